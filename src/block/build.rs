@@ -1,0 +1,82 @@
+use std::collections::HashMap;
+
+use super::{BlockState, Grid, Kind, Pos, Region, Size};
+
+pub type PaletteIndex = u16;
+
+/// A box of blocks: a grid of indexes into a palette of states.
+#[derive(Clone, Debug)]
+pub struct Build {
+    palette: Vec<BlockState>,
+    cells: Grid<PaletteIndex>,
+}
+
+impl Build {
+    /// Every index in `cells` must lie in `palette`.
+    pub fn new(palette: Vec<BlockState>, cells: Grid<PaletteIndex>) -> Self {
+        debug_assert!(cells.cells().iter().all(|&index| usize::from(index) < palette.len()));
+        Self { palette, cells }
+    }
+
+    /// The palette lists each state once, in order of appearance. Callers draw their states from
+    /// another build or from a short list, so there are never more than an index can count.
+    pub fn from_fn(size: Size, mut state_at: impl FnMut(Pos) -> BlockState) -> Self {
+        let mut palette = Vec::new();
+        let mut indexes = HashMap::new();
+        let cells = Grid::from_fn(size, |pos| {
+            *indexes.entry(state_at(pos)).or_insert_with_key(|state| {
+                palette.push(state.clone());
+                (palette.len() - 1) as PaletteIndex
+            })
+        });
+        Self { palette, cells }
+    }
+
+    pub fn size(&self) -> Size {
+        self.cells.size()
+    }
+
+    pub fn palette(&self) -> &[BlockState] {
+        &self.palette
+    }
+
+    pub fn cells(&self) -> &Grid<PaletteIndex> {
+        &self.cells
+    }
+
+    /// Applies `convert` to every cell, calling it only once for each palette entry.
+    pub fn map<T: Clone>(&self, convert: impl Fn(&BlockState) -> T) -> Grid<T> {
+        let converted: Vec<T> = self.palette.iter().map(convert).collect();
+        self.cells.map(|&index| converted[usize::from(index)].clone())
+    }
+
+    /// Which cells hold anything but air.
+    pub fn occupied(&self) -> Grid<bool> {
+        self.map(|state| Kind::of(state) != Kind::Air)
+    }
+
+    /// The smallest region that holds every block.
+    pub fn bounds(&self) -> Option<Region> {
+        Region::around(self.occupied().iter().filter(|(_, full)| **full).map(|(pos, _)| pos))
+    }
+
+    /// `region` must lie inside.
+    pub fn cut(&self, region: Region) -> Self {
+        Self::from_fn(region.size(), |pos| self[region.locate(pos)].clone())
+    }
+}
+
+impl std::ops::Index<Pos> for Build {
+    type Output = BlockState;
+
+    fn index(&self, pos: Pos) -> &BlockState {
+        &self.palette[usize::from(self.cells[pos])]
+    }
+}
+
+/// Builds are equal when their blocks are, however their palettes are ordered.
+impl PartialEq for Build {
+    fn eq(&self, other: &Self) -> bool {
+        self.size() == other.size() && super::positions(self.size()).all(|pos| self[pos] == other[pos])
+    }
+}

@@ -1,0 +1,145 @@
+use std::fmt;
+use std::ops::{Index, IndexMut};
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+/// x (east), y (up), z (south), counted from a grid's minimum corner.
+pub type Pos = [usize; 3];
+/// Extents along x, y and z.
+pub type Size = [usize; 3];
+
+/// Every position in a box of `size`, in storage order: x fastest, then z, then y.
+pub fn positions([width, height, length]: Size) -> impl Iterator<Item = Pos> {
+    (0..height).flat_map(move |y| (0..length).flat_map(move |z| (0..width).map(move |x| [x, y, z])))
+}
+
+/// A dense box of cells, stored in the order of [`positions`], as schematics store theirs.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Grid<T> {
+    size: Size,
+    cells: Vec<T>,
+}
+
+impl<T> Grid<T> {
+    pub fn from_fn(size: Size, cell: impl FnMut(Pos) -> T) -> Self {
+        Self { size, cells: positions(size).map(cell).collect() }
+    }
+
+    /// `None` unless `cells` fills `size` exactly.
+    pub fn from_cells(size: Size, cells: Vec<T>) -> Option<Self> {
+        (cells.len() == size.iter().product::<usize>()).then_some(Self { size, cells })
+    }
+
+    pub fn filled(size: Size, value: T) -> Self
+    where
+        T: Clone,
+    {
+        Self { size, cells: vec![value; size.iter().product()] }
+    }
+
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    pub fn cells(&self) -> &[T] {
+        &self.cells
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Pos, &T)> {
+        positions(self.size).zip(&self.cells)
+    }
+
+    pub fn map<U>(&self, convert: impl FnMut(&T) -> U) -> Grid<U> {
+        Grid { size: self.size, cells: self.cells.iter().map(convert).collect() }
+    }
+
+    pub fn contains(&self, pos: Pos) -> bool {
+        (0..3).all(|axis| pos[axis] < self.size[axis])
+    }
+
+    /// The position `step` away from `pos`, if that is inside.
+    pub fn beside(&self, pos: Pos, step: [isize; 3]) -> Option<Pos> {
+        let moved = std::array::from_fn(|axis| pos[axis].wrapping_add_signed(step[axis]));
+        self.contains(moved).then_some(moved)
+    }
+
+    fn offset(&self, [x, y, z]: Pos) -> usize {
+        debug_assert!(self.contains([x, y, z]));
+        (y * self.size[2] + z) * self.size[0] + x
+    }
+}
+
+impl<T> Index<Pos> for Grid<T> {
+    type Output = T;
+
+    fn index(&self, pos: Pos) -> &T {
+        &self.cells[self.offset(pos)]
+    }
+}
+
+impl<T> IndexMut<Pos> for Grid<T> {
+    fn index_mut(&mut self, pos: Pos) -> &mut T {
+        let offset = self.offset(pos);
+        &mut self.cells[offset]
+    }
+}
+
+/// A box of cells that includes both of its corners.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "[usize; 6]", into = "[usize; 6]")]
+pub struct Region {
+    pub min: Pos,
+    pub max: Pos,
+}
+
+impl Region {
+    /// The smallest region that holds all of `points`.
+    pub fn around(points: impl IntoIterator<Item = Pos>) -> Option<Self> {
+        points.into_iter().map(|pos| Self { min: pos, max: pos }).reduce(|a, b| Self {
+            min: std::array::from_fn(|axis| a.min[axis].min(b.min[axis])),
+            max: std::array::from_fn(|axis| a.max[axis].max(b.max[axis])),
+        })
+    }
+
+    pub fn size(self) -> Size {
+        std::array::from_fn(|axis| self.max[axis] - self.min[axis] + 1)
+    }
+
+    /// Where the region's own position `pos` lies in the grid round it.
+    pub fn locate(self, pos: Pos) -> Pos {
+        std::array::from_fn(|axis| self.min[axis] + pos[axis])
+    }
+}
+
+/// Any two opposite corners will do, as with a WorldEdit selection.
+impl From<[usize; 6]> for Region {
+    fn from(corners: [usize; 6]) -> Self {
+        Self {
+            min: std::array::from_fn(|axis| corners[axis].min(corners[axis + 3])),
+            max: std::array::from_fn(|axis| corners[axis].max(corners[axis + 3])),
+        }
+    }
+}
+
+impl From<Region> for [usize; 6] {
+    fn from(Region { min, max }: Region) -> Self {
+        [min[0], min[1], min[2], max[0], max[1], max[2]]
+    }
+}
+
+impl FromStr for Region {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        crate::text::numbers::<6>(text)
+            .map(Self::from)
+            .ok_or("a box is X0,Y0,Z0,X1,Y1,Z1, counted from 0 at the schematic's minimum corner")
+    }
+}
+
+impl fmt::Display for Region {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&<[usize; 6]>::from(*self).map(|n| n.to_string()).join(","))
+    }
+}

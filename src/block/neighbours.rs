@@ -1,0 +1,151 @@
+//! The game's rules for properties that follow from a block's neighbours.
+//!
+//! Each answers one question, so that callers derive only what they do not already know.
+
+use super::{BlockState, Direction, Grid, Kind, Pos, shape};
+
+const UP: [isize; 3] = [0, 1, 0];
+
+/// One cell and what lies round it. Beyond the grid is air.
+pub struct Site<'a> {
+    pub states: &'a Grid<BlockState>,
+    pub pos: Pos,
+}
+
+impl Site<'_> {
+    fn here(&self) -> &BlockState {
+        &self.states[self.pos]
+    }
+
+    fn beside(&self, step: [isize; 3]) -> Option<&BlockState> {
+        self.states.beside(self.pos, step).map(|pos| &self.states[pos])
+    }
+
+    /// The `shape` of the stairs here.
+    pub fn stair_shape(&self) -> &'static str {
+        let facing = self.here().facing();
+        let top = self.here().is("half", "top");
+        // The facing of the neighbour on `side`, if it is stairs of the same half.
+        let stairs = |side: Direction| {
+            self.beside(side.step())
+                .filter(|other| Kind::of(other) == Kind::Stairs && other.is("half", "top") == top)
+                .map(BlockState::facing)
+        };
+        let across = |side| stairs(side).filter(|other| other.is_across(facing));
+        let outer = across(facing).filter(|other| stairs(other.opposite()) != Some(facing));
+        let inner = across(facing.opposite()).filter(|&other| stairs(other) != Some(facing));
+        let left = facing.anticlockwise();
+        match (outer, inner) {
+            (Some(other), _) if other == left => "outer_left",
+            (Some(_), _) => "outer_right",
+            (_, Some(other)) if other == left => "inner_left",
+            (_, Some(_)) => "inner_right",
+            (None, None) => "straight",
+        }
+    }
+
+    /// Whether the wall, fence or pane here reaches out towards `side`.
+    pub fn connects(&self, side: Direction) -> bool {
+        let Some(other) = self.beside(side.step()) else { return false };
+        let wooden = |fence: &BlockState| !fence.short_name().starts_with("nether_brick");
+        match (Kind::of(self.here()), Kind::of(other)) {
+            (Kind::Wall | Kind::Pane, Kind::Wall | Kind::Pane) => true,
+            (Kind::Fence, Kind::Fence) => wooden(self.here()) == wooden(other),
+            (Kind::Wall | Kind::Fence, Kind::Gate) => other.facing().is_across(side),
+            _ => has_sturdy_face(other, side.opposite()),
+        }
+    }
+
+    /// Whether the gate here sinks to meet a wall.
+    pub fn gate_in_wall(&self) -> bool {
+        let side = self.here().facing().clockwise();
+        [side, side.opposite()]
+            .iter()
+            .filter_map(|side| self.beside(side.step()))
+            .any(|other| Kind::of(other) == Kind::Wall)
+    }
+
+    /// Whether a wall's arm towards `side` rises to meet the block above, which must be settled.
+    pub fn arm_is_tall(&self, side: Direction) -> bool {
+        let [x, _, z] = side.step().map(|step| (8 + 7 * step) as u8);
+        self.is_covered_at(x, z) && self.centre_is_covered()
+    }
+
+    /// Whether the wall here, whose arms are settled, has a post.
+    pub fn wall_has_post(&self) -> bool {
+        use Direction::{East, North, South, West};
+        let wall = self.here();
+        let tall = |side: Direction| wall.is(side.name(), "tall");
+        let under_post = self.beside(UP).is_some_and(|above| Kind::of(above) == Kind::Wall && above.has_post());
+        let alone = !Direction::ALL.iter().any(|&side| wall.joins(side));
+        let lopsided = wall.joins(North) != wall.joins(South) || wall.joins(East) != wall.joins(West);
+        let runs_tall = (tall(North) && tall(South)) || (tall(East) && tall(West));
+        under_post || alone || lopsided || (!runs_tall && self.centre_is_covered())
+    }
+
+    fn centre_is_covered(&self) -> bool {
+        [[7, 7], [7, 8], [8, 7], [8, 8]].iter().all(|&[x, z]| self.is_covered_at(x, z))
+    }
+
+    fn is_covered_at(&self, x: u8, z: u8) -> bool {
+        self.beside(UP).is_some_and(|above| match Kind::of(above) {
+            // The game asks what one bumps into, and a closed gate is solid to the ground.
+            Kind::Gate => {
+                let across = if above.facing().is_across(Direction::East) { z } else { x };
+                !above.is("open", "true") && (6..10).contains(&across)
+            }
+            _ => shape(above).iter().any(|cuboid| cuboid.contains([x, 0, z])),
+        })
+    }
+}
+
+/// Whether `state` offers a whole face on `side` for walls, fences and panes to join.
+fn has_sturdy_face(state: &BlockState, side: Direction) -> bool {
+    const SHUNNED: [&str; 6] = ["leaves", "barrier", "pumpkin", "jack_o_lantern", "melon", "shulker_box"];
+    let facing = state.facing();
+    match Kind::of(state) {
+        Kind::Full | Kind::Glass => !SHUNNED.iter().any(|ending| state.name().ends_with(ending)),
+        Kind::Stairs => match state.get("shape") {
+            Some("outer_left" | "outer_right") => false,
+            Some("inner_left") => side == facing || side == facing.anticlockwise(),
+            Some("inner_right") => side == facing || side == facing.clockwise(),
+            _ => side == facing,
+        },
+        Kind::Trapdoor => state.is("open", "true") && side == facing.opposite(),
+        _ => false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn grid(size: [usize; 3], states: &[&str]) -> Grid<BlockState> {
+        Grid::from_cells(size, states.iter().map(|text| text.parse().unwrap()).collect()).unwrap()
+    }
+
+    #[test]
+    fn stairs_turn_corners() {
+        let shape = |north: &str, south: &str| {
+            let states = grid([1, 1, 3], &[north, "oak_stairs[facing=north]", south]);
+            Site { states: &states, pos: [0, 0, 1] }.stair_shape()
+        };
+        assert_eq!(shape("oak_stairs[facing=west]", "air"), "outer_left");
+        assert_eq!(shape("air", "oak_stairs[facing=east]"), "inner_right");
+        assert_eq!(shape("oak_stairs[facing=west,half=top]", "stone"), "straight");
+    }
+
+    #[test]
+    fn panes_join_only_whole_faces_and_their_kin() {
+        let joins = |east: &str| {
+            let states = grid([2, 1, 1], &["glass_pane", east]);
+            Site { states: &states, pos: [0, 0, 0] }.connects(Direction::East)
+        };
+        for east in ["stone", "iron_bars", "tuff_wall", "oak_stairs[facing=west]"] {
+            assert!(joins(east), "{east}");
+        }
+        for east in ["air", "oak_leaves", "oak_fence", "oak_slab", "oak_stairs[facing=east]"] {
+            assert!(!joins(east), "{east}");
+        }
+    }
+}

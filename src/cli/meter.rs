@@ -1,0 +1,59 @@
+//! A run's progress on stderr: a bar on a terminal, and a line for each tenth in a log.
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::report::say;
+use crate::guide::Download;
+use crate::run::Event;
+use crate::text::printable;
+
+const DOWNLOAD: &str = "Downloading {prefix} {wide_bar} {bytes}/{total_bytes}, {eta} left";
+const STEPS: &str = "{prefix} {bar:24} {pos}/{len}, {eta} left  {wide_msg}";
+
+#[derive(Default)]
+pub struct Meter {
+    bar: Option<ProgressBar>,
+}
+
+impl Meter {
+    pub fn hear(&mut self, event: &Event) {
+        match event {
+            Event::Download(download) => self.download(download),
+            Event::Started { step, steps, device } => self.begin(STEPS, device, *step as u64, *steps as u64),
+            Event::Step { step, losses, .. } => {
+                // Validation losses come and go, and would make the line jump.
+                let steady = losses.iter().filter(|(name, _)| Event::validated(name).is_none());
+                self.advance(
+                    *step as u64,
+                    Vec::from_iter(steady.map(|(name, loss)| format!("{name} {loss:.3}"))).join("  "),
+                );
+            }
+            Event::Picture { .. } | Event::Finished { .. } | Event::Stopped { .. } | Event::Failed { .. } => {}
+        }
+    }
+
+    pub fn download(&mut self, Download { file, done, total }: &Download) {
+        if self.bar.as_ref().is_none_or(|bar| bar.prefix() != *file) {
+            self.begin(DOWNLOAD, file, *done, *total);
+        }
+        self.advance(*done, "bytes".into());
+    }
+
+    fn begin(&mut self, template: &str, subject: &str, done: u64, total: u64) {
+        let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+        // Dropping the bar before it takes that one off the screen.
+        self.bar = None;
+        let bar = ProgressBar::new(total).with_style(style).with_prefix(printable(subject));
+        self.bar.insert(bar.with_position(done)).reset_eta();
+    }
+
+    fn advance(&self, done: u64, note: String) {
+        let Some(bar) = &self.bar else { return };
+        let total = bar.length().unwrap_or(0);
+        if bar.is_hidden() && total > 0 && 10 * done / total > 10 * bar.position() / total {
+            say(format!("{}: {done}/{total} {note}", bar.prefix()));
+        }
+        bar.set_message(note);
+        bar.set_position(done);
+    }
+}

@@ -1,0 +1,41 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::value_parser;
+
+use super::report::Report;
+use crate::picture::{Camera, Scene, Textures, write_png};
+use crate::{files, schematic};
+
+#[derive(clap::Args)]
+pub struct Render {
+    /// A Sponge, Litematica or structure file
+    file: PathBuf,
+    /// The folder for the PNGs
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// How many, evenly spaced round the build
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u16).range(1..=360))]
+    views: u16,
+    /// The side of each picture
+    #[arg(long, value_name = "N", default_value_t = 448, value_parser = value_parser!(u16).range(16..=4096))]
+    pixels: u16,
+    /// A resource pack, as a folder or a zip [default: generated textures]
+    #[arg(long, value_name = "PACK")]
+    textures: Option<PathBuf>,
+}
+
+impl Render {
+    pub fn run(self) -> Result<Report> {
+        let build = schematic::read(&self.file)?.build;
+        let scene = Scene::new(&build, &Textures::open(self.textures.as_deref())?);
+        let mut paths = Vec::new();
+        for index in 0..self.views.into() {
+            let path = self.out.join(format!("{}-{}.png", files::stem(&self.file), index + 1));
+            let camera = Camera::standard(build.size(), index, self.views.into());
+            write_png(&path, &scene.view(&camera, self.pixels.into()))?;
+            paths.push(path);
+        }
+        Ok(Report::files(&paths))
+    }
+}

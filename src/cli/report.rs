@@ -1,0 +1,97 @@
+//! What a command has to say, for programs and for people.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use serde_json::{Value, json};
+
+use crate::text::printable;
+
+pub struct Report {
+    json: Value,
+    lines: Vec<String>,
+    /// A command can do part of its work, and still fail.
+    faults: Vec<String>,
+}
+
+impl Default for Report {
+    fn default() -> Self {
+        Self::new(json!({}), [])
+    }
+}
+
+impl Report {
+    pub fn new(json: Value, lines: impl IntoIterator<Item = String>) -> Self {
+        Self { json, lines: lines.into_iter().collect(), faults: Vec::new() }
+    }
+
+    pub fn failure(fault: impl Display) -> Self {
+        Self::default().with_faults([fault])
+    }
+
+    /// Lists `paths` as `files`.
+    pub fn files(paths: &[PathBuf]) -> Self {
+        let paths: Vec<_> = paths.iter().map(|path| spelled(path)).collect();
+        Self::new(json!({ "files": paths }), paths)
+    }
+
+    pub fn with(mut self, key: &str, value: impl Into<Value>) -> Self {
+        self.json[key] = value.into();
+        self
+    }
+
+    pub fn with_faults(mut self, faults: impl IntoIterator<Item = impl Display>) -> Self {
+        self.faults.extend(faults.into_iter().map(|fault| fault.to_string()));
+        self
+    }
+
+    pub fn print(mut self, as_json: bool) -> ExitCode {
+        if let Some(first) = self.faults.first() {
+            self.json["error"] = first.as_str().into();
+        }
+        let mut out = io::stdout().lock();
+        let printed = if as_json {
+            writeln!(out, "{}", self.json)
+        } else {
+            self.lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))
+        };
+        // A reader that has seen enough, as `head` has, is no fault.
+        let unprinted = printed.err().filter(|fault| fault.kind() != io::ErrorKind::BrokenPipe);
+        self.faults.extend(unprinted.map(|fault| format!("cannot write to standard output: {fault}")));
+        self.faults.iter().for_each(|fault| say(format!("error: {fault}")));
+        if self.faults.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    }
+}
+
+/// One line on stderr. If that is closed there is nowhere to say so, and the work goes on.
+pub fn say(line: impl Display) {
+    let _ = writeln!(io::stderr(), "{}", printable(&line.to_string()));
+}
+
+pub fn warn(fault: impl Display) {
+    say(format!("warning: {fault}"));
+}
+
+pub fn spelled(path: &Path) -> String {
+    path.display().to_string()
+}
+
+/// `rows` in aligned columns.
+pub fn table<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> Vec<String> {
+    let rows: Vec<_> = rows.into_iter().map(|row| row.map(|cell| printable(&cell))).collect();
+    let width = |cell: &str| ratatui::text::Span::raw(cell).width();
+    let widths: [_; N] = std::array::from_fn(|column| rows.iter().map(|row| width(&row[column])).max().unwrap_or(0));
+    let pad = |(cell, full): (&String, usize)| format!("{cell}{}", " ".repeat(full + 2 - width(cell)));
+    rows.iter().map(|row| row.iter().zip(widths).map(pad).collect::<String>().trim_end().into()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn columns_line_up_whatever_the_cells_hold() {
+        let rows = [["窓", "a"], ["b\n", "c"]].map(|row| row.map(String::from));
+        assert_eq!(super::table(rows), ["窓   a", "b\\n  c"]);
+    }
+}

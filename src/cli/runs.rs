@@ -1,0 +1,111 @@
+//! `train`, `dream` and `runs`: starting, watching, stopping and resuming.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use anyhow::Result;
+use serde_json::{Value, json};
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
+
+use super::Globals;
+use super::meter::Meter;
+use super::report::{Report, spelled, table, warn};
+use crate::run::{self, Event, Options, Outcome, Plan, Progress, Run};
+
+#[derive(clap::Args)]
+pub struct Runs {
+    #[command(subcommand)]
+    action: Option<Action>,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Save a checkpoint of a running run, and end it
+    Stop { id: String },
+    /// Go on from a run's last checkpoint
+    Resume { id: String },
+}
+
+impl Runs {
+    pub fn run(self, globals: &Globals) -> Result<Report> {
+        let workspace = globals.workspace();
+        match self.action {
+            None => {
+                let (runs, faults) = Run::all(&workspace)?;
+                faults.iter().for_each(warn);
+                describe(&runs)
+            }
+            Some(Action::Stop { id }) => {
+                let run = Run::find(&workspace, &id)?;
+                run.stop()?;
+                describe(&[run])
+            }
+            Some(Action::Resume { id }) => {
+                let run = Run::find(&workspace, &id)?;
+                watch(globals, |options| run::resume(&workspace, &run, options).map(|outcome| (run, outcome)))
+            }
+        }
+    }
+}
+
+pub fn start(plan: &Plan, globals: &Globals) -> Result<Report> {
+    watch(globals, |options| run::start(&globals.workspace(), plan, globals.seed, options))
+}
+
+/// Does `work` in this process, with a progress bar, and with Ctrl-C as a request to stop.
+fn watch(globals: &Globals, work: impl FnOnce(Options) -> crate::error::Result<(Run, Outcome)>) -> Result<Report> {
+    let (interrupt, mut meter) = (Arc::new(AtomicBool::new(false)), Meter::default());
+    let mut observer = |event: &Event| {
+        // Until the first step there is nothing to save, and a signal may end a download at once.
+        if matches!(event, Event::Started { .. }) {
+            catch_signals(&interrupt).unwrap_or_else(warn);
+        }
+        meter.hear(event);
+    };
+    let (run, outcome) = work(Options { device: globals.device, interrupt: &interrupt, observer: &mut observer })?;
+
+    let (id, json) = (&run.id, json!({ "run": run.id, "runs": [record(&run, &Progress::of(&run)?)] }));
+    Ok(match outcome {
+        Outcome::Finished(summary) => Report::new(json, [format!("Run {id} finished")].into_iter().chain(summary)),
+        Outcome::Stopped(step) => {
+            let fault = format!("run {id} was stopped at step {step}. Go on with `lancet runs resume {id}`");
+            Report::new(json, []).with_faults([fault])
+        }
+    })
+}
+
+/// The first signal sets `interrupt`, and the second ends the process.
+fn catch_signals(interrupt: &Arc<AtomicBool>) -> std::io::Result<()> {
+    for signal in [SIGINT, SIGTERM] {
+        flag::register_conditional_default(signal, interrupt.clone())?;
+        flag::register(signal, interrupt.clone())?;
+    }
+    Ok(())
+}
+
+fn describe(runs: &[Run]) -> Result<Report> {
+    let (mut records, mut rows) = (Vec::new(), vec![["ID", "JOB", "STATE", "STEP", "OF"].map(String::from)]);
+    for run in runs {
+        let (job, progress) = (&run.settings.job, Progress::of(run)?);
+        let step = format!("{}/{}", progress.step, job.steps());
+        rows.push([run.id.clone(), job.name().into(), progress.state.name().into(), step, job.subject()]);
+        records.push(record(run, &progress));
+    }
+    let nothing = || vec!["No runs yet. Start one with `lancet train` or `lancet dream`".into()];
+    Ok(Report::new(json!({ "runs": records }), if runs.is_empty() { nothing() } else { table(rows) }))
+}
+
+fn record(run: &Run, progress: &Progress) -> Value {
+    json!({
+        "id": run.id,
+        "job": run.settings.job.name(),
+        "subject": run.settings.job.subject(),
+        "preset": run.settings.preset,
+        "state": progress.state.name(),
+        "step": progress.step,
+        "steps": run.settings.job.steps(),
+        "folder": spelled(&run.folder),
+        "notes": progress.notes,
+    })
+}

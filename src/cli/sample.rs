@@ -1,0 +1,56 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::Globals;
+use super::report::Report;
+use crate::layout::Request;
+use crate::picture::write_sheet;
+use crate::run::{self, Run};
+
+#[derive(clap::Args)]
+pub struct Sample {
+    /// The training run to sample [default: the newest finished one]
+    #[arg(long, value_name = "ID")]
+    run: Option<String>,
+    /// How many windows
+    #[arg(long, value_name = "N", default_value_t = 16)]
+    count: usize,
+    /// The folder for the .schem files; those already there are kept
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// The opening between the jambs [default: as in the training data]
+    #[arg(long, value_name = "W")]
+    width: Option<usize>,
+    /// All rows, sill and frame included [default: as in the training data]
+    #[arg(long, value_name = "H")]
+    height: Option<usize>,
+    /// [default: as in the training data]
+    #[arg(long, value_name = "L")]
+    lights: Option<usize>,
+    /// A tracery style, for models that learn them
+    #[arg(long, value_name = "S")]
+    style: Option<String>,
+    /// Choose among the K likeliest motifs; 1 always takes the likeliest [default: the preset's]
+    #[arg(long, value_name = "K")]
+    top_k: Option<usize>,
+    /// Keep repeats, and do not force symmetry
+    #[arg(long)]
+    raw: bool,
+    /// Also draw them on one PNG sheet
+    #[arg(long, value_name = "FILE")]
+    picture: Option<PathBuf>,
+}
+
+impl Sample {
+    pub fn run(self, globals: &Globals) -> Result<Report> {
+        let Self { run, count, out, width, height, lights, style, top_k, raw, picture } = self;
+        let run = Run::model(&globals.workspace(), run.as_deref())?;
+        let request = Request { count, width, height, lights, style, top_k, raw, seed: globals.seed };
+        let builds = run::sample(&run, &request, globals.device)?;
+        if let Some(path) = picture {
+            write_sheet(&path, &Vec::from_iter(&builds))?;
+        }
+        Ok(Report::files(&run::export_windows(&builds, &out)?).with("run", run.id))
+    }
+}

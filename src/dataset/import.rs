@@ -1,0 +1,145 @@
+//! Cutting windows out of schematics.
+
+use std::path::{Path, PathBuf};
+
+use super::catalogue::lock;
+use super::{Assignment, Catalogue, DatasetName, Entry, Error, Labels, Origin, Provenance, Split, Window, fits};
+use crate::block::{Build, Direction, Region};
+use crate::window::{guess_facing, tokenise};
+use crate::workspace::Workspace;
+use crate::{files, schematic, text};
+
+/// The post's 44, 9 and 9 windows, in the order of [`Split::ALL`].
+const SPLIT_SHARES: [usize; 3] = [44, 9, 9];
+/// What is looked for in a folder. A file that is named outright is known by its content.
+const EXTENSIONS: [&str; 4] = ["schem", "schematic", "litematic", "nbt"];
+
+/// How to make a window of each file.
+pub struct Import {
+    pub dataset: DatasetName,
+    /// The whole build, without the air round it, if `None`.
+    pub region: Option<Region>,
+    /// The side that looks outwards. It is guessed if `None`.
+    pub facing: Option<Direction>,
+    /// The author that the file states, if `None`.
+    pub builder: Option<String>,
+    pub licence: Option<String>,
+    pub labels: Vec<Assignment>,
+}
+
+#[derive(Default)]
+pub struct Imported {
+    pub added: Vec<String>,
+    /// Files whose window the dataset already has, with its id.
+    pub repeats: Vec<(PathBuf, String)>,
+    pub faults: Vec<(PathBuf, Error)>,
+}
+
+impl Import {
+    /// Imports each file, and each schematic under each folder. One bad file does not stop the rest.
+    pub fn run(&self, workspace: &Workspace, paths: &[PathBuf]) -> Result<Imported, Error> {
+        let _editing = lock(workspace)?;
+        let mut known = Catalogue::of(workspace, &self.dataset)?.entries;
+        let mut outcome = Imported::default();
+        let mut sources = Vec::new();
+        for path in paths {
+            match schematics_at(path) {
+                Ok(found) if found.is_empty() => outcome.faults.push((path.clone(), Error::NoSchematics(path.clone()))),
+                Ok(found) => sources.extend(found),
+                Err(fault) => outcome.faults.push((path.clone(), fault.into())),
+            }
+        }
+        for source in sources {
+            let window = match self.cut(&source) {
+                Ok(window) => window,
+                Err(fault) => {
+                    outcome.faults.push((source, fault));
+                    continue;
+                }
+            };
+            if let Some(twin) = known.iter().find(|entry| entry.window.build == window.build) {
+                outcome.repeats.push((source, twin.id.clone()));
+                continue;
+            }
+            let window = Window { split: split_for(&window, &known), ..window };
+            match self.store(workspace, &source, window) {
+                Ok(entry) => {
+                    outcome.added.push(entry.id.clone());
+                    known.push(entry);
+                }
+                Err(fault) => outcome.faults.push((source, fault)),
+            }
+        }
+        Ok(outcome)
+    }
+
+    /// The window in `path`, turned to face south.
+    fn cut(&self, path: &Path) -> Result<Window, Error> {
+        let schematic::Schematic { build, data_version, author, .. } = schematic::read(path)?;
+        let region = self.region.or_else(|| build.bounds()).ok_or_else(|| Error::OnlyAir(path.into()))?;
+        if !build.cells().contains(region.max) {
+            return Err(Error::Outside { path: path.into(), region, size: build.size() });
+        }
+        if !fits(region.size()) {
+            return Err(Error::TooLarge { path: path.into(), size: region.size() });
+        }
+        let facing = self.facing.unwrap_or_else(|| guess_facing(&tokenise(&build), region));
+        let build = build.cut(region).turned(facing.turns_to(Direction::South));
+        build.bounds().ok_or_else(|| Error::OnlyAir(path.into()))?;
+
+        let provenance = Provenance {
+            origin: Origin::Imported,
+            source: Some(files::name(path)),
+            region: Some(region),
+            facing: Some(facing),
+            builder: self.builder.clone().or(author),
+            licence: self.licence.clone(),
+        };
+        Ok(Window { build, data_version, split: Split::Train, labels: Labels::new(), provenance })
+    }
+
+    fn store(&self, workspace: &Workspace, source: &Path, window: Window) -> Result<Entry, Error> {
+        let window = window.relabelled(&self.labels)?;
+        let name = format!("{}-{}.toml", text::slug(&files::stem(source), "window"), self.fingerprint(&window.build));
+        let path = files::unused(&self.dataset.folder(workspace).join(name));
+        window.write(&path)?;
+        Ok(Entry { id: files::stem(&path), dataset: self.dataset.clone(), path, window })
+    }
+
+    /// Makes ids differ between windows, and between datasets that hold the same window.
+    fn fingerprint(&self, build: &Build) -> String {
+        let mut hasher = blake3::Hasher::new();
+        hasher.update(format!("{} {:?}", self.dataset, build.size()).as_bytes());
+        for state in build.map(ToString::to_string).cells() {
+            hasher.update(state.as_bytes());
+        }
+        hasher.finalize().to_hex()[..8].into()
+    }
+}
+
+fn schematics_at(path: &Path) -> Result<Vec<PathBuf>, files::Error> {
+    if !path.is_dir() {
+        return Ok(vec![path.into()]);
+    }
+    let mut found = Vec::new();
+    for entry in files::entries(path)? {
+        let is_folder = entry.is_dir() && !entry.is_symlink();
+        if is_folder || EXTENSIONS.iter().any(|extension| files::has_extension(&entry, extension)) {
+            found.extend(schematics_at(&entry)?);
+        }
+    }
+    Ok(found)
+}
+
+/// The split of the same design in other materials, so that no test window was trained on. A new
+/// design goes to the split that is furthest behind its share.
+fn split_for(window: &Window, known: &[Entry]) -> Split {
+    let tokens = window.tokens();
+    let is_twin = |other: &&Entry| other.window.build.size() == tokens.size() && other.window.tokens() == tokens;
+    let fullness = |&split: &Split| {
+        let members = known.iter().filter(|entry| entry.window.split == split).count();
+        (members + 1) * 10_000 / SPLIT_SHARES[split as usize]
+    };
+    let twins = known.iter().find(is_twin).map(|twin| twin.window.split);
+    twins.or_else(|| Split::ALL.into_iter().min_by_key(fullness)).unwrap_or(Split::Train)
+}

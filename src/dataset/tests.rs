@@ -1,0 +1,138 @@
+use std::collections::HashSet;
+use std::fs;
+
+use tempfile::TempDir;
+
+use super::*;
+use crate::block::BlockState;
+use crate::window::{PatchGeometry, Zones, drawn, is_symmetric, materialise};
+use crate::workspace::Workspace;
+
+const LANCET: &str = ".J#L. JF.7L #...# #...# #...# #nnn#";
+
+fn workspace() -> (TempDir, Workspace) {
+    let folder = tempfile::tempdir().unwrap();
+    let workspace = Workspace::new(folder.path());
+    (folder, workspace)
+}
+
+fn window(build: Build) -> Window {
+    let provenance =
+        Provenance { origin: Origin::Drawn, source: None, region: None, facing: None, builder: None, licence: None };
+    Window { build, data_version: 4189, split: Split::Test, labels: Labels::new(), provenance }
+}
+
+fn labelled(labels: &str) -> Result<Window, BadLabel> {
+    let assignments: Vec<_> = labels.split(',').map(|text| text.parse().unwrap()).collect();
+    window(materialise(&drawn(LANCET))).relabelled(&assignments)
+}
+
+#[test]
+fn a_window_of_hundreds_of_states_survives_its_file() {
+    let (folder, _) = workspace();
+    let path = folder.path().join("w.toml");
+    let build = Build::from_fn([9, 8, 7], |[x, y, z]| BlockState::new(&format!("mod:b{x}_{y}")).with("level", z));
+    let written = window(build).relabelled(&["note=\"'''\\ é".parse().unwrap()]).unwrap();
+    written.write(&path).unwrap();
+    assert_eq!(Window::read(&path).unwrap(), written);
+}
+
+#[test]
+fn the_file_shows_the_window_and_names_what_is_wrong_with_it() {
+    let (folder, _) = workspace();
+    let path = folder.path().join("w.toml");
+    let written = window(materialise(&drawn(LANCET)));
+    written.write(&path).unwrap();
+    let text = fs::read_to_string(&path).unwrap();
+    assert!(text.contains(&LANCET.replace(' ', "\n")), "{text}");
+
+    let edited = |from: &str, to: &str| {
+        fs::write(&path, text.replace(from, to)).unwrap();
+        Window::read(&path).map_err(|fault| fault.to_string())
+    };
+    assert_eq!(edited("\n", " \r\n\r\n").unwrap(), written);
+    assert!(edited("JF.7L", "JF.7").unwrap_err().contains("row 2 of layer 1 has 4 characters"));
+    assert!(edited("JF.7L", "JF@7L").unwrap_err().contains("'@' in row 2"));
+    assert!(edited("split", "spilt").unwrap_err().contains("spilt"));
+    assert!(edited("[labels]", "[labels]\nsill_rows = 7").unwrap_err().contains("6 rows"));
+}
+
+#[test]
+fn zones_can_be_corrected() {
+    for (labels, [tracery, lights, sill]) in [
+        ("style=y", [2, 3, 1]),
+        ("Tracery_Rows = 3", [3, 2, 1]),
+        ("tracery_rows=6", [6, 0, 0]),
+        ("sill_rows=5", [1, 0, 5]),
+        ("light_rows=1", [4, 1, 1]),
+        ("tracery_rows=1,light_rows=2", [1, 2, 3]),
+        ("tracery_rows=3,tracery_rows=", [2, 3, 1]),
+    ] {
+        assert_eq!(labelled(labels).unwrap().anatomy().zones, Zones { tracery, lights, sill }, "{labels}");
+    }
+    for labels in ["tracery_rows=4,sill_rows=3", "tracery_rows=1,light_rows=1,sill_rows=1", "lights=two", "split=dev"] {
+        assert!(labelled(labels).is_err(), "{labels}");
+    }
+}
+
+#[test]
+fn labels_beat_measurements_and_keep_their_spelling() {
+    let labels = labelled("lights=4,plot=007,Room=a=b").unwrap().all_labels();
+    let shown = ["lights", "width", "plot", "Room", "kind"].map(|key| labels[key].to_string());
+    assert_eq!(shown, ["4", "3", "\"007\"", "\"a=b\"", "\"window\""]);
+}
+
+#[test]
+fn the_starter_set_is_the_size_and_shape_of_the_posts() {
+    let (_folder, workspace) = workspace();
+    let Catalogue { entries, faults } = Catalogue::load(&workspace, &[]).unwrap();
+    assert!(faults.is_empty(), "{faults:?}");
+    assert_eq!(Split::ALL.map(|split| entries.iter().filter(|entry| entry.window.split == split).count()), [44, 9, 9]);
+
+    let mut traceries = HashSet::new();
+    for Entry { id, window, .. } in &entries {
+        let (tokens, anatomy) = (window.tokens(), window.anatomy());
+        assert_eq!([anatomy.width, anatomy.lights, anatomy.zones.sill], [5, 2, 1], "{id}");
+        assert!(is_symmetric(&tokens) && window.provenance.origin == Origin::ModelAuthored, "{id}");
+        let mut rows: Vec<_> = tokens.cells().chunks(7).map(<[_]>::to_vec).collect();
+        rows.dedup();
+        assert!(traceries.insert(rows), "{id} repeats a design");
+    }
+}
+
+#[test]
+fn a_copied_dataset_gets_ids_of_its_own_and_a_bad_file_spoils_nothing() {
+    let (_folder, workspace) = workspace();
+    for name in ["a/arch", "b/arch", "b/door"] {
+        window(materialise(&drawn(LANCET))).write(&workspace.data().join(format!("{name}.toml"))).unwrap();
+    }
+    fs::write(workspace.data().join("b/cut.toml"), "format = 1\nlayers = [").unwrap();
+    let catalogue = Catalogue::load(&workspace, &[]).unwrap();
+    assert_eq!(catalogue.entries.iter().map(|entry| &entry.id).collect::<Vec<_>>(), ["a/arch", "b/arch", "door"]);
+    assert_eq!((catalogue.faults.len(), catalogue.find("b/door").unwrap().id.as_str()), (1, "door"));
+}
+
+#[test]
+fn the_store_cuts_each_window_once_and_outlives_damage() {
+    let (_folder, workspace) = workspace();
+    let store = PatchStore::new(&workspace, PatchGeometry::DEFAULT);
+    let windows = [LANCET, ".J#L. JF.7L #...# #...# #nnn#", "## ##"].map(drawn);
+    let load = |count: usize| {
+        let stored = store.load(&windows[..count]).unwrap();
+        for (window, patches) in windows.iter().zip(&stored.patches) {
+            let mut expected = PatchGeometry::DEFAULT.cut(window);
+            expected.sort_by_key(|patch| patch.origin);
+            assert_eq!(*patches, expected);
+        }
+        stored.cut
+    };
+    assert_eq!([load(2), load(3), load(3)], [2, 1, 0]);
+    assert_eq!(store.shared(&windows[0], &windows).unwrap(), [4, 2, 0]);
+
+    store.retain(&windows[..1]).unwrap();
+    assert_eq!(load(3), 2);
+    for file in ["conf", "db"] {
+        fs::write(workspace.patch_store().join(file), "not what sled wrote").unwrap();
+    }
+    assert_eq!(load(3), 3);
+}

@@ -1,0 +1,113 @@
+//! Whether another device computes what the pure Rust backend does.
+//!
+//! Each trial trains a model for a few steps, so that its later losses test the gradients and the
+//! optimiser as well as the forward pass.
+
+use burn::tensor::Device;
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+use crate::block::Grid;
+use crate::dataset::Split;
+use crate::dream::{self, Dreamer};
+use crate::error::Result;
+use crate::guide::{Image, Siglip, VisionConfig};
+use crate::layout::{Example, Request, Shape};
+use crate::learn::{Checkpoint, DeviceChoice, Learner, relative_error};
+use crate::picture::Textures;
+use crate::random;
+use crate::run::preset;
+use crate::window::{Anatomy, Token};
+
+/// Sums in another order differ by about 1e-6. GPUs convolve in TF32, which is good to about 1e-3.
+/// A wrong operation is out by a tenth or more.
+pub const TOLERANCE: f32 = 1e-2;
+const STEPS: usize = 10;
+
+type Trial = fn(&Device, u64) -> Result<Vec<f32>>;
+
+/// The name of each trial, and how far its numbers on `device` are from those on `cpu`.
+pub fn agreement(device: DeviceChoice, seed: u64) -> Result<Vec<(&'static str, f32)>> {
+    let (device, cpu) = (device.open()?, DeviceChoice::Cpu.open()?);
+    let trials: [(_, Trial); 4] = [("guide", guide), ("dream", dream), ("training", training), ("sampling", sampling)];
+    trials
+        .into_iter()
+        .map(|(name, trial)| Ok((name, relative_error(&trial(&device, seed)?, &trial(&cpu, seed)?))))
+        .collect()
+}
+
+fn small_guide(device: &Device, seed: u64) -> Siglip {
+    let mut config = VisionConfig { image_size: 48, patch_size: 8, ..VisionConfig::default() };
+    let encoder = &mut config.encoder;
+    (encoder.hidden_size, encoder.intermediate_size, encoder.num_hidden_layers, encoder.num_attention_heads) =
+        (48, 96, 2, 4);
+    Siglip::random(&config, seed, device)
+}
+
+fn guide(device: &Device, seed: u64) -> Result<Vec<f32>> {
+    let mut rng = random::stream(seed, "agreement image", 0);
+    let image = Image { side: 32, pixels: (0..32 * 32).map(|_| rng.random()).collect() };
+    Ok(small_guide(device, seed).judge(&image).gradient.pixels.into_flattened())
+}
+
+fn dream(device: &Device, seed: u64) -> Result<Vec<f32>> {
+    let mut recipe = dream::Recipe { size: 10, steps: STEPS, ..preset::default_dream() };
+    recipe.views.pixels = 32;
+    let guide = small_guide(device, seed);
+    let judge = |image: &_| guide.judge(image);
+    Ok(losses(&mut Dreamer::new(&recipe, &Textures::Generated, &judge, seed, device)?))
+}
+
+fn losses(learner: &mut (impl Learner + ?Sized)) -> Vec<f32> {
+    (0..STEPS).flat_map(|step| learner.step(step).into_values()).collect()
+}
+
+/// The losses and the checkpoint of the default window model, trained on random tokens.
+fn train(device: &Device, seed: u64) -> (Vec<f32>, Checkpoint) {
+    let mut recipe = preset::default_train();
+    recipe.set_steps(STEPS);
+    let mut rng = random::stream(seed, "agreement windows", 0);
+    let examples = [Split::Train; 4].map(|split| {
+        let tokens = Grid::from_fn([7, 8, 1], |_| Token::ALL.choose(&mut rng).copied().unwrap_or(Token::Air));
+        Example { split, anatomy: Anatomy::measure(&tokens), patches: recipe.geometry().cut(&tokens) }
+    });
+    let mut learner = recipe.learner(&examples, seed, device);
+    let (losses, mut checkpoint) = (losses(learner.as_mut()), Checkpoint::new("in memory".into(), STEPS));
+    learner.save(&mut checkpoint);
+    (losses, checkpoint)
+}
+
+fn training(device: &Device, seed: u64) -> Result<Vec<f32>> {
+    Ok(train(device, seed).0)
+}
+
+/// Backends take other paths without autodiff. Both devices sample the same weights.
+fn sampling(device: &Device, seed: u64) -> Result<Vec<f32>> {
+    let model = preset::default_train().generator(&train(&DeviceChoice::Cpu.open()?, seed).1, device)?;
+    let shape = Shape { width: 11, height: 10, lights: 2 };
+    let window = model.generate(shape, &Request::default(), &mut random::stream(seed, "agreement sample", 0))?;
+    Ok(window.cells().iter().map(|token| token.index() as f32).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    #[cfg(feature = "torch")]
+    fn every_device_agrees_with_the_cpu() {
+        for device in DeviceChoice::available().into_iter().filter(|&device| device != DeviceChoice::Cpu) {
+            let errors = agreement(device, 0).unwrap();
+            assert!(errors.iter().all(|&(_, error)| error < TOLERANCE), "{device}: {errors:?}");
+        }
+    }
+
+    #[test]
+    fn each_trial_is_repeatable_and_notices_other_weights() {
+        for trial in [guide, dream, training, sampling] {
+            let [first, again, other] = [1, 1, 2].map(|seed| trial(&Device::flex(), seed).unwrap());
+            assert_eq!(first, again);
+            assert!(relative_error(&other, &first) > TOLERANCE);
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! What this Lancet can use, and what is wrong with the workspace.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use crate::dataset::Catalogue;
+use crate::error::Result;
+use crate::guide::{DEFAULT_GUIDE, ModelFiles};
+use crate::learn::{DeviceChoice, has_torch};
+use crate::run::Run;
+use crate::workspace::Workspace;
+
+#[derive(Serialize)]
+pub struct Health {
+    pub version: &'static str,
+    /// The best first.
+    pub devices: Vec<String>,
+    pub libtorch: bool,
+    pub threads: usize,
+    pub guide: &'static str,
+    /// Where the guide's weights lie, once downloaded.
+    pub guide_weights: Option<PathBuf>,
+    pub workspace: PathBuf,
+    pub windows: usize,
+    pub runs: usize,
+    /// Files that cannot be read.
+    pub faults: Vec<String>,
+}
+
+impl Health {
+    /// Changes nothing: an empty workspace stays empty.
+    pub fn of(workspace: &Workspace) -> Result<Self> {
+        let (windows, (runs, run_faults)) = (Catalogue::in_folder(&workspace.data())?, Run::all(workspace)?);
+        Ok(Self {
+            version: env!("CARGO_PKG_VERSION"),
+            devices: DeviceChoice::available().iter().map(ToString::to_string).collect(),
+            libtorch: has_torch(),
+            threads: rayon::current_num_threads(),
+            guide: DEFAULT_GUIDE,
+            guide_weights: ModelFiles::cached(DEFAULT_GUIDE),
+            workspace: workspace.root().into(),
+            windows: windows.entries.len(),
+            runs: runs.len(),
+            faults: windows.faults.iter().chain(&run_faults).map(ToString::to_string).collect(),
+        })
+    }
+}

@@ -1,0 +1,31 @@
+//! The error of a job that spans modules. Each module words its own faults.
+
+use crate::{dataset, dream, files, guide, layout, learn, picture, run, schematic};
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    File(#[from] files::Error),
+    #[error(transparent)]
+    Schematic(#[from] schematic::Error),
+    #[error(transparent)]
+    Texture(#[from] picture::TextureError),
+    #[error(transparent)]
+    Dataset(#[from] dataset::Error),
+    #[error(transparent)]
+    Device(#[from] learn::DeviceError),
+    #[error(transparent)]
+    Checkpoint(#[from] learn::CheckpointError),
+    #[error(transparent)]
+    Layout(#[from] layout::Error),
+    #[error(transparent)]
+    Guide(#[from] guide::Error),
+    #[error(transparent)]
+    Dream(#[from] dream::Error),
+    #[error(transparent)]
+    Run(#[from] run::Error),
+    #[error(transparent)]
+    Setting(#[from] learn::OutOfRange),
+}

@@ -1,0 +1,134 @@
+//! The post's five steps: choose codes, decode them, blend, mirror, and add common lights.
+
+use burn::tensor::Device;
+use rand::seq::IndexedRandom;
+
+use super::PostRecipe;
+use super::classifier::{Classifier, Column, Role, Row};
+use crate::block::Grid;
+use crate::layout::lights::{light_row, sill_row};
+use crate::layout::{Error, Generator, Request, Shape};
+use crate::learn::{Checkpoint, CheckpointError, to_vec};
+use crate::motif::{Code, VqVae};
+use crate::random::{self, Rng};
+use crate::window::{Chances, PatchGeometry, Token, Tokens, likeliest};
+
+/// Both networks have few enough inputs to be run once, on all of them.
+pub struct Sampler {
+    geometry: PatchGeometry,
+    top_k: usize,
+    motifs: Vec<Grid<Chances>>,
+    /// For each role, every code with its chance, the likeliest first.
+    ranked: Vec<Vec<(Code, f32)>>,
+}
+
+impl Sampler {
+    pub fn load(recipe: &PostRecipe, checkpoint: &Checkpoint, device: &Device) -> Result<Self, CheckpointError> {
+        let (architecture, mut rng) = (&recipe.motifs.network, random::stream(0, "replaced by the checkpoint", 0));
+        let mut network = VqVae::new(architecture, recipe.patches.size(), &mut rng, device);
+        let mut classifier = Classifier::new(recipe.layout.hidden, architecture.codes, &mut rng, device);
+        checkpoint.fill_module(VqVae::NAME, &mut network)?;
+        checkpoint.fill_module(Classifier::NAME, &mut classifier)?;
+
+        let rank = |chances: &[f32]| {
+            let mut ranked: Vec<_> = chances.iter().copied().enumerate().collect();
+            ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+            ranked
+        };
+        let ranked = to_vec(classifier.log_chances().exp()).chunks(architecture.codes).map(rank).collect();
+        Ok(Self { geometry: recipe.patches, top_k: recipe.layout.top_k, motifs: network.motifs(), ranked })
+    }
+
+    /// The height of two rows of patches.
+    fn tracery_rows(&self) -> usize {
+        self.geometry.size()[1] + self.geometry.stride()[1]
+    }
+
+    fn choose(&self, role: Role, top_k: usize, rng: &mut Rng) -> &Grid<Chances> {
+        let ranked = &self.ranked[role.index()];
+        let (code, _) =
+            ranked[..top_k.min(ranked.len())].choose_weighted(rng, |&(_, chance)| chance).unwrap_or(&ranked[0]);
+        &self.motifs[*code]
+    }
+
+    /// Sums the chances of overlapping motifs over tracery that is `columns` wide.
+    fn blend(&self, columns: usize, request: &Request, rng: &mut Rng) -> Grid<Chances> {
+        let (lower, [_, _, depth]) = (self.geometry.stride()[1], self.geometry.size());
+        let mut blend = Grid::filled([columns, self.tracery_rows(), depth], [0.0; Token::COUNT]);
+        let lefts = self.geometry.starts(0, columns);
+        for (row, bottom) in [(Row::Upper, lower), (Row::Lower, 0)] {
+            for &left in &lefts {
+                let column = Column::of(left, lefts[lefts.len() - 1]);
+                if column == Column::Right && !request.raw {
+                    continue;
+                }
+                let motif = self.choose(Role { column, row }, request.top_k.unwrap_or(self.top_k), rng);
+                for ([x, y, z], chances) in motif.iter().filter(|([x, ..], _)| left + x < columns) {
+                    let sums = blend[[left + x, bottom + y, z]].iter_mut();
+                    sums.zip(chances).for_each(|(sum, chance)| *sum += chance);
+                }
+            }
+        }
+        blend
+    }
+}
+
+/// The left half of `blend`, reflected. A middle column takes only tokens that are their own mirror.
+fn mirrored(blend: &Grid<Chances>) -> Tokens {
+    let last = blend.size()[0] - 1;
+    Grid::from_fn(blend.size(), |[x, y, z]| match x.cmp(&(last - x)) {
+        std::cmp::Ordering::Less => likeliest(&blend[[x, y, z]]),
+        std::cmp::Ordering::Greater => likeliest(&blend[[last - x, y, z]]).mirrored(),
+        std::cmp::Ordering::Equal => likeliest(
+            &Token::ALL.map(|token| if token.mirrored() == token { blend[[x, y, z]][token.index()] } else { 0.0 }),
+        ),
+    })
+}
+
+impl Generator for Sampler {
+    fn heights(&self) -> [usize; 2] {
+        // The tracery and the sill, with one row of lights or three.
+        [2, 4].map(|below| self.tracery_rows() + below)
+    }
+
+    fn generate(&self, shape: Shape, request: &Request, rng: &mut Rng) -> Result<Tokens, Error> {
+        if request.style.is_some() {
+            return Err(Error::Style);
+        }
+        let (lights, sill) = (light_row(shape.width, shape.lights)?, sill_row(shape.width));
+        let blend = self.blend(lights.len(), request, rng);
+        let tracery = if request.raw { blend.map(likeliest) } else { mirrored(&blend) };
+        let [columns, rows, depth] = tracery.size();
+        let springing = shape.height - rows;
+        Ok(Grid::from_fn([columns, shape.height, depth], |[x, y, z]| match y {
+            0 => sill[x],
+            y if y < springing => lights[x],
+            y => tracery[[x, y - springing, z]],
+        }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::window::drawn;
+
+    /// Each role is sure of its own patch of `tracery`.
+    fn sure_of(tracery: &str) -> Sampler {
+        let geometry = PatchGeometry::DEFAULT;
+        let certain = |token: &Token| Token::ALL.map(|other| f32::from(other == *token));
+        let motifs = geometry.cut(&drawn(tracery)).iter().map(|patch| patch.tokens.map(certain)).collect();
+        Sampler { geometry, top_k: 3, motifs, ranked: (0..Role::COUNT).map(|code| vec![(code, 1.0)]).collect() }
+    }
+
+    #[test]
+    fn motifs_are_put_back_where_they_came_from_and_only_raw_ones_may_be_lopsided() {
+        let sampler = sure_of("..J#L.. .JF.7L. JF...7L #.}^..# #.J#L.# #F7_..#");
+        let generate = |raw| {
+            let (shape, request) = (Shape { width: 5, height: 9, lights: 2 }, Request { raw, ..Request::default() });
+            sampler.generate(shape, &request, &mut random::stream(0, "test", 0)).unwrap()
+        };
+        assert_eq!(generate(true), drawn("..J#L.. .JF.7L. JF...7L #.}^..# #.J#L.# #F7_..# #..|..# #..|..# #nnnnn#"));
+        assert_eq!(generate(false), drawn("..J#L.. .JF.7L. JF...7L #.}^{.# #.J#L.# #F7_F7# #..|..# #..|..# #nnnnn#"));
+    }
+}

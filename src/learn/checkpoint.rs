@@ -1,0 +1,177 @@
+//! Named tensors in a safetensors file, with a format version and a step.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+
+use burn::module::{Module, ModuleMapper, ModuleVisitor, Param};
+use burn::tensor::Tensor;
+use safetensors::tensor::{Dtype, SafeTensors, TensorView};
+
+use super::{floats, to_vec};
+use crate::files;
+
+const FORMAT: u32 = 1;
+
+#[derive(Debug, thiserror::Error)]
+pub enum CheckpointError {
+    #[error(transparent)]
+    File(#[from] files::Error),
+    #[error("{path}: the checkpoint is damaged: {fault}. Restore it from a copy, or start a new run")]
+    Damaged { path: PathBuf, fault: String },
+}
+
+pub struct Checkpoint {
+    path: PathBuf,
+    /// How many steps were taken.
+    pub step: usize,
+    /// Shapes and little-endian `f32` values.
+    tensors: BTreeMap<String, (Vec<usize>, Vec<u8>)>,
+}
+
+impl Checkpoint {
+    pub fn new(path: PathBuf, step: usize) -> Self {
+        Self { path, step, tensors: BTreeMap::new() }
+    }
+
+    pub fn read(path: &Path) -> Result<Self, CheckpointError> {
+        let bytes = std::fs::read(path).map_err(files::reading(path))?;
+        let mut checkpoint = Self::new(path.into(), 0);
+        let (_, header) = SafeTensors::read_metadata(&bytes).map_err(|fault| checkpoint.damaged(fault))?;
+        let number = |key: &str| {
+            let text = header.metadata().as_ref().and_then(|metadata| metadata.get(key));
+            text.and_then(|text| text.parse::<u32>().ok())
+                .ok_or_else(|| checkpoint.damaged(format!("it states no {key}")))
+        };
+        let found = number("format")?;
+        if found > FORMAT {
+            return Err(files::Error::TooNew { path: path.into(), found, known: FORMAT }.into());
+        }
+        checkpoint.step = number("step")? as usize;
+        let stored = SafeTensors::deserialize(&bytes).map_err(|fault| checkpoint.damaged(fault))?;
+        for (name, view) in stored.iter().filter(|(_, view)| view.dtype() == Dtype::F32) {
+            checkpoint.tensors.insert(name.into(), (view.shape().into(), view.data().into()));
+        }
+        Ok(checkpoint)
+    }
+
+    pub fn write(&self) -> Result<(), CheckpointError> {
+        let metadata = HashMap::from([("format".into(), FORMAT.to_string()), ("step".into(), self.step.to_string())]);
+        let bytes = self
+            .tensors
+            .iter()
+            .map(|(name, (shape, data))| Ok((name, TensorView::new(Dtype::F32, shape.clone(), data)?)))
+            .collect::<Result<Vec<_>, _>>()
+            .and_then(|views| safetensors::serialize(views, Some(metadata)))
+            .map_err(|fault| self.damaged(fault))?;
+        Ok(files::write(&self.path, &bytes)?)
+    }
+
+    pub fn put(&mut self, name: String, shape: Vec<usize>, values: &[f32]) {
+        self.tensors.insert(name, (shape, values.iter().flat_map(|value| value.to_le_bytes()).collect()));
+    }
+
+    /// The tensor called `name`, which must have the shape of `model`, on the device of `model`.
+    pub fn get_like<const D: usize>(&self, name: &str, model: &Tensor<D>) -> Result<Tensor<D>, CheckpointError> {
+        let shape = model.dims();
+        let stored = self.tensors.get(name).filter(|(stored, _)| stored == &shape);
+        let (_, data) = stored.ok_or_else(|| self.damaged(format!("it has no {name} of shape {shape:?}")))?;
+        let values = data.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect();
+        Ok(floats(values, shape, &model.device()))
+    }
+
+    /// Stores each parameter of `module` under `name` and its path, as `motifs.codebook`.
+    pub fn put_module(&mut self, name: &str, module: &impl Module) {
+        for (path, shape, values) in parameters(module) {
+            self.put(format!("{name}.{path}"), shape, &to_vec(values));
+        }
+    }
+
+    pub fn fill_module<M: Module>(&self, name: &str, module: &mut M) -> Result<(), CheckpointError> {
+        let names = parameters(module).into_iter().map(|(path, ..)| format!("{name}.{path}")).collect::<Vec<_>>();
+        let mut filler = Filler { checkpoint: self, names: names.into_iter(), outcome: Ok(()) };
+        *module = module.clone().map(&mut filler);
+        filler.outcome
+    }
+
+    fn damaged(&self, fault: impl ToString) -> CheckpointError {
+        CheckpointError::Damaged { path: self.path.clone(), fault: fault.to_string() }
+    }
+}
+
+/// The path, shape and flattened values of a parameter.
+type Parameter = (String, Vec<usize>, Tensor<1>);
+
+/// The parameters of `module`, in the order that burn visits them.
+pub(super) fn parameters(module: &impl Module) -> Vec<Parameter> {
+    let mut lister = Lister::default();
+    module.visit(&mut lister);
+    lister.found
+}
+
+#[derive(Default)]
+struct Lister {
+    path: Vec<String>,
+    found: Vec<Parameter>,
+}
+
+impl ModuleVisitor for Lister {
+    fn enter_module(&mut self, name: &str, _container: &str) {
+        self.path.push(name.into());
+    }
+
+    fn exit_module(&mut self, _name: &str, _container: &str) {
+        self.path.pop();
+    }
+
+    fn visit_float<const D: usize>(&mut self, param: &Param<Tensor<D>>) {
+        let values = param.val().without_autodiff();
+        self.found.push((self.path.join("."), values.dims().into(), values.reshape([-1])));
+    }
+}
+
+struct Filler<'a> {
+    checkpoint: &'a Checkpoint,
+    names: std::vec::IntoIter<String>,
+    outcome: Result<(), CheckpointError>,
+}
+
+impl ModuleMapper for Filler<'_> {
+    fn map_float<const D: usize>(&mut self, param: Param<Tensor<D>>) -> Param<Tensor<D>> {
+        match self.checkpoint.get_like(&self.names.next().unwrap_or_default(), &param.val()) {
+            Ok(values) => Param::from_tensor(values),
+            Err(error) => {
+                self.outcome = Err(error);
+                param
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use burn::tensor::Device;
+
+    use super::*;
+    use crate::learn::layers::linear;
+    use crate::random::stream;
+
+    #[test]
+    fn a_module_comes_back_only_in_its_own_shape() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("c.safetensors");
+        let layer = |seed, inputs| linear(inputs, 3, &mut stream(seed, "test", 0), &Device::flex());
+        let mut written = Checkpoint::new(path.clone(), 7);
+        written.put_module("layer", &layer(1, 2));
+        written.write().unwrap();
+
+        let read = Checkpoint::read(&path).unwrap();
+        let mut other = layer(2, 2);
+        read.fill_module("layer", &mut other).unwrap();
+        assert_eq!((read.step, to_vec(other.weight.val())), (7, to_vec(layer(1, 2).weight.val())));
+        let fault = read.fill_module("layer", &mut layer(1, 5)).unwrap_err().to_string();
+        assert!(fault.contains("layer.weight of shape [5, 3]"), "{fault}");
+
+        std::fs::write(&path, b"cut").unwrap();
+        assert!(matches!(Checkpoint::read(&path), Err(CheckpointError::Damaged { .. })));
+    }
+}

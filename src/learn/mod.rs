@@ -1,0 +1,65 @@
+//! What every model needs from burn: a device, seeded layers, an optimiser and checkpoints.
+
+mod adam;
+mod checkpoint;
+mod device;
+pub mod layers;
+mod learner;
+
+use burn::tensor::{Device, Int, Tensor, TensorData};
+
+pub use adam::{Adam, AdamSettings};
+pub use checkpoint::{Checkpoint, CheckpointError};
+pub use device::{DeviceChoice, DeviceError, has_torch, limit_threads};
+pub use learner::{Learner, Losses, MAX_STEPS, OutOfRange, losses, within};
+
+pub fn floats<const D: usize>(values: Vec<f32>, shape: [usize; D], device: &Device) -> Tensor<D> {
+    Tensor::from_data(TensorData::new(values, shape), device)
+}
+
+pub fn indexes(values: impl IntoIterator<Item = usize>, device: &Device) -> Tensor<1, Int> {
+    let values: Vec<i64> = values.into_iter().map(|value| value as i64).collect();
+    let shape = [values.len()];
+    Tensor::from_data(TensorData::new(values, shape), device)
+}
+
+/// Reads a tensor back from its device, last axis fastest.
+pub fn to_vec<const D: usize>(tensor: Tensor<D>) -> Vec<f32> {
+    tensor.into_data().iter().collect()
+}
+
+pub fn to_indexes(tensor: Tensor<1, Int>) -> Vec<usize> {
+    tensor.into_data().iter::<i64>().map(|index| index as usize).collect()
+}
+
+/// The same values, through which no gradient flows. burn's `detach` leaves a leaf tracked.
+pub fn constant<const D: usize>(tensor: Tensor<D>) -> Tensor<D> {
+    if tensor.is_autodiff() { tensor.inner().autodiff() } else { tensor }
+}
+
+/// The `[to, from]` matrix that resamples a line of cells linearly, corners not aligned.
+pub fn interpolation(from: usize, to: usize) -> Vec<f32> {
+    let weight = |target: usize, source: usize| {
+        let position = ((target as f32 + 0.5) * from as f32 / to as f32 - 0.5).clamp(0.0, (from - 1) as f32);
+        (1.0 - (position - source as f32).abs()).max(0.0)
+    };
+    (0..to * from).map(|index| weight(index / from, index % from)).collect()
+}
+
+/// The length of `found - expected` as a share of the length of `expected`.
+pub fn relative_error(found: &[f32], expected: &[f32]) -> f32 {
+    assert_eq!(found.len(), expected.len());
+    let difference: f32 = found.iter().zip(expected).map(|(a, b)| (a - b).powi(2)).sum();
+    (difference / expected.iter().map(|value| value * value).sum::<f32>()).sqrt()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn interpolation_doubles_as_pytorch_does() {
+        assert_eq!(interpolation(2, 4), [1.0, 0.0, 0.75, 0.25, 0.25, 0.75, 0.0, 1.0]);
+        assert_eq!(interpolation(2, 2), [1.0, 0.0, 0.0, 1.0]);
+    }
+}

@@ -1,0 +1,127 @@
+//! Doing a run's work in this process: the loop, with its checkpoints, pictures and events.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use burn::tensor::Device;
+
+use super::event::Log;
+use super::settings::Plan;
+use super::{Error, Event, Job, Progress, Run, State, dreaming, training};
+use crate::error::Result;
+use crate::learn::{Checkpoint, DeviceChoice, Learner};
+use crate::picture::write_png;
+use crate::workspace::Workspace;
+
+const CHECKPOINT_EVERY: Duration = Duration::from_secs(30);
+const PICTURE_EVERY: Duration = Duration::from_secs(2);
+
+/// Hears each event once it is on disk.
+pub type Observer<'a> = &'a mut dyn FnMut(&Event);
+
+pub struct Options<'a> {
+    pub device: DeviceChoice,
+    /// Once this is set, the run saves a checkpoint and ends.
+    pub interrupt: &'a AtomicBool,
+    pub observer: Observer<'a>,
+}
+
+pub enum Outcome {
+    /// With a summary, in lines for people.
+    Finished(Vec<String>),
+    /// After so many steps.
+    Stopped(usize),
+}
+
+pub fn start(workspace: &Workspace, plan: &Plan, seed: u64, options: Options) -> Result<(Run, Outcome)> {
+    options.device.resolve()?;
+    let (run, _claim) = Run::create(workspace, plan, seed)?;
+    work(workspace, &run, options).map(|outcome| (run, outcome))
+}
+
+/// Goes on from the last checkpoint, or from the beginning if there is none.
+pub fn resume(workspace: &Workspace, run: &Run, options: Options) -> Result<Outcome> {
+    options.device.resolve()?;
+    let _claim = run.claim()?;
+    if Progress::of(run)?.state == State::Finished {
+        return Err(Error::Finished(run.id.clone()).into());
+    }
+    work(workspace, run, options)
+}
+
+fn work(workspace: &Workspace, run: &Run, options: Options) -> Result<Outcome> {
+    let mut driver = Driver { run, device: options.device.open()?, log: Log::open(&run.events())?, options };
+    let outcome = match &run.settings.job {
+        Job::Train(job) => training::work(workspace, job, &mut driver),
+        Job::Dream(job) => dreaming::work(job, &mut driver),
+    };
+    let logged = driver.emit(match &outcome {
+        Ok(Outcome::Finished(summary)) => Event::Finished { summary: summary.clone() },
+        Ok(Outcome::Stopped(step)) => Event::Stopped { step: *step },
+        Err(fault) => Event::Failed { message: fault.to_string() },
+    });
+    outcome.and_then(|outcome| logged.map(|()| outcome))
+}
+
+pub(super) struct Driver<'a, 'b> {
+    pub run: &'a Run,
+    pub device: Device,
+    log: Log,
+    options: Options<'b>,
+}
+
+impl Driver<'_, '_> {
+    pub fn emit(&mut self, event: Event) -> Result<()> {
+        self.log.append(&event)?;
+        (self.options.observer)(&event);
+        Ok(())
+    }
+
+    /// Trains `learner` and, unless it was stopped, has `finish` store the results and sum them up.
+    pub fn drive<L: Learner + ?Sized>(
+        &mut self,
+        learner: &mut L,
+        finish: impl FnOnce(&L) -> Result<Vec<String>>,
+    ) -> Result<Outcome> {
+        let (mut step, steps) = (0, self.run.settings.job.steps());
+        if self.run.checkpoint().exists() {
+            let checkpoint = Checkpoint::read(&self.run.checkpoint())?;
+            learner.restore(&checkpoint)?;
+            step = checkpoint.step;
+        }
+        self.emit(Event::Started { step, steps, device: self.options.device.resolve()?.to_string() })?;
+        self.show(learner, step)?;
+
+        let [start, mut last_checkpoint, mut last_picture] = [Instant::now(); 3];
+        while step < steps && !self.options.interrupt.load(Ordering::Relaxed) && !self.run.is_asked_to_stop() {
+            let losses = learner.step(step);
+            step += 1;
+            if let Some((loss, _)) = losses.iter().find(|(_, value)| !value.is_finite()) {
+                return Err(Error::Diverged { loss: loss.clone(), step }.into());
+            }
+            self.emit(Event::Step { step, seconds: start.elapsed().as_secs_f32(), losses })?;
+            if last_picture.elapsed() > PICTURE_EVERY {
+                self.show(learner, step)?;
+                last_picture = Instant::now();
+            }
+            if last_checkpoint.elapsed() > CHECKPOINT_EVERY {
+                self.save(learner, step)?;
+                last_checkpoint = Instant::now();
+            }
+        }
+        self.save(learner, step)?;
+        self.show(learner, step)?;
+        if step < steps { Ok(Outcome::Stopped(step)) } else { finish(learner).map(Outcome::Finished) }
+    }
+
+    fn save(&self, learner: &(impl Learner + ?Sized), step: usize) -> Result<()> {
+        let mut checkpoint = Checkpoint::new(self.run.checkpoint(), step);
+        learner.save(&mut checkpoint);
+        Ok(checkpoint.write()?)
+    }
+
+    fn show(&mut self, learner: &(impl Learner + ?Sized), step: usize) -> Result<()> {
+        write_png(&self.run.picture(), &learner.picture())?;
+        self.emit(Event::Picture { step })
+    }
+}

@@ -1,0 +1,74 @@
+//! `events.jsonl`: what a run has done, one JSON object a line, only ever appended to.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::files;
+use crate::guide::Download;
+use crate::learn::Losses;
+
+/// A `step` is the number of steps taken so far.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "event", rename_all = "lowercase")]
+pub enum Event {
+    Download(Download),
+    /// Or resumed, in which case any later steps before this event are void.
+    Started {
+        step: usize,
+        steps: usize,
+        device: String,
+    },
+    /// `seconds` counts from the last start.
+    Step {
+        step: usize,
+        seconds: f32,
+        losses: Losses,
+    },
+    /// The run's picture was replaced.
+    Picture {
+        step: usize,
+    },
+    Finished {
+        summary: Vec<String>,
+    },
+    Stopped {
+        step: usize,
+    },
+    Failed {
+        message: String,
+    },
+}
+
+impl Event {
+    /// The training loss that the loss called `name` measures on held-out data, if any.
+    pub fn validated(name: &str) -> Option<&str> {
+        name.strip_suffix("_validation")
+    }
+}
+
+pub struct Log {
+    path: PathBuf,
+    file: File,
+}
+
+impl Log {
+    pub fn open(path: &Path) -> Result<Self, files::Error> {
+        let attempt = || {
+            let mut file = File::options().create(true).append(true).open(path)?;
+            // A killed run may have left half a line, which must not spoil the next.
+            if std::fs::read(path)?.last().is_some_and(|&last| last != b'\n') {
+                file.write_all(b"\n")?;
+            }
+            Ok(file)
+        };
+        Ok(Self { path: path.into(), file: attempt().map_err(files::writing(path))? })
+    }
+
+    pub fn append(&mut self, event: &Event) -> Result<(), files::Error> {
+        let line = serde_json::to_string(event).map_err(std::io::Error::other);
+        line.and_then(|line| self.file.write_all(format!("{line}\n").as_bytes())).map_err(files::writing(&self.path))
+    }
+}

@@ -1,0 +1,52 @@
+//! Runs. A run is a folder and a process: it can be watched, stopped and resumed by any other.
+
+mod child;
+mod dreaming;
+mod drive;
+mod event;
+mod folder;
+pub mod preset;
+mod progress;
+mod sampling;
+mod settings;
+mod training;
+
+use std::path::PathBuf;
+
+pub use child::{Child, flag};
+pub use dreaming::DreamRequest;
+pub use drive::{Options, Outcome, resume, start};
+pub use event::Event;
+pub use folder::Run;
+pub use progress::{Progress, State};
+pub use sampling::{export_windows, sample};
+pub use settings::{Job, Plan};
+pub use training::TrainRequest;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("there is no run called \"{0}\". `lancet runs` shows the ids")]
+    Unknown(String),
+    #[error("no training run has finished in this workspace. Start one with `lancet train`")]
+    NoneFinished,
+    #[error("run {0} is a dream, and has no windows to sample. Name a training run")]
+    NotAModel(String),
+    #[error("run {0} has not finished. Wait for it, or go on with `lancet runs resume {0}`")]
+    Unfinished(String),
+    #[error("run {0} is already running. `lancet runs stop {0}` stops it")]
+    Running(String),
+    #[error("run {0} has finished, so there is nothing to resume")]
+    Finished(String),
+    #[error("run {0} is not running, so there is nothing to stop")]
+    NotRunning(String),
+    #[error("run {0} was asked to stop and is still busy. It will stop before its next step")]
+    SlowToStop(String),
+    #[error("there is no {purpose} preset called \"{name}\". Choose one of: {known}")]
+    NoPreset { purpose: &'static str, name: String, known: String },
+    #[error("the train split has no part of kind {0}. Import some, or label some with kind={0} and split=train")]
+    NoExamples(String),
+    #[error("the {loss} loss stopped being a number at step {step}. The last checkpoint is kept; try a lower rate")]
+    Diverged { loss: String, step: usize },
+    #[error("{path}: cannot start it: {cause}. Check that Lancet is still installed there")]
+    Spawn { path: PathBuf, cause: std::io::Error },
+}

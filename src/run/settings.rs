@@ -1,0 +1,101 @@
+//! `run.toml`: everything that a run was asked to do, with presets and defaults resolved.
+
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::dataset::Entry;
+use crate::{dream, files, layout};
+
+const FORMAT: u32 = 1;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Settings {
+    format: u32,
+    pub created: Timestamp,
+    /// TOML's integers are signed, so this holds the bits of the seed.
+    seed: i64,
+    pub preset: String,
+    pub job: Job,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Job {
+    Train(Training),
+    Dream(Box<Dreaming>),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Training {
+    pub kind: String,
+    pub datasets: Vec<String>,
+    pub recipe: layout::Recipe,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Dreaming {
+    pub prompt: String,
+    /// Paths are absolute, so that the run resumes from any folder.
+    pub out: PathBuf,
+    pub textures: Option<PathBuf>,
+    pub recipe: dream::Recipe,
+}
+
+/// A request that has been checked, and can become a run.
+pub struct Plan {
+    pub preset: String,
+    pub job: Job,
+    /// The windows to learn from, of which the run keeps a copy.
+    pub windows: Vec<Entry>,
+}
+
+impl Settings {
+    pub fn new(plan: &Plan, seed: u64) -> Self {
+        let (preset, job) = (plan.preset.clone(), plan.job.clone());
+        Self { format: FORMAT, created: Timestamp::now(), seed: seed.cast_signed(), preset, job }
+    }
+
+    pub fn read(path: &Path) -> Result<Self, files::Error> {
+        let settings: Self = files::parse_toml(path, &files::read_text(path)?, FORMAT)?;
+        let checked = match &settings.job {
+            Job::Train(training) => training.recipe.check(),
+            Job::Dream(dreaming) => dreaming.recipe.check(),
+        };
+        checked.map_err(|fault| files::Error::Malformed { path: path.into(), fault: fault.to_string() })?;
+        Ok(settings)
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.seed.cast_unsigned()
+    }
+}
+
+impl Job {
+    /// The command that starts it.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Train(_) => "train",
+            Self::Dream(_) => "dream",
+        }
+    }
+
+    /// The datasets, or the prompt.
+    pub fn subject(&self) -> String {
+        match self {
+            Self::Train(training) => training.datasets.join(", "),
+            Self::Dream(dreaming) => dreaming.prompt.clone(),
+        }
+    }
+
+    pub fn steps(&self) -> usize {
+        match self {
+            Self::Train(training) => training.recipe.steps(),
+            Self::Dream(dreaming) => dreaming.recipe.steps,
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! What the terminal can show. Text keeps to its 16 named colours, which suit any theme.
+
+use ratatui::style::{Color, Style};
+
+pub const ACCENT: Style = Style::new().cyan();
+pub const CHOSEN: Style = Style::new().cyan().reversed();
+pub const QUIET: Style = Style::new().dim();
+pub const FAULT: Style = Style::new().red();
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Colours {
+    True,
+    Indexed,
+    None,
+}
+
+impl Colours {
+    pub fn detect() -> Self {
+        let variable = |name| std::env::var(name).unwrap_or_default();
+        match variable("COLORTERM").as_str() {
+            _ if !variable("NO_COLOR").is_empty() => Self::None,
+            "truecolor" | "24bit" => Self::True,
+            _ => Self::Indexed,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        ["24-bit colour", "256 colours", "no colour"][self as usize]
+    }
+
+    pub(super) fn nearest(self, rgb @ [red, green, blue]: [u8; 3]) -> Color {
+        match self {
+            Self::True => Color::Rgb(red, green, blue),
+            Self::Indexed => Color::Indexed(nearest_index(rgb)),
+            Self::None => Color::Reset,
+        }
+    }
+}
+
+/// The nearer of the best in xterm's 6×6×6 cube and the best of its 24 greys.
+fn nearest_index(rgb: [u8; 3]) -> u8 {
+    let level = |step: u8| if step == 0 { 0 } else { 55 + 40 * step };
+    let steps = rgb.map(|channel| (0..6).min_by_key(|&step| level(step).abs_diff(channel)).unwrap_or(0));
+    let in_cube = (16 + 36 * steps[0] + 6 * steps[1] + steps[2], steps.map(level));
+    let greys = (0..24).map(|step| (232 + step, [8 + 10 * step; 3]));
+    let error =
+        |shown: [u8; 3]| (0..3).map(|channel| u32::from(shown[channel].abs_diff(rgb[channel])).pow(2)).sum::<u32>();
+    greys.chain([in_cube]).min_by_key(|&(_, shown)| error(shown)).unwrap_or(in_cube).0
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn colours_find_their_xterm_numbers() {
+        assert_eq!(
+            [[255, 0, 0], [0, 95, 135], [128, 127, 129], [255; 3]].map(super::nearest_index),
+            [196, 24, 244, 231]
+        );
+    }
+}

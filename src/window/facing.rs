@@ -1,0 +1,86 @@
+//! Guessing which way a window in a build looks out.
+
+use super::{Token, Tokens};
+use crate::block::{Direction, Pos, Region, positions};
+
+/// How many blocks beyond the box to look for open sky.
+const REACH: isize = 6;
+
+/// The outward side of the window in `region` of a build's `tokens`.
+///
+/// The wall is thin across the window, and outside is the side with more open sky. Where that
+/// does not settle it, as in a file that holds only the window, stairs slope down outwards.
+pub fn guess_facing(tokens: &Tokens, region: Region) -> Direction {
+    let [width, _, length] = region.size();
+    let faces_x = (length, sight_lines(tokens, region, 0)) > (width, sight_lines(tokens, region, 2));
+    // Of equal sides `max_by_key` takes the last.
+    let sides = if faces_x { [Direction::West, Direction::East] } else { [Direction::North, Direction::South] };
+    let outwardness = |&side: &Direction| (open_sky(tokens, region, side), slopes(tokens, region, side));
+    sides.into_iter().max_by_key(outwardness).unwrap_or(Direction::South)
+}
+
+fn cells(region: Region) -> impl Iterator<Item = Pos> {
+    positions(region.size()).map(move |pos| region.locate(pos))
+}
+
+/// How many straight lines along `axis` pass through the whole region, other than along its sides.
+fn sight_lines(tokens: &Tokens, region: Region, axis: usize) -> usize {
+    let is_clear = |mut pos: Pos| {
+        (region.min[axis]..=region.max[axis]).all(|along| {
+            pos[axis] = along;
+            tokens[pos].is_open()
+        })
+    };
+    let is_within = |pos: Pos| region.min[2 - axis] < pos[2 - axis] && pos[2 - axis] < region.max[2 - axis];
+    cells(region).filter(|&pos| pos[axis] == region.min[axis] && is_within(pos) && is_clear(pos)).count()
+}
+
+/// How many columns in front of `side` have nothing overhead, from the window's middle upwards.
+fn open_sky(tokens: &Tokens, region: Region, side: Direction) -> usize {
+    let middle = region.min[1].midpoint(region.max[1]);
+    let (axis, edge) = match side {
+        Direction::North => (2, region.min[2]),
+        Direction::South => (2, region.max[2]),
+        Direction::West => (0, region.min[0]),
+        Direction::East => (0, region.max[0]),
+    };
+    let is_open = |[x, y, z]: Pos| (y..tokens.size()[1]).all(|y| tokens[[x, y, z]] == Token::Air);
+    cells(region)
+        .filter(|pos| pos[1] == middle && pos[axis] == edge)
+        .flat_map(|pos| (1..=REACH).map(move |distance| tokens.beside(pos, side.step().map(|step| step * distance))))
+        .filter(|column| column.is_none_or(is_open))
+        .count()
+}
+
+fn slopes(tokens: &Tokens, region: Region, side: Direction) -> usize {
+    let inward = side.opposite();
+    cells(region).filter(|&pos| [Token::StairBottom(inward), Token::StairTop(inward)].contains(&tokens[pos])).count()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::block::Grid;
+    use crate::window::{drawn, materialise, tokenise};
+
+    #[test]
+    fn a_lone_window_faces_down_the_slope_of_its_sill() {
+        for turns in 0..4 {
+            let build = materialise(&drawn("#F7# #..# #nn#")).turned(turns);
+            let facing = guess_facing(&tokenise(&build), build.bounds().unwrap());
+            assert_eq!(Direction::South.turns_to(facing), turns);
+        }
+    }
+
+    #[test]
+    fn a_window_faces_away_from_the_roof() {
+        // A wall at x = 4 with a hole in it, and a roof over its east side.
+        let tokens = Grid::from_fn([9, 5, 3], |pos| match pos {
+            [4, 1, 1] => Token::Air,
+            [4, _, _] | [5..9, 4, _] => Token::Full,
+            _ => Token::Air,
+        });
+        assert_eq!(guess_facing(&tokens, [4, 0, 0, 4, 2, 2].into()), Direction::West);
+        assert_eq!(guess_facing(&tokens, [3, 0, 0, 5, 2, 2].into()), Direction::West);
+    }
+}
