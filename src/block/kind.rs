@@ -84,3 +84,27 @@ impl Kind {
         matches!(self, Self::Stairs | Self::Gate | Self::Trapdoor)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// These look full, though a player sinks into them or they open.
+    const FULL_TO_THE_EYE: [&str; 5] = ["honey_block", "mud", "piston", "soul_sand", "sticky_piston"];
+
+    #[test]
+    #[ignore = "needs LANCET_SHARED"]
+    fn full_blocks_are_those_that_fill_their_cell_in_the_game() {
+        let table = format!("{}/formats/blocks/blocks_26.3.json", std::env::var("LANCET_SHARED").unwrap());
+        let blocks: serde_json::Map<_, _> = serde_json::from_slice(&std::fs::read(table).unwrap()).unwrap();
+        let is_wrong = |(name, facts): &(&String, &serde_json::Value)| {
+            let defaults = facts["default"].as_object().unwrap().iter();
+            let state =
+                defaults.fold(BlockState::new(name), |state, (key, value)| state.with(key, value.as_str().unwrap()));
+            let is_full = facts["collision"] == "full" || FULL_TO_THE_EYE.contains(&state.short_name());
+            !facts["collision"].is_null() && matches!(Kind::of(&state), Kind::Full | Kind::Glass) != is_full
+        };
+        assert!(blocks.len() > 1000);
+        assert_eq!(Vec::from_iter(blocks.iter().filter(is_wrong).map(|(name, _)| name)), [""; 0]);
+    }
+}

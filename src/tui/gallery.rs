@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Margin, Rect};
+use ratatui::layout::{Constraint, Layout, Margin, Rect};
 use ratatui::style::Style;
 use ratatui::text::Line;
 use ratatui::widgets::Widget;
@@ -20,6 +20,8 @@ use crate::text::printable;
 const LARGEST_TILE: [usize; 2] = [13, 20];
 /// Room for a caption, in blocks.
 const NARROWEST_TILE: usize = 5;
+/// Legible on the ground of a picture, whatever the theme.
+const CAPTION: [u8; 3] = [150, 158, 175];
 
 pub struct Tile {
     pub caption: String,
@@ -34,6 +36,17 @@ impl Tile {
 
     pub fn canvas(&self) -> &Canvas {
         self.canvas.get_or_init(|| Canvas::of_build(&self.build))
+    }
+
+    fn draw(&self, area: Rect, is_chosen: bool, colours: Colours, buffer: &mut Buffer) {
+        // No taller than a row for each block, so that all tiles are at one scale.
+        let rows = self.build.size()[1].min((area.height - 1).into()) as u16;
+        let [_, picture, caption] =
+            Layout::vertical([Constraint::Fill(1), Constraint::Length(rows), Constraint::Length(1)]).areas(area);
+        self.canvas().draw(picture, colours, buffer);
+        let style = if is_chosen { CHOSEN } else { Style::new().fg(colours.nearest(CAPTION)) };
+        let line = Line::styled(printable(&self.caption), style);
+        if line.width() < caption.width.into() { line.centered() } else { line }.render(caption, buffer);
     }
 }
 
@@ -79,20 +92,18 @@ impl Gallery {
         let row = self.cursor / columns;
         self.first_row = self.first_row.clamp((row + 1).saturating_sub(rows), row);
 
-        let ground = Style::new().bg(colours.nearest(BACKDROP.0));
-        buffer.set_style(area, ground);
+        // One more row than fits is drawn and cut off, which shows its heads and that there is more.
+        let mut sheet = Buffer::empty(Rect { height: (rows as u16 + 1).saturating_mul(height), ..area });
+        sheet.set_style(sheet.area, Style::new().bg(colours.nearest(BACKDROP.0)));
         let (width, shown) =
             (area.width / columns as u16, self.tiles.iter().enumerate().skip(self.first_row * columns));
-        for (slot, (index, tile)) in shown.take(columns * rows).enumerate() {
+        for (slot, (index, tile)) in shown.take(columns * (rows + 1)).enumerate() {
             let (x, y) = (area.x + (slot % columns) as u16 * width, area.y + (slot / columns) as u16 * height);
-            // No taller than a row for each block, so that all are at one scale.
-            let up = tile.build.size()[1].min((height - 1).into()) as u16;
-            tile.canvas().draw(Rect::new(x, y + height - 1 - up, width, up).inner(Margin::new(1, 0)), colours, buffer);
-
-            let plain = ground.fg(colours.nearest([150, 158, 175]));
-            let caption = Rect::new(x, y + height - 1, width, 1).inner(Margin::new(1, 0));
-            let line = Line::styled(printable(&tile.caption), if index == self.cursor { CHOSEN } else { plain });
-            if line.width() < caption.width.into() { line.centered() } else { line }.render(caption, buffer);
+            let place = Rect::new(x, y, width, height).inner(Margin::new(1, 0));
+            tile.draw(place, index == self.cursor, colours, &mut sheet);
+        }
+        for position in area.positions() {
+            buffer[position] = sheet[position].clone();
         }
     }
 }

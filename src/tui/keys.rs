@@ -95,11 +95,11 @@ const fn bind(keys: &'static [KeyCode], action: Action, screens: &'static [Scree
 }
 
 const BINDINGS: &[Binding] = &[
-    bind(&[Char('i')], Action::Ask(Request::Import), EVERY, "import windows from schematics").hinted("import"),
+    bind(&[Char('i')], Action::Ask(Request::Import), EVERY, "import from schematics").hinted("import"),
     bind(&[Char('e'), KeyCode::Enter], Action::Ask(Request::Label), WINDOWS, "edit the labels").hinted("label"),
     bind(&[Char('t')], Action::Ask(Request::Train), EVERY, "train a window model").hinted("train"),
     bind(&[Char('s')], Action::Ask(Request::Sample), EVERY, "sample new windows").hinted("sample"),
-    bind(&[Char('d')], Action::Ask(Request::Dream), EVERY, "dream a build from a sentence").hinted("dream"),
+    bind(&[Char('d')], Action::Ask(Request::Dream), EVERY, "dream a build from words").hinted("dream"),
     bind(&[Char('x')], Action::Ask(Request::Export), SAMPLES, "export this sample").hinted("export"),
     bind(&[Char('X')], Action::Ask(Request::ExportAll), SAMPLES, "export every sample").hinted("export all"),
     bind(&[Char('p')], Action::Stop, RUNS, "stop the run at a checkpoint").hinted("stop"),

@@ -24,10 +24,12 @@ const LABELS: [(&str, &str); 7] = [
     ("Sill rows", "sill_rows"),
 ];
 
+type Answer = dyn Fn(&Form, &Context) -> Result<Task>;
+
 /// A form, and what to make of it once it is filled in.
 pub struct Question {
     pub form: Form,
-    answer: Box<dyn Fn(&Form, &Context) -> Result<Task>>,
+    answer: Box<Answer>,
 }
 
 impl Question {

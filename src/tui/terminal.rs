@@ -60,3 +60,32 @@ fn give_back_on_signals() -> io::Result<()> {
     });
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use std::process::Command;
+
+    /// Runs itself again inside tmux, where it borrows the terminal and panics on another thread.
+    #[test]
+    #[ignore = "needs tmux"]
+    fn a_panic_gives_the_terminal_back() {
+        if std::env::var_os("LANCET_TEST_PANIC").is_some() {
+            let mut terminal = super::Borrowed::new().unwrap();
+            terminal.draw(|_| ()).unwrap();
+            std::thread::spawn(|| panic!("on purpose")).join().unwrap();
+        }
+        let script = r#"before=$(stty -g); LANCET_TEST_PANIC=1 "$0" --ignored --nocapture a_panic_gives; status=$?
+            [ "$before" = "$(stty -g)" ] && echo "ended with $status, restored"; sleep 1; tmux wait-for -S end; read _"#;
+        let (folder, program) = (tempfile::tempdir().unwrap(), std::env::current_exe().unwrap());
+        let mut tmux = Command::new("tmux");
+        tmux.args(["-f", "/dev/null", "-S"]).arg(folder.path().join("socket"));
+        tmux.args(["new-session", "-d", "sh", "-c", script]).arg(program).env("RUST_BACKTRACE", "0");
+        tmux.args(
+            "; wait-for end ; capture-pane -p ; display-message -p #{alternate_on}#{cursor_flag} ; kill-server"
+                .split(' '),
+        );
+        let screen = String::from_utf8(tmux.output().unwrap().stdout).unwrap();
+        assert!(screen.contains("on purpose") && screen.contains("ended with 101, restored"), "{screen}");
+        assert!(screen.ends_with("01\n"), "{screen}");
+    }
+}

@@ -1,1 +1,113 @@
+//! The workbench driven by keys, and read back from the screen.
 
+use crossterm::event::KeyCode;
+use ratatui::Terminal;
+use ratatui::backend::TestBackend;
+use tempfile::TempDir;
+
+use super::*;
+use crate::dataset::Catalogue;
+use crate::files;
+
+struct Bench {
+    app: App,
+    workspace: Workspace,
+    _folder: TempDir,
+}
+
+impl Bench {
+    fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let workspace = Workspace::new(folder.path());
+        let context = Context { workspace: workspace.clone(), seed: 0, threads: None, device: DeviceChoice::Cpu };
+        Self { app: App::new(context, Colours::True).unwrap(), workspace, _folder: folder }
+    }
+
+    /// Presses `keys`, waits for the tasks that they start, and returns the screen.
+    fn after(&mut self, keys: &str) -> String {
+        for key in keys.chars() {
+            let named = [('\n', KeyCode::Enter), ('\t', KeyCode::Tab), ('\u{1b}', KeyCode::Esc)];
+            self.app.press(
+                named.into_iter().find(|named| named.0 == key).map_or(KeyCode::Char(key), |named| named.1).into(),
+            );
+        }
+        while self.screen(120, 36).contains("working…") {
+            self.app.tick();
+        }
+        self.screen(120, 36)
+    }
+
+    fn screen(&mut self, width: u16, height: u16) -> String {
+        let mut terminal = Terminal::new(TestBackend::new(width, height)).unwrap();
+        terminal.draw(|frame| self.app.draw(frame)).unwrap();
+        terminal.backend().to_string()
+    }
+
+    fn train(&self) {
+        let request = crate::run::TrainRequest {
+            datasets: Vec::new(),
+            kind: "window".into(),
+            preset: "post".into(),
+            steps: Some(30),
+        };
+        let options =
+            crate::run::Options { device: DeviceChoice::Cpu, interrupt: &false.into(), observer: &mut |_| () };
+        crate::run::start(&self.workspace, &request.plan(&self.workspace, drop).unwrap(), 0, options).unwrap();
+        // The next tick looks at the runs again.
+        std::thread::sleep(Duration::from_millis(400));
+    }
+}
+
+#[track_caller]
+fn assert_shows(screen: &str, words: &[&str]) {
+    assert!(words.iter().all(|word| screen.contains(word)), "{words:?} in:\n{screen}");
+}
+
+#[test]
+fn the_first_screen_shows_windows_and_the_others_say_what_to_do() {
+    let mut bench = Bench::new();
+    assert_shows(&bench.after(""), &["1 of 62", "██    ▐▌    ██", "┐ tracery", "─ sill", "model-authored", "i import"]);
+    assert_shows(&bench.after("G"), &["62 of 62"]);
+    assert_shows(&bench.after("2"), &["Press t to train"]);
+    assert_shows(&bench.after("s"), &["Problem", "No training run has finished"]);
+    assert_shows(&bench.after("\n\t?"), &["Keys in Samples", "export every sample"]);
+}
+
+#[test]
+fn a_label_is_refused_in_its_form_or_saved_to_disk() {
+    let mut bench = Bench::new();
+    assert_shows(&bench.after("e\t\t\t\t\t99\n"), &["Label arch-within-arch", "must add up"]);
+    assert_shows(&bench.after("\u{1b}e\t\t\t\t\t3\t\tnote = by the porch\n"), &["3 tracery", "by the porch"]);
+    let stored = Catalogue::load(&bench.workspace, &[]).unwrap().entries.remove(0).window.labels;
+    assert_eq!(Vec::from_iter(stored.keys()), ["note", "style", "tracery_rows"]);
+}
+
+#[test]
+fn an_import_reports_each_broken_file_and_shows_the_rest() {
+    let mut bench = Bench::new();
+    let inbox = bench.workspace.schematics();
+    files::write(&inbox.join("good.schem"), include_bytes!("../../schematics/examples/four-spoked-wheel.schem"))
+        .unwrap();
+    files::write(&inbox.join("bad\u{1b}.schem"), b"").unwrap();
+    assert_shows(&bench.after("i\n"), &["bad\\u{1b}.schem", "empty"]);
+    assert_shows(&bench.after("\n"), &["1 of 1", "good.schem", "mine, train"]);
+    assert_shows(&bench.after("]"), &["1 of 62"]);
+}
+
+#[test]
+fn every_screen_draws_in_a_terminal_of_any_size() {
+    let mut bench = Bench::new();
+    bench.train();
+    bench.app.tick();
+    for keys in ["1", "?", "\u{1b}d\n", "\u{1b}2", "s\n", "x", "\u{1b}s\t0\n"] {
+        let usual = bench.after(keys);
+        for (width, height) in [1, 2, 3, 5, 9, 20, 80, 300]
+            .into_iter()
+            .flat_map(|width| [0, 1, 2, 4, 5, 7, 24, 90].map(|height| (width, height)))
+        {
+            bench.screen(width, height);
+        }
+        assert_shows(&usual, &["Lancet"]);
+    }
+    assert_shows(&bench.after(""), &["width is 0"]);
+}

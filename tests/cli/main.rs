@@ -1,0 +1,14 @@
+//! The `lancet` binary, used as a builder or a script would use it.
+//!
+//! Ignored tests need something that a fresh machine lacks. `.ci/run` provides it and runs them.
+#![cfg(test)]
+
+mod datasets;
+mod download;
+mod dreams;
+mod runs;
+mod sandbox;
+mod schematics;
+mod shared;
+mod terminal;
+mod windows;

@@ -1,0 +1,88 @@
+//! An empty folder to run `lancet` in, with no network and no cache but its own.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const LANCET: &str = env!("CARGO_BIN_EXE_lancet");
+pub const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/schematics/examples");
+/// The starter window `four-spoked-wheel`, which is 7×15×1.
+pub const WHEEL: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/schematics/examples/four-spoked-wheel.schem");
+/// A SigLIP with random weights, small enough to dream with in an instant.
+pub const TINY_GUIDE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/tiny-siglip");
+
+pub struct Sandbox(TempDir);
+
+impl Sandbox {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn read(&self, name: impl AsRef<Path>) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), content).unwrap();
+    }
+
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(LANCET);
+        command.args(arguments).current_dir(&self.0).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command.env("HF_HUB_CACHE", self.path("cache")).env("HF_HUB_OFFLINE", "1");
+        command
+    }
+
+    pub fn output(&self, arguments: &[&str]) -> Output {
+        self.command(arguments).output().unwrap()
+    }
+
+    /// What a command that must succeed prints with `--json`.
+    pub fn json(&self, arguments: &[&str]) -> Value {
+        printed(&self.output(&[&["--json"], arguments].concat()), 0)
+    }
+
+    /// Asserts that a command fails with status 1, and that its message holds each of `words`.
+    pub fn refuses(&self, arguments: &[&str], words: &[&str]) {
+        let output = self.output(arguments);
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert_eq!(output.status.code(), Some(1), "{arguments:?}: {said}");
+        assert!(words.iter().all(|word| said.contains(word)), "{arguments:?}: {said}");
+    }
+}
+
+/// The JSON of a command that ended with `status`.
+pub fn printed(output: &Output, status: i32) -> Value {
+    assert_eq!(output.status.code(), Some(status), "{}", String::from_utf8_lossy(&output.stderr));
+    serde_json::from_slice(&output.stdout).unwrap()
+}
+
+pub fn items(list: &Value) -> &[Value] {
+    list.as_array().unwrap()
+}
+
+pub fn text(value: &Value) -> &str {
+    value.as_str().unwrap()
+}
+
+/// The patience is only there to end a test that would hang.
+pub fn eventually<T>(mut attempt: impl FnMut() -> Result<T, String>) -> T {
+    let start = Instant::now();
+    loop {
+        match attempt() {
+            Ok(found) => return found,
+            Err(seen) => assert!(start.elapsed() < Duration::from_secs(120), "{seen}"),
+        }
+        sleep(Duration::from_millis(10));
+    }
+}

@@ -1,0 +1,102 @@
+//! The workbench in a real terminal: a tmux server of the test's own.
+
+use std::process::Command;
+
+use crate::sandbox::{LANCET, Sandbox, TINY_GUIDE, WHEEL, eventually, items, text};
+
+/// Reports how the workbench ended, and whether the terminal's settings are as they were.
+const SESSION: &str = r#"before=$(stty -g); sh -c 'echo $$ > pid; exec "$0"' "$0"; status=$?
+    [ "$before" = "$(stty -g)" ] && echo "ended with $status, restored"; read _"#;
+
+struct Terminal(Sandbox);
+
+impl Terminal {
+    fn open() -> Self {
+        let terminal = Self(Sandbox::new());
+        terminal.tmux(&["new-session", "-d", "-x", "120", "-y", "36", "sh", "-c", SESSION, LANCET]);
+        terminal.shows("1 of 62");
+        terminal
+    }
+
+    fn tmux(&self, arguments: &[&str]) -> String {
+        let mut tmux = Command::new("tmux");
+        tmux.args(["-u", "-f", "/dev/null", "-S", "./socket"]).args(arguments);
+        String::from_utf8(tmux.current_dir(self.0.path("")).output().unwrap().stdout).unwrap()
+    }
+
+    /// Each of `keys` is the name of a key, or text to type.
+    fn press(&self, keys: &[&str]) {
+        self.tmux(&[&["send-keys"], keys].concat());
+    }
+
+    fn shows(&self, words: &str) {
+        eventually(|| match self.tmux(&["capture-pane", "-p"]) {
+            screen if screen.contains(words) => Ok(()),
+            screen => Err(format!("\"{words}\" is not in:\n{screen}")),
+        });
+    }
+
+    fn is_given_back(&self, status: i32) {
+        self.shows(&format!("ended with {status}, restored"));
+        assert_eq!(self.tmux(&["display-message", "-p", "#{alternate_on} #{cursor_flag}"]).trim(), "0 1");
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        self.tmux(&["kill-server"]);
+    }
+}
+
+#[test]
+#[ignore = "needs tmux"]
+fn from_a_schematic_to_new_windows_and_a_dream() {
+    let terminal = Terminal::open();
+    terminal.press(&["i", WHEEL, "Enter"]);
+    terminal.shows("Added 1 window");
+    terminal.press(&["e", "rose", "Enter"]);
+    terminal.shows("style    rose");
+    terminal.press(&["t", "BTab", "BTab", "80", "Enter"]);
+    terminal.shows("Learned from 1 window of mine");
+    terminal.shows("reconstruction");
+    terminal.press(&["s", "5", "Enter"]);
+    terminal.shows("Sample 1");
+    terminal.press(&["X", "Enter"]);
+    terminal.shows("Wrote 5 files to schematics");
+    terminal.press(&["d", "--a; $(house)", "Tab", "8", "Tab", "20", "Tab", "Tab", "Tab", TINY_GUIDE, "Enter"]);
+    terminal.shows("20/20");
+    terminal.shows("floating block");
+    terminal.press(&["q"]);
+    terminal.is_given_back(0);
+
+    assert_eq!(terminal.0.json(&["runs"])["runs"][0]["subject"], "--a; $(house)");
+    for file in ["schematics/window-005.schem", "schematics/a-house.schem"] {
+        assert!(terminal.0.json(&["inspect", file])["non_air"].as_u64() > Some(0));
+    }
+}
+
+#[test]
+#[ignore = "needs tmux"]
+fn a_run_is_stopped_and_resumed_and_outlives_the_terminal() {
+    let terminal = Terminal::open();
+    terminal.press(&["t", "BTab", "BTab", "20000", "Enter"]);
+    terminal.shows("reconstruction");
+    terminal.press(&["p"]);
+    terminal.shows("stopped on");
+    terminal.press(&["r"]);
+    terminal.shows("running on");
+    terminal.tmux(&["kill-server"]);
+
+    let run = || items(&terminal.0.json(&["runs"])["runs"])[0].clone();
+    let step = run()["step"].as_u64().unwrap();
+    eventually(|| if run()["step"].as_u64() > Some(step + 50) { Ok(()) } else { Err(run().to_string()) });
+    terminal.0.json(&["runs", "stop", text(&run()["id"])]);
+}
+
+#[test]
+#[ignore = "needs tmux"]
+fn the_terminal_is_given_back_after_a_signal() {
+    let terminal = Terminal::open();
+    Command::new("sh").args(["-c", "kill $(cat pid)"]).current_dir(terminal.0.path("")).status().unwrap();
+    terminal.is_given_back(143);
+}

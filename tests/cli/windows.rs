@@ -1,0 +1,73 @@
+//! Training and sampling.
+
+use std::collections::HashSet;
+
+use serde_json::{Value, json};
+
+use crate::sandbox::{Sandbox, WHEEL, items, text};
+
+/// Each sampled file, as `inspect` describes it.
+pub fn sampled(sandbox: &Sandbox, arguments: &[&str]) -> Vec<(Vec<u8>, Value)> {
+    let files = sandbox.json(&[&["sample", "--out", "samples"], arguments].concat())["files"].take();
+    items(&files).iter().map(|file| (sandbox.read(text(file)), sandbox.json(&["inspect", text(file)]))).collect()
+}
+
+#[test]
+fn the_starter_set_teaches_pointed_windows_with_two_lights() {
+    let sandbox = Sandbox::new();
+    let run = sandbox.json(&["train", "--steps", "600"])["run"].take();
+    assert_eq!(sandbox.json(&["runs"])["runs"][0]["id"], run);
+    let samples = sampled(&sandbox, &["--count", "16", "--height", "12"]);
+    assert!(samples.iter().map(|(bytes, _)| bytes).collect::<HashSet<_>>().len() >= 8);
+
+    sandbox.json(&["import", "samples", "--dataset", "samples", "--facing", "south"]);
+    for window in items(&sandbox.json(&["list", "--dataset", "samples"])["windows"]) {
+        let labels = &window["labels"];
+        assert_eq!([&labels["width"], &labels["lights"]], [5, 2], "{window}");
+        assert_eq!(labels["symmetric"], true, "{window}");
+    }
+    // The likeliest window has the apex that all the starter windows share.
+    let likeliest = sandbox.json(&["sample", "--count", "1", "--height", "12", "--top-k", "1", "--out", "best"]);
+    let apex = sandbox.json(&["inspect", text(&likeliest["files"][0]), "--at", "0,11,0", "--at", "3,11,0"]);
+    assert_eq!(apex["at"], json!(["minecraft:air", "minecraft:stone_bricks"]));
+}
+
+#[test]
+fn samples_follow_their_seed_and_their_shape_and_overwrite_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.json(&["train", "--steps", "60"]);
+    let batch = |seed| sampled(&sandbox, &["--count", "4", "--raw", "--seed", seed]);
+    assert_eq!(batch("1"), batch("1"));
+    assert_ne!(batch("1"), batch("2"));
+    assert_eq!(sandbox.path("samples").read_dir().unwrap().count(), 16);
+
+    let [(_, wide)] = &sampled(&sandbox, &["--count", "1", "--width", "8", "--height", "20", "--lights", "3"])[..]
+    else {
+        panic!("one window was asked for");
+    };
+    assert_eq!(wide["size"], json!([10, 20, 1]));
+    sandbox.refuses(&["sample", "--out", "o", "--width", "3", "--lights", "3"], &["3 lights", "width of 3"]);
+    sandbox.refuses(&["sample", "--out", "o", "--height", "2"], &["height is 2", "from 8"]);
+    sandbox.refuses(&["sample", "--out", "o", "--count", "0"], &["count is 0"]);
+}
+
+#[test]
+fn one_window_is_enough_to_train_on() {
+    let sandbox = Sandbox::new();
+    sandbox.json(&["import", WHEEL, "--dataset", "one", "--box", "0,0,0,2,1,0"]);
+    sandbox.json(&["train", "--steps", "5"]);
+    assert_eq!(sampled(&sandbox, &["--count", "2"]).len(), 2);
+}
+
+#[test]
+fn what_cannot_be_trained_is_refused_before_a_run_is_made() {
+    let sandbox = Sandbox::new();
+    sandbox.refuses(&["sample", "--out", "o"], &["lancet train"]);
+    sandbox.refuses(&["train", "--kind", "door"], &["kind door"]);
+    sandbox.refuses(&["train", "--preset", "fog"], &["no training preset", "post"]);
+    sandbox.refuses(&["train", "--steps", "0"], &["steps is 0"]);
+    sandbox.refuses(&["train", "--device", "cuda:99"], &["cuda:99 is not available", "TORCH_CUDA_VERSION"]);
+    sandbox.write("models/presets/typo.toml", include_str!("../../models/presets/post.toml").replace("batch", "btach"));
+    sandbox.refuses(&["train", "--preset", "typo"], &["typo.toml", "line", "btach"]);
+    assert_eq!(sandbox.json(&["runs"])["runs"], json!([]));
+}
