@@ -113,10 +113,9 @@ pub(super) fn work(dreaming: &Dreaming, driver: &mut Driver) -> Result<Outcome> 
     driver.drive(&mut dreamer, |dreamer| {
         let export = dreamer.export()?;
         [&kept, out].into_iter().try_for_each(|path| schematic::write(path, &export.build, schematic::DATA_VERSION))?;
-        let [blocks, pieces, dropped] =
-            [(export.blocks, "block"), (export.pieces, "piece"), (export.dropped, "floating block")]
-                .map(|(number, noun)| count(number, noun));
-        Ok(vec![format!("{blocks} in {pieces}; dropped {dropped}"), format!("Wrote {}", out.display())])
+        let (blocks, dropped) = (count(export.blocks, "block"), count(export.dropped, "floating block"));
+        let repair = format!("{blocks} in one piece, after adding {} and dropping {dropped}", export.added);
+        Ok(vec![repair, format!("Wrote {}", out.display())])
     })
 }
 
