@@ -94,7 +94,7 @@ mod tests {
 
     #[test]
     #[ignore = "needs LANCET_SHARED"]
-    fn full_blocks_are_those_that_fill_their_cell_in_the_game() {
+    fn full_blocks_are_those_that_fill_their_cell_in_the_shared_table() {
         let table = format!("{}/formats/blocks/blocks_26.3.json", std::env::var("LANCET_SHARED").unwrap());
         let blocks: serde_json::Map<_, _> = serde_json::from_slice(&std::fs::read(table).unwrap()).unwrap();
         let is_wrong = |(name, facts): &(&String, &serde_json::Value)| {

@@ -14,7 +14,7 @@ use crate::workspace::Workspace;
 #[derive(Serialize)]
 pub struct Health {
     pub version: &'static str,
-    /// The best first.
+    /// `auto` takes the first.
     pub devices: Vec<String>,
     pub libtorch: bool,
     pub threads: usize,

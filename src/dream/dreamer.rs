@@ -41,7 +41,7 @@ impl<'a> Dreamer<'a> {
         device: &Device,
     ) -> Result<Self, Error> {
         let palette = Palette::new(&recipe.blocks, textures)?;
-        let field = Field::new(recipe.size, palette.states().len(), recipe.mirror, &device.clone().autodiff());
+        let field = Field::new(recipe.size, &palette.colours(), recipe.mirror, &device.clone().autodiff());
         let adam = Adam::new(ADAM, &field);
         Ok(Self { recipe, textures, judge, palette, field, adam, seed, taken: 0 })
     }

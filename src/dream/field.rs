@@ -8,15 +8,29 @@ use burn::tensor::activation::{sigmoid, softmax};
 use burn::tensor::{Device, Int, Tensor};
 
 use super::recipe::Progress;
-use crate::block::{Grid, positions};
+use super::render::dot;
+use crate::block::{Grid, Pos, positions};
 use crate::learn::{constant, floats, interpolation, to_indexes, to_vec};
+use crate::picture::Colour;
 
 const COARSE_SIDES: [usize; 4] = [2, 4, 8, 16];
+/// The starting dome, where the grid spans -1 to 1: its centre's height, and its width over its height.
+/// The floor cuts it off, so that builds get a flat base.
+const DOME: (f32, f32) = (-0.6, 0.8);
+/// What a block's logit loses for each unit of squared distance from its cell's colour.
+const COLOUR_PULL: f32 = 6.0;
+/// How far one learned unit moves a cell's colour, and how far one moves a block's own logit.
+const COLOUR_STEP: f32 = 0.1;
+const OWN_STEP: f32 = 0.3;
 
 #[derive(Module, Debug)]
 pub struct Field {
     solid: Vec<Param<Tensor<4>>>,
+    /// Red, green and blue, then one channel for each block.
     block: Vec<Param<Tensor<4>>>,
+    /// Each block's colour, less mid grey.
+    #[module(skip)]
+    tints: Vec<Colour>,
     side: usize,
     mirror: bool,
 }
@@ -31,17 +45,18 @@ pub struct Soft {
 }
 
 impl Field {
-    pub fn new(side: usize, blocks: usize, mirror: bool, device: &Device) -> Self {
+    pub fn new(side: usize, colours: &[Colour], mirror: bool, device: &Device) -> Self {
         let sides = COARSE_SIDES.into_iter().filter(|&coarse| coarse < side).chain([side]);
         let pyramid = |channels| {
             sides.clone().map(|side| Param::from_tensor(Tensor::zeros([side, side, side, channels], device))).collect()
         };
-        Self { solid: pyramid(1), block: pyramid(blocks), side, mirror }
+        let tints = colours.iter().map(|colour| colour.map(|channel| channel - 0.5)).collect();
+        Self { solid: pyramid(1), block: pyramid(3 + colours.len()), tints, side, mirror }
     }
 
     pub fn soft(&self, progress: Progress) -> Soft {
         let opacity = sigmoid(self.solid_logits(progress) * progress.solid_sharpness()) * progress.opacity_cap();
-        let chances = softmax(self.sum(&self.block) * progress.block_sharpness(), 3);
+        let chances = softmax(self.block_logits() * progress.block_sharpness(), 3);
         let mut mix = chances.clone();
         if progress.block_hardness() > 0.0 {
             let (fixed, shape) = (constant(chances.clone()), chances.dims());
@@ -55,18 +70,36 @@ impl Field {
     /// The best block of each solid cell.
     pub fn hard(&self, progress: Progress) -> Grid<Option<usize>> {
         let solid = to_vec(self.solid_logits(progress));
-        let best = to_indexes(constant(self.sum(&self.block)).argmax(3).reshape([-1]));
+        let best = to_indexes(constant(self.block_logits()).argmax(3).reshape([-1]));
         let mut cells = solid.into_iter().zip(best).map(|(logit, block)| (logit > 0.0).then_some(block));
         Grid::from_fn([self.side; 3], |_| cells.next().flatten())
     }
 
-    /// A ball in the middle gives the first views something to look at.
+    /// A dome on the floor gives the first views something to look at.
     fn solid_logits(&self, progress: Progress) -> Tensor<4> {
-        let (side, falloff, learned) = (self.side, progress.ball_falloff(), self.sum(&self.solid));
-        let radius_squared =
-            |pos: [usize; 3]| pos.iter().map(|&n| ((2 * n + 1) as f32 / side as f32 - 1.0).powi(2)).sum::<f32>();
-        let ball = positions([side; 3]).map(|pos| 1.0 - falloff * radius_squared(pos)).collect();
-        floats(ball, [side, side, side, 1], &learned.device()) + learned
+        let (side, learned) = (self.side, self.sum(&self.solid));
+        let dome = |pos: Pos| {
+            let [x, y, z] = pos.map(|n| (2 * n + 1) as f32 / side as f32 - 1.0);
+            1.0 - progress.dome_falloff() * (x * x + ((y - DOME.0) * DOME.1).powi(2) + z * z)
+        };
+        floats(positions([side; 3]).map(dome).collect(), [side, side, side, 1], &learned.device()) + learned
+    }
+
+    /// Each cell learns a colour, and favours the blocks near it. With free logits alone a grey wall
+    /// becomes a blend of black and white, since some extreme block always gains faster than stone.
+    ///
+    /// Of `-|colour - tint|²` only `2 colour · tint - |tint|²` differs between blocks, and that is linear.
+    fn block_logits(&self) -> Tensor<4> {
+        let (side, blocks, learned) = (self.side, self.tints.len(), self.sum(&self.block));
+        let weight = |channel: usize, block: usize| match self.tints[block].get(channel) {
+            Some(tint) => 2.0 * COLOUR_PULL * COLOUR_STEP * tint,
+            None => OWN_STEP * f32::from(channel == 3 + block),
+        };
+        let weights = (0..(3 + blocks) * blocks).map(|index| weight(index / blocks, index % blocks)).collect();
+        let biases = self.tints.iter().map(|tint| -COLOUR_PULL * dot(tint, tint)).collect();
+        let device = learned.device();
+        let logits = learned.flatten::<2>(0, 2).matmul(floats(weights, [3 + blocks, blocks], &device));
+        (logits + floats(biases, [1, blocks], &device)).reshape([side, side, side, blocks])
     }
 
     fn sum(&self, pyramid: &[Param<Tensor<4>>]) -> Tensor<4> {
@@ -112,7 +145,17 @@ mod tests {
 
     #[test]
     fn by_the_end_each_cell_shows_one_block_even_if_all_are_tied() {
-        let mix = to_vec(Field::new(4, 3, true, &Device::flex()).soft(Progress(0.9)).mix);
+        let mix = to_vec(Field::new(4, &[[0.2; 3]; 3], true, &Device::flex()).soft(Progress(0.9)).mix);
         assert!(relative_error(&mix, &[1.0, 0.0, 0.0].repeat(64)) < 1e-6);
+    }
+
+    #[test]
+    fn a_cell_takes_the_block_nearest_its_colour() {
+        let mut field = Field::new(2, &[[0.0; 3], [0.5; 3], [1.0; 3], [0.7, 0.1, 0.1]], false, &Device::flex());
+        for (colour, block) in [([0.1; 3], 0), ([0.6; 3], 1), ([0.8; 3], 2), ([0.6, 0.2, 0.2], 3)] {
+            let cell = [&colour.map(|channel: f32| (channel - 0.5) / COLOUR_STEP)[..], &[0.0; 4]].concat();
+            field.block[0] = Param::from_tensor(floats(cell.repeat(8), [2, 2, 2, 7], &Device::flex()));
+            assert_eq!(to_indexes(field.block_logits().argmax(3).reshape([-1])), [block; 8]);
+        }
     }
 }

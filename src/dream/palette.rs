@@ -43,6 +43,16 @@ impl Palette {
         &self.states
     }
 
+    /// The mean colour of each block's side, unshaded.
+    pub(super) fn colours(&self) -> Vec<Colour> {
+        let face = Face::NorthOrSouth;
+        let mean = |block: usize, channel: usize| {
+            (0..TEXELS).map(|texel| self.channels(face, texel)[channel][block]).sum::<f32>()
+                / (TEXELS as f32 * face.shade())
+        };
+        (0..self.states.len()).map(|block| [0, 1, 2].map(|channel| mean(block, channel))).collect()
+    }
+
     /// Red, green and blue at one texel, each for every block.
     pub(super) fn channels(&self, face: Face, texel: usize) -> [&[f32]; 3] {
         let blocks = self.states.len();

@@ -104,13 +104,13 @@ impl Progress {
         0.2 + 0.8 * self.ramp(0.0, 0.7).powi(2)
     }
 
-    /// How steeply the starting ball falls off.
-    pub fn ball_falloff(self) -> f32 {
+    /// How steeply the starting dome falls off.
+    pub fn dome_falloff(self) -> f32 {
         6.0 * (1.0 - 0.6 * self.ramp(0.0, 0.5))
     }
 
     pub fn solid_sharpness(self) -> f32 {
-        1.0 + 3.0 * self.0.powi(2)
+        1.0 + 5.0 * self.0.powi(2)
     }
 
     pub fn block_sharpness(self) -> f32 {
@@ -119,7 +119,7 @@ impl Progress {
 
     /// How far each cell has gone from a blend of blocks to its single best one.
     pub fn block_hardness(self) -> f32 {
-        self.ramp(0.6, 0.85)
+        self.ramp(0.5, 0.75)
     }
 
     pub fn rate_factor(self) -> f32 {

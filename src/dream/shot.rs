@@ -12,7 +12,9 @@ use crate::random::{self, Rng};
 
 /// Successive views fall as far from all earlier ones as they can.
 const GOLDEN_ANGLE_DEGREES: f64 = 137.508;
-/// How far the camera's aim strays from the centre, in grid sides.
+/// Where the camera aims, in grid sides: below the centre, as builds stand on the floor.
+const AIM: [f32; 3] = [0.5, 0.38, 0.5];
+/// How far its aim strays.
 const JITTER: f32 = 0.1;
 /// The standard deviation of the noise on each pixel.
 const GRAIN: f32 = 0.05;
@@ -41,7 +43,7 @@ impl Shot {
         let mut rng = random::stream(seed, "view", index);
         let side = recipe.size as f32;
         let mut between = |[low, high]: [f32; 2]| low + (high - low) * rng.random::<f32>();
-        let target = [(); 3].map(|()| side * between([0.5 - JITTER, 0.5 + JITTER]));
+        let target = AIM.map(|aim| side * between([aim - JITTER, aim + JITTER]));
         let azimuth = (index as f64 * GOLDEN_ANGLE_DEGREES % 360.0) as f32;
         let camera =
             Camera::orbit(target, side * between(recipe.views.distance), azimuth, between(recipe.views.elevation));

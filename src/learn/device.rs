@@ -43,7 +43,7 @@ impl DeviceError {
 }
 
 impl DeviceChoice {
-    /// The devices that can be used here, the best first.
+    /// The devices that can be used here, in the order that `Auto` prefers them.
     pub fn available() -> Vec<Self> {
         libtorch::devices().into_iter().chain([Self::Cpu]).collect()
     }

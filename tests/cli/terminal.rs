@@ -65,7 +65,7 @@ fn from_a_schematic_to_new_windows_and_a_dream() {
     terminal.shows("Wrote 5 files to schematics");
     terminal.press(&["d", "--a; $(house)", "Tab", "8", "Tab", "20", "Tab", "Tab", "Tab", TINY_GUIDE, "Enter"]);
     terminal.shows("20/20");
-    terminal.shows("floating block");
+    terminal.shows("in one piece");
     terminal.press(&["q"]);
     terminal.is_given_back(0);
 
