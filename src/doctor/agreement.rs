@@ -94,15 +94,6 @@ mod tests {
     use super::*;
 
     #[test]
-    #[cfg(feature = "torch")]
-    fn every_device_agrees_with_the_cpu() {
-        for device in DeviceChoice::available().into_iter().filter(|&device| device != DeviceChoice::Cpu) {
-            let errors = agreement(device, 0).unwrap();
-            assert!(errors.iter().all(|&(_, error)| error < TOLERANCE), "{device}: {errors:?}");
-        }
-    }
-
-    #[test]
     fn each_trial_is_repeatable_and_notices_other_weights() {
         for trial in [guide, dream, training, sampling] {
             let [first, again, other] = [1, 1, 2].map(|seed| trial(&Device::flex(), seed).unwrap());

@@ -54,30 +54,27 @@ fn agreement_is_tested_on_every_device_but_the_reference() {
 
 #[test]
 #[ignore = "downloads 813 MB"]
-fn the_prompt_chooses_the_colour() {
-    let sandbox = Sandbox::new();
-    for colour in ["red", "blue"] {
-        let mut dream = Command::new(LANCET);
-        dream.args([
-            "dream",
-            &format!("a {colour} house"),
-            "--size",
-            "16",
-            "--steps",
-            "60",
-            "--json",
-            "--out",
-            "d.schem",
-        ]);
-        printed(
-            &dream.args(["--blocks", "red_wool,blue_wool,stone"]).current_dir(sandbox.path("")).output().unwrap(),
-            0,
-        );
+fn a_red_house_is_red() {
+    house_comes_out("red");
+}
 
-        let cells: Vec<_> = (0..16 * 16 * 16).map(|n| format!("--at={},{},{}", n % 16, n / 16 % 16, n / 256)).collect();
-        let build = sandbox.json(&[vec!["inspect", "d.schem"], cells.iter().map(String::as_str).collect()].concat());
-        let right = items(&build["at"]).iter().filter(|&block| *block == format!("minecraft:{colour}_wool")).count();
-        let all = build["non_air"].as_u64().unwrap() as usize;
-        assert!(all > 100 && 3 * right > 2 * all, "{right} of {all} blocks are {colour}");
-    }
+#[test]
+#[ignore = "downloads 813 MB"]
+fn a_blue_house_is_blue() {
+    house_comes_out("blue");
+}
+
+/// Dreams with the real guide, from the user's own cache.
+fn house_comes_out(colour: &str) {
+    let sandbox = Sandbox::new();
+    let options = "--size 16 --steps 60 --blocks red_wool,blue_wool,stone --threads 1 --json --out d.schem";
+    let mut dream = Command::new(LANCET);
+    dream.args(["dream", &format!("a {colour} house")]).args(options.split(' ')).current_dir(sandbox.path(""));
+    printed(&dream.output().unwrap(), 0);
+
+    let cells: Vec<_> = (0..16 * 16 * 16).map(|n| format!("--at={},{},{}", n % 16, n / 16 % 16, n / 256)).collect();
+    let build = sandbox.json(&[vec!["inspect", "d.schem"], cells.iter().map(String::as_str).collect()].concat());
+    let right = items(&build["at"]).iter().filter(|&block| *block == format!("minecraft:{colour}_wool")).count();
+    let all = build["non_air"].as_u64().unwrap() as usize;
+    assert!(all > 100 && 3 * right > 2 * all, "{right} of {all} blocks are {colour}");
 }
