@@ -246,5 +246,6 @@ impl App {
             (None, Some(Dialog::Question(_, question))) => question.form.draw(frame),
             (None, None) => {}
         }
+        self.colours.limit(frame.buffer_mut());
     }
 }

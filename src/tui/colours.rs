@@ -1,5 +1,6 @@
 //! What the terminal can show. Text keeps to its 16 named colours, which suit any theme.
 
+use ratatui::buffer::Buffer;
 use ratatui::style::{Color, Style};
 
 pub const ACCENT: Style = Style::new().cyan();
@@ -33,6 +34,14 @@ impl Colours {
             Self::True => Color::Rgb(red, green, blue),
             Self::Indexed => Color::Indexed(nearest_index(rgb)),
             Self::None => Color::Reset,
+        }
+    }
+
+    /// Takes the colours out of a frame if none may be shown. Under `NO_COLOR` crossterm writes each
+    /// change of colour as a full reset, which would also wipe the reverse video that marks a choice.
+    pub(super) fn limit(self, buffer: &mut Buffer) {
+        if self == Self::None {
+            buffer.set_style(buffer.area, Style::new().fg(Color::Reset).bg(Color::Reset));
         }
     }
 }

@@ -3,6 +3,7 @@
 use crossterm::event::KeyCode;
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
+use ratatui::style::{Color, Modifier};
 use tempfile::TempDir;
 
 use super::*;
@@ -17,10 +18,14 @@ struct Bench {
 
 impl Bench {
     fn new() -> Self {
+        Self::in_colours(Colours::True)
+    }
+
+    fn in_colours(colours: Colours) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let workspace = Workspace::new(folder.path());
         let context = Context { workspace: workspace.clone(), seed: 0, threads: None, device: DeviceChoice::Cpu };
-        Self { app: App::new(context, Colours::True).unwrap(), workspace, _folder: folder }
+        Self { app: App::new(context, colours).unwrap(), workspace, _folder: folder }
     }
 
     /// Presses `keys`, waits for the tasks that they start, and returns the screen.
@@ -71,6 +76,16 @@ fn the_first_screen_shows_windows_and_the_others_say_what_to_do() {
     assert_shows(&bench.after("2"), &["Press t to train"]);
     assert_shows(&bench.after("s"), &["Problem", "No training run has finished"]);
     assert_shows(&bench.after("\n\t?"), &["Keys in Samples", "export every sample"]);
+}
+
+#[test]
+fn without_colour_choices_are_marked_in_reverse_video() {
+    let mut bench = Bench::in_colours(Colours::None);
+    let mut terminal = Terminal::new(TestBackend::new(80, 24)).unwrap();
+    let cells = &terminal.draw(|frame| bench.app.draw(frame)).unwrap().buffer.content;
+    assert!(cells.iter().all(|cell| [cell.fg, cell.bg] == [Color::Reset; 2]));
+    let marked = cells.iter().filter(|cell| cell.modifier.contains(Modifier::REVERSED));
+    assert_shows(&String::from_iter(marked.map(|cell| cell.symbol())), &["1 Windows", "all", "arch-within"]);
 }
 
 #[test]
