@@ -36,7 +36,7 @@ pub struct Import {
 impl Import {
     pub fn run(self, workspace: &Workspace) -> Result<Report> {
         let Self { paths, dataset, region, facing, builder, licence, labels } = self;
-        let import = dataset::Import { dataset, region, facing, builder, licence, labels };
+        let import = dataset::Import { dataset, region, facing, builder, licence, labels, skips_generated: false };
         let Imported { added, repeats, faults } = import.run(workspace, &paths)?;
 
         let repeats = repeats.iter().map(|(path, id)| (spelled(path), format!("it is already there as {id}")));

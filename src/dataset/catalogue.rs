@@ -70,11 +70,6 @@ impl Catalogue {
         Ok(Self::read(list(folder)?))
     }
 
-    /// The windows of `dataset`, which need not exist yet.
-    pub(super) fn of(workspace: &Workspace, dataset: &DatasetName) -> Result<Self, Error> {
-        Ok(Self::read(list(&workspace.data())?.into_iter().filter(|file| file.dataset == *dataset)))
-    }
-
     /// Copies the windows into `folder`, laid out as `data/` is.
     pub fn snapshot(entries: &[Entry], folder: &Path) -> Result<(), Error> {
         let copy = |entry: &Entry| entry.window.write(&folder.join(&entry.dataset.0).join(files::name(&entry.path)));
@@ -110,7 +105,7 @@ pub fn relabel(workspace: &Workspace, id: &str, assignments: &[Assignment]) -> R
         list_or_start(workspace, &[])?.into_iter().find(|file| answers_to(id, &file.id, &file.dataset, &file.path));
     let Listed { id, dataset, path } = found.ok_or_else(|| Error::NoWindow(id.into()))?;
     let _editing = lock(workspace)?;
-    let window = Window::read(&path)?.relabelled(assignments)?;
+    let window = Window::read_unchecked(&path)?.relabelled(assignments)?;
     window.write(&path)?;
     Ok(Entry { id, dataset, path, window })
 }

@@ -29,13 +29,17 @@ struct Record {
 
 impl Window {
     pub fn read(path: &Path) -> Result<Self, Error> {
+        let window = Self::read_unchecked(path)?;
+        window.check_labels().map_err(|fault| Error::Malformed { path: path.into(), fault: fault.to_string() })?;
+        Ok(window)
+    }
+
+    /// Its labels may be at odds with it, so that relabelling can mend them.
+    pub(super) fn read_unchecked(path: &Path) -> Result<Self, Error> {
         let Record { data_version, split, layers, labels, provenance, palette, .. } =
             files::parse_toml(path, &files::read_text(path)?, FORMAT)?;
-        let malformed = |fault| Error::Malformed { path: path.into(), fault };
-        let build = decode(&layers, &palette).map_err(malformed)?;
-        let window = Self { build, data_version, split, labels, provenance };
-        window.check_labels().map_err(|fault| malformed(fault.to_string()))?;
-        Ok(window)
+        let build = decode(&layers, &palette).map_err(|fault| Error::Malformed { path: path.into(), fault })?;
+        Ok(Self { build, data_version, split, labels, provenance })
     }
 
     pub fn write(&self, path: &Path) -> Result<(), Error> {

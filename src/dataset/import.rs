@@ -25,6 +25,8 @@ pub struct Import {
     pub builder: Option<String>,
     pub licence: Option<String>,
     pub labels: Vec<Assignment>,
+    /// Whether to pass over Lancet's own samples and dreams, which lie in the same folder as the inbox's files.
+    pub skips_generated: bool,
 }
 
 #[derive(Default)]
@@ -39,7 +41,7 @@ impl Import {
     /// Imports each file, and each schematic under each folder. One bad file does not stop the rest.
     pub fn run(&self, workspace: &Workspace, paths: &[PathBuf]) -> Result<Imported, Error> {
         let _editing = lock(workspace)?;
-        let mut known = Catalogue::of(workspace, &self.dataset)?.entries;
+        let mut known = Catalogue::in_folder(&workspace.data())?.entries;
         let mut outcome = Imported::default();
         let mut sources = Vec::new();
         for path in paths {
@@ -51,17 +53,20 @@ impl Import {
         }
         for source in sources {
             let window = match self.cut(&source) {
-                Ok(window) => window,
+                Ok(Some(window)) => window,
+                Ok(None) => continue,
                 Err(fault) => {
                     outcome.faults.push((source, fault));
                     continue;
                 }
             };
-            if let Some(twin) = known.iter().find(|entry| entry.window.build == window.build) {
+            if let Some(twin) =
+                known.iter().find(|entry| entry.dataset == self.dataset && entry.window.build == window.build)
+            {
                 outcome.repeats.push((source, twin.id.clone()));
                 continue;
             }
-            let window = Window { split: split_for(&window, &known), ..window };
+            let window = Window { split: split_for(&window, &self.dataset, &known), ..window };
             match self.store(workspace, &source, window) {
                 Ok(entry) => {
                     outcome.added.push(entry.id.clone());
@@ -73,9 +78,14 @@ impl Import {
         Ok(outcome)
     }
 
-    /// The window in `path`, turned to face south.
-    fn cut(&self, path: &Path) -> Result<Window, Error> {
-        let schematic::Schematic { build, data_version, author, .. } = schematic::read(path)?;
+    /// The window in `path`, turned to face south, unless the file is passed over.
+    fn cut(&self, path: &Path) -> Result<Option<Window>, Error> {
+        let schematic = schematic::read(path)?;
+        let origin = if schematic.is_generated() { Origin::Generated } else { Origin::Imported };
+        if origin == Origin::Generated && self.skips_generated {
+            return Ok(None);
+        }
+        let schematic::Schematic { build, data_version, author, .. } = schematic;
         let region = self.region.or_else(|| build.bounds()).ok_or_else(|| Error::OnlyAir(path.into()))?;
         if !build.cells().contains(region.max) {
             return Err(Error::Outside { path: path.into(), region, size: build.size() });
@@ -88,14 +98,14 @@ impl Import {
         build.bounds().ok_or_else(|| Error::OnlyAir(path.into()))?;
 
         let provenance = Provenance {
-            origin: Origin::Imported,
+            origin,
             source: Some(files::name(path)),
             region: Some(region),
             facing: Some(facing),
             builder: self.builder.clone().or(author),
             licence: self.licence.clone(),
         };
-        Ok(Window { build, data_version, split: Split::Train, labels: Labels::new(), provenance })
+        Ok(Some(Window { build, data_version, split: Split::Train, labels: Labels::new(), provenance }))
     }
 
     fn store(&self, workspace: &Workspace, source: &Path, window: Window) -> Result<Entry, Error> {
@@ -131,13 +141,13 @@ fn schematics_at(path: &Path) -> Result<Vec<PathBuf>, files::Error> {
     Ok(found)
 }
 
-/// The split of the same design in other materials, so that no test window was trained on. A new
-/// design goes to the split that is furthest behind its share.
-fn split_for(window: &Window, known: &[Entry]) -> Split {
+/// The split of the same design in any dataset and any materials, so that no test window was trained
+/// on. A new design goes to the split of `dataset` that is furthest behind its share.
+fn split_for(window: &Window, dataset: &DatasetName, known: &[Entry]) -> Split {
     let tokens = window.tokens();
     let is_twin = |other: &&Entry| other.window.build.size() == tokens.size() && other.window.tokens() == tokens;
     let fullness = |&split: &Split| {
-        let members = known.iter().filter(|entry| entry.window.split == split).count();
+        let members = known.iter().filter(|entry| entry.dataset == *dataset && entry.window.split == split).count();
         (members + 1) * 10_000 / SPLIT_SHARES[split as usize]
     };
     let twins = known.iter().find(is_twin).map(|twin| twin.window.split);

@@ -25,6 +25,8 @@ pub enum BadLabel {
     NotACount(&'static str),
     #[error("split must be train, validation or test")]
     Split,
+    #[error("split belongs at the top of the file, not under [labels]")]
+    MisplacedSplit,
     #[error("tracery_rows, light_rows and sill_rows must add up to the window's {0} rows")]
     Zones(usize),
 }
@@ -77,6 +79,9 @@ impl Window {
         if let Some(key) = COUNTS.into_iter().find(|&key| self.labels.contains_key(key) && self.count(key).is_none()) {
             return Err(BadLabel::NotACount(key));
         }
+        if self.labels.contains_key("split") {
+            return Err(BadLabel::MisplacedSplit);
+        }
         let (given, height) = (self.given_zones(), self.build.size()[1]);
         let rows: usize = given.iter().flatten().sum();
         if rows > height || (rows < height && !given.contains(&None)) {
@@ -87,6 +92,16 @@ impl Window {
 
     pub fn kind(&self) -> String {
         self.labels.get("kind").map_or(DEFAULT_KIND.into(), show)
+    }
+
+    /// Its rows, unless the user says otherwise.
+    pub fn height(&self) -> usize {
+        self.count("height").unwrap_or(self.build.size()[1])
+    }
+
+    /// Its layers, unless the user says otherwise.
+    pub fn depth(&self) -> usize {
+        self.count("depth").unwrap_or(self.build.size()[2])
     }
 
     /// As measured, with the user's corrections.
@@ -103,8 +118,7 @@ impl Window {
     /// Every measurement and every label of the user's, which win.
     pub fn all_labels(&self) -> Labels {
         let Anatomy { width, lights, zones, .. } = self.anatomy();
-        let [_, height, depth] = self.build.size();
-        let counts = [width, height, depth, lights, zones.tracery, zones.lights, zones.sill];
+        let counts = [width, self.height(), self.depth(), lights, zones.tracery, zones.lights, zones.sill];
         let counts = COUNTS.into_iter().zip(counts.map(|count| Value::from(count as i64)));
         let words = [("kind", DEFAULT_KIND.into()), ("symmetric", is_symmetric(&self.tokens()).into())];
         counts.chain(words).map(|(key, value)| (key.into(), value)).chain(self.labels.clone()).collect()

@@ -110,7 +110,7 @@ pub enum Error {
     Outside { path: PathBuf, region: Region, size: Size },
     #[error("{0}: there is only air to import. Check the file and the box")]
     OnlyAir(PathBuf),
-    #[error("{0}: the folder holds no .schem, .litematic or .nbt file. Name a schematic, or another folder")]
+    #[error("{0}: the folder holds no .schem, .litematic or .nbt file. Put some there, or name another")]
     NoSchematics(PathBuf),
     #[error(
         "{path}: {} is too large for a window, whose limit is {}. Cut one out with --box",

@@ -32,6 +32,7 @@ impl Health {
     /// Changes nothing: an empty workspace stays empty.
     pub fn of(workspace: &Workspace) -> Result<Self> {
         let (windows, (runs, run_faults)) = (Catalogue::in_folder(&workspace.data())?, Run::all(workspace)?);
+        let damaged = runs.iter().filter_map(Run::checkpoint_fault).map(|fault| fault.to_string());
         Ok(Self {
             version: env!("CARGO_PKG_VERSION"),
             devices: DeviceChoice::available().iter().map(ToString::to_string).collect(),
@@ -42,7 +43,7 @@ impl Health {
             workspace: workspace.root().into(),
             windows: windows.entries.len(),
             runs: runs.len(),
-            faults: windows.faults.iter().chain(&run_faults).map(ToString::to_string).collect(),
+            faults: windows.faults.iter().chain(&run_faults).map(ToString::to_string).chain(damaged).collect(),
         })
     }
 }

@@ -98,9 +98,9 @@ mod tests {
     #[test]
     fn a_spire_is_joined_a_speck_goes_and_the_rest_stands_on_the_floor() {
         let cells = Grid::from_fn([10; 3], |pos| match pos {
-            [0..4, 2..6, 0..4] => Some(0),
+            [0..=3, 2..=5, 0..=3] => Some(0),
             // A spire over a gap, and a speck that touches only along an edge.
-            [1, 7..10, 1] | [4, 1, 0] => Some(1),
+            [1, 7..=9, 1] | [4, 1, 0] => Some(1),
             _ => None,
         });
         let Export { build, blocks, added, dropped } =

@@ -68,17 +68,19 @@ impl Recipe {
         within("the number of blocks", self.blocks.len(), 1..=128)?;
         within("rate", self.rate, 0.0..=10.0)?;
         within("the number of wordings", self.guide.wordings.len(), 1..=64)?;
-        within("avoid_weight", self.guide.avoid_weight, 0.0..=0.99)?;
-        within("views", self.views.per_step, 1..=64)?;
-        within("pixels", self.views.pixels, 16..=1024)?;
+        within("guide.avoid_weight", self.guide.avoid_weight, 0.0..=0.99)?;
+        within("views.per_step", self.views.per_step, 1..=64)?;
+        within("views.pixels", self.views.pixels, 16..=1024)?;
         // Any nearer, and the camera could stand inside the grid.
-        self.views.distance.iter().try_for_each(|&distance| within("distance", distance, 1.1..=10.0))?;
-        self.views.elevation.iter().try_for_each(|&elevation| within("elevation", elevation, -89.0..=89.0))?;
-        self.views.background.iter().try_for_each(|&share| within("background", share, 0.0..=1.0))?;
+        self.views.distance.iter().try_for_each(|&distance| within("views.distance", distance, 1.1..=10.0))?;
+        self.views.elevation.iter().try_for_each(|&elevation| within("views.elevation", elevation, -89.0..=89.0))?;
+        let [least, most] = self.views.background;
+        within("the start of views.background", least, 0.0..=1.0)?;
+        within("the end of views.background", most, least..=1.0)?;
         let Weights { guide, coverage, haze, roughness, speckle } = self.weights;
-        [guide, coverage, haze, roughness, speckle]
-            .into_iter()
-            .try_for_each(|weight| within("a weight", weight, 0.0..=1000.0))
+        let names = ["weights.guide", "weights.coverage", "weights.haze", "weights.roughness", "weights.speckle"];
+        let weights = [guide, coverage, haze, roughness, speckle];
+        names.into_iter().zip(weights).try_for_each(|(name, weight)| within(name, weight, 0.0..=1000.0))
     }
 }
 

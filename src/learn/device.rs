@@ -26,8 +26,8 @@ impl DeviceError {
     fn remedy(&self) -> &'static str {
         match (self.choice, has_torch()) {
             (DeviceChoice::Cuda(_), false) => {
-                "this Lancet was built without libtorch. Build it with `cargo build --release --features torch` \
-                 and TORCH_CUDA_VERSION=cu128 set (see docs/devices.md), or use --device cpu"
+                "this Lancet was built without libtorch. Build it with `cargo build --release --features torch`, \
+                 with TORCH_CUDA_VERSION=cu128 set and LIBTORCH unset (see docs/devices.md), or use --device cpu"
             }
             (_, false) => {
                 "this Lancet was built without libtorch. Build it with `cargo build --release --features torch` \
@@ -36,7 +36,7 @@ impl DeviceError {
             (DeviceChoice::Mps, true) => "it needs a Mac with Apple silicon. Use --device auto",
             (_, true) => {
                 "libtorch sees no such GPU. Check `nvidia-smi`, and build against a CUDA libtorch by setting \
-                 TORCH_CUDA_VERSION=cu128 (see docs/devices.md); or use --device auto"
+                 TORCH_CUDA_VERSION=cu128 and unsetting LIBTORCH (see docs/devices.md); or use --device auto"
             }
         }
     }

@@ -30,10 +30,10 @@ pub struct Architecture {
 
 impl Architecture {
     pub fn check(&self) -> Result<(), OutOfRange> {
-        within("embedding", self.embedding, 1..=256)?;
-        within("hidden", self.hidden, 1..=256)?;
-        within("latent", self.latent, 2..=256)?;
-        within("codes", self.codes, 2..=1024)
+        within("motifs.network.embedding", self.embedding, 1..=256)?;
+        within("motifs.network.hidden", self.hidden, 1..=256)?;
+        within("motifs.network.latent", self.latent, 2..=256)?;
+        within("motifs.network.codes", self.codes, 2..=1024)
     }
 }
 

@@ -29,9 +29,9 @@ pub struct MotifRecipe {
 impl MotifRecipe {
     pub fn check(&self) -> Result<(), OutOfRange> {
         self.network.check()?;
-        within("batch", self.batch, 1..=4096)?;
-        within("rate", self.rate, 0.0..=1.0)?;
-        within("commitment", self.commitment, 0.0..=100.0)
+        within("motifs.batch", self.batch, 1..=4096)?;
+        within("motifs.rate", self.rate, 0.0..=1.0)?;
+        within("motifs.commitment", self.commitment, 0.0..=100.0)
     }
 }
 

@@ -22,6 +22,9 @@ pub struct DreamRequest {
     /// The .schem file to write
     #[arg(long, value_name = "FILE")]
     pub out: PathBuf,
+    /// If that file exists when the dream ends, take the next free number instead of replacing it
+    #[arg(long)]
+    pub no_clobber: bool,
     /// Blocks along each side, from 4 to 100 [default: the preset's]
     #[arg(long, value_name = "N")]
     pub size: Option<usize>,
@@ -45,8 +48,9 @@ pub struct DreamRequest {
 impl DreamRequest {
     /// The command line that asks for it.
     pub fn arguments(&self) -> Vec<OsString> {
-        let Self { prompt, out, size, steps, preset, textures, blocks, guide } = self;
+        let Self { prompt, out, no_clobber, size, steps, preset, textures, blocks, guide } = self;
         let optional = [
+            no_clobber.then(|| "--no-clobber".into()),
             size.map(|size| flag("size", size.to_string())),
             steps.map(|steps| flag("steps", steps.to_string())),
             textures.as_ref().map(|pack| flag("textures", pack)),
@@ -75,7 +79,8 @@ impl DreamRequest {
         schematic::check_destination(&self.out)?;
 
         let (out, textures) = (absolute(&self.out)?, self.textures.as_deref().map(absolute).transpose()?);
-        let dreaming = Dreaming { prompt: self.prompt.trim().into(), out, textures, recipe };
+        let dreaming =
+            Dreaming { prompt: self.prompt.trim().into(), out, no_clobber: self.no_clobber, textures, recipe };
         Ok(Plan { preset: self.preset.clone(), job: Job::Dream(dreaming.into()), windows: Vec::new() })
     }
 }
@@ -95,7 +100,7 @@ fn block_list(text: &str) -> Vec<String> {
 }
 
 pub(super) fn work(dreaming: &Dreaming, driver: &mut Driver) -> Result<Outcome> {
-    let Dreaming { prompt, out, textures, recipe } = dreaming;
+    let Dreaming { prompt, out, no_clobber, textures, recipe } = dreaming;
     let textures = Textures::open(textures.as_deref())?;
     // A log that cannot be written fails the run at its next event.
     let model =
@@ -112,7 +117,8 @@ pub(super) fn work(dreaming: &Dreaming, driver: &mut Driver) -> Result<Outcome> 
     let mut dreamer = Dreamer::new(recipe, &textures, &judge, driver.run.settings.seed(), &driver.device)?;
     driver.drive(&mut dreamer, |dreamer| {
         let export = dreamer.export()?;
-        [&kept, out].into_iter().try_for_each(|path| schematic::write(path, &export.build, schematic::DATA_VERSION))?;
+        let out = if *no_clobber { files::unused(out) } else { out.clone() };
+        [&kept, &out].into_iter().try_for_each(|path| schematic::write_generated(path, &export.build))?;
         let (blocks, dropped) = (count(export.blocks, "block"), count(export.dropped, "floating block"));
         let repair = format!("{blocks} in one piece, after adding {} and dropping {dropped}", export.added);
         Ok(vec![repair, format!("Wrote {}", out.display())])

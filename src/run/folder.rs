@@ -10,6 +10,7 @@ use super::settings::{Plan, Settings};
 use super::{Error, Job, Progress, State};
 use crate::dataset::Catalogue;
 use crate::error::Result;
+use crate::learn::{Checkpoint, CheckpointError};
 use crate::workspace::Workspace;
 use crate::{files, text};
 
@@ -63,8 +64,9 @@ impl Run {
         Ok((runs, faults))
     }
 
+    /// `id` may also be the path of its folder, as a shell completes it.
     pub fn find(workspace: &Workspace, id: &str) -> Result<Self> {
-        let folder = Self::folders(workspace)?.find(|folder| files::name(folder) == id.trim());
+        let folder = Self::folders(workspace)?.find(|folder| folder.file_name() == Path::new(id.trim()).file_name());
         Ok(Self::open(&folder.ok_or_else(|| Error::Unknown(id.into()))?)?)
     }
 
@@ -91,6 +93,11 @@ impl Run {
 
     pub(super) fn checkpoint(&self) -> PathBuf {
         self.folder.join("checkpoint.safetensors")
+    }
+
+    /// Why its checkpoint cannot be read, if it has one.
+    pub fn checkpoint_fault(&self) -> Option<CheckpointError> {
+        Checkpoint::read(&self.checkpoint()).err().filter(|_| self.checkpoint().exists())
     }
 
     pub fn picture(&self) -> PathBuf {

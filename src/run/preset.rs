@@ -25,6 +25,16 @@ struct Preset {
     dream: Option<dream::Recipe>,
 }
 
+impl Preset {
+    fn read(path: &Path) -> Result<Self> {
+        let preset: Self = files::parse_toml(path, &files::read_text(path)?, FORMAT)?;
+        let train = preset.train.iter().map(layout::Recipe::check);
+        let fault = train.chain(preset.dream.iter().map(dream::Recipe::check)).find_map(|checked| checked.err());
+        let malformed = fault.map(|fault| files::Error::Malformed { path: path.into(), fault: fault.to_string() });
+        malformed.map_or(Ok(preset), |fault| Err(fault.into()))
+    }
+}
+
 pub fn train(workspace: &Workspace, name: &str) -> Result<layout::Recipe> {
     find(workspace, name, "training", |preset| preset.train)
 }
@@ -53,7 +63,7 @@ fn find<T>(workspace: &Workspace, name: &str, purpose: &'static str, pick: fn(Pr
     own.retain(|path| files::has_extension(path, "toml"));
     let load = |name: &str| -> Result<Option<T>> {
         let preset = match own.iter().find(|path| files::stem(path).eq_ignore_ascii_case(name)) {
-            Some(path) => Some(files::parse_toml(path, &files::read_text(path)?, FORMAT)?),
+            Some(path) => Some(Preset::read(path)?),
             None => built_in(name),
         };
         Ok(preset.and_then(pick))

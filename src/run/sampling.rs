@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Error, Job, Progress, Run, State};
 use crate::block::Build;
-use crate::dataset::{Catalogue, Entry, Split};
+use crate::dataset::{Catalogue, Entry, MAX_SIZE, Split};
 use crate::error::Result;
 use crate::layout::{self, Request, Shape};
 use crate::learn::{Checkpoint, DeviceChoice};
@@ -21,7 +21,7 @@ pub fn sample(run: &Run, request: &Request, device: DeviceChoice) -> Result<Vec<
     let model = training.recipe.generator(&Checkpoint::read(&run.checkpoint())?, &device.open()?)?;
     let shape = |Entry { window, .. }: &Entry| {
         let anatomy = window.anatomy();
-        Shape { width: anatomy.width, height: window.build.size()[1], lights: anatomy.lights }
+        Shape { width: anatomy.width, height: window.height().min(MAX_SIZE[1]), lights: anatomy.lights }
     };
     let windows = Catalogue::read_snapshot(&run.data())?;
     let known: Vec<_> = windows.iter().filter(|entry| entry.window.split == Split::Train).map(shape).collect();
@@ -31,7 +31,6 @@ pub fn sample(run: &Run, request: &Request, device: DeviceChoice) -> Result<Vec<
 /// Writes `window-001.schem` and so on into `folder`, skipping the numbers that are taken.
 pub fn export_windows(builds: &[Build], folder: &Path) -> Result<Vec<PathBuf>> {
     let free = (1..).map(|number| folder.join(format!("window-{number:03}.schem"))).filter(|path| !path.exists());
-    let write =
-        |(build, path): (&Build, PathBuf)| Ok(schematic::write(&path, build, schematic::DATA_VERSION).map(|()| path)?);
+    let write = |(build, path): (&Build, PathBuf)| Ok(schematic::write_generated(&path, build).map(|()| path)?);
     builds.iter().zip(free).map(write).collect()
 }

@@ -42,6 +42,7 @@ pub struct Dreaming {
     pub prompt: String,
     /// Paths are absolute, so that the run resumes from any folder.
     pub out: PathBuf,
+    pub no_clobber: bool,
     pub textures: Option<PathBuf>,
     pub recipe: dream::Recipe,
 }

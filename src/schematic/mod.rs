@@ -15,7 +15,9 @@ use crate::block::{BadState, Build, Size};
 use crate::files;
 
 /// The data version of Minecraft 1.21.4, to which the names in generated builds belong.
-pub const DATA_VERSION: i32 = 4189;
+const DATA_VERSION: i32 = 4189;
+/// The author that generated builds state, by which they are known again.
+const GENERATOR: &str = "Lancet";
 /// Minecraft 1.13.2, assumed of files that state no version.
 const OLDEST_DATA_VERSION: i32 = 1631;
 const MAX_CELLS: u128 = 1 << 28;
@@ -46,6 +48,13 @@ pub struct Schematic {
     pub data_version: i32,
     pub author: Option<String>,
     pub build: Build,
+}
+
+impl Schematic {
+    /// Whether it is a sample or a dream.
+    pub fn is_generated(&self) -> bool {
+        self.author.as_deref() == Some(GENERATOR)
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -124,7 +133,7 @@ fn decode(source: impl std::io::BufRead) -> Result<Schematic, Fault> {
     }
 }
 
-/// Fails now if [`write`] to `path` is bound to.
+/// Fails now if [`write_generated`] to `path` is bound to.
 pub fn check_destination(path: &Path) -> Result<(), Error> {
     if !files::has_extension(path, "schem") {
         return Err(Error::Extension(path.into()));
@@ -133,9 +142,9 @@ pub fn check_destination(path: &Path) -> Result<(), Error> {
 }
 
 /// Writes Sponge v2, the version that loads most widely.
-pub fn write(path: &Path, build: &Build, data_version: i32) -> Result<(), Error> {
+pub fn write_generated(path: &Path, build: &Build) -> Result<(), Error> {
     check_destination(path)?;
-    let bytes = sponge::encode(build, data_version).map_err(files::writing(path))?;
+    let bytes = sponge::encode(build, DATA_VERSION, GENERATOR).map_err(files::writing(path))?;
     Ok(files::write(path, &bytes)?)
 }
 

@@ -100,14 +100,14 @@ struct Written {
     height: i16,
     length: i16,
     offset: IntArray,
-    metadata: BTreeMap<&'static str, i32>,
+    metadata: BTreeMap<&'static str, Value>,
     palette_max: i32,
     palette: BTreeMap<String, i32>,
     block_data: ByteArray,
     block_entities: Vec<Value>,
 }
 
-pub fn encode(build: &Build, data_version: i32) -> io::Result<Vec<u8>> {
+pub fn encode(build: &Build, data_version: i32, author: &str) -> io::Result<Vec<u8>> {
     let short = |extent| u16::try_from(extent).map_err(|_| io::Error::other("a side is over 65535 blocks"));
     let [width, height, length] = build.size().map(short);
     let (width, height, length) = (width?, height?, length?);
@@ -137,11 +137,12 @@ pub fn encode(build: &Build, data_version: i32) -> io::Result<Vec<u8>> {
         height: height as i16,
         length: length as i16,
         offset: IntArray::new(vec![0; 3]),
-        // The bottom centre lands just north of the player, who then sees the south face.
         metadata: BTreeMap::from([
-            ("WEOffsetX", -i32::from(width / 2)),
-            ("WEOffsetY", 0),
-            ("WEOffsetZ", -i32::from(length)),
+            ("Author", Value::String(author.into())),
+            // The bottom centre lands just north of the player, who then sees the south face.
+            ("WEOffsetX", Value::Int(-i32::from(width / 2))),
+            ("WEOffsetY", Value::Int(0)),
+            ("WEOffsetZ", Value::Int(-i32::from(length))),
         ]),
         palette_max: palette.len() as i32,
         palette,

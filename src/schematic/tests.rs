@@ -44,19 +44,20 @@ fn structure(size: [i32; 3], x: i32, state: i32) -> Value {
 #[test]
 fn sponge_v2_round_trips_a_palette_that_needs_long_varints() {
     let build = Build::from_fn([7, 8, 9], |[x, y, z]| BlockState::new(&format!("mod:b{x}_{y}")).with("z", z));
-    let read = decode(&sponge::encode(&build, 3700).unwrap()[..]).unwrap();
+    let read = decode(&sponge::encode(&build, 3700, "Lancet").unwrap()[..]).unwrap();
     assert_eq!((read.format, read.data_version), (Format::SpongeV2, 3700));
     assert_eq!(read.build, build);
+    assert!(read.is_generated());
 }
 
 #[test]
 fn sponge_v2_has_what_worldedit_demands() {
     let twins = Build::new(vec![BlockState::air(); 2], crate::block::Grid::filled([5, 2, 3], 1));
-    let bytes = nbt::unpack(&sponge::encode(&twins, 4189).unwrap()[..]).unwrap();
+    let bytes = nbt::unpack(&sponge::encode(&twins, 4189, "Lancet").unwrap()[..]).unwrap();
     assert!(bytes.starts_with(b"\x0a\x00\x09Schematic"));
     let expected = nbt!({
         "Version": 2, "DataVersion": 4189, "Width": 5_i16, "Height": 2_i16, "Length": 3_i16,
-        "Offset": [I; 0, 0, 0], "Metadata": { "WEOffsetX": -2, "WEOffsetY": 0, "WEOffsetZ": -3 },
+        "Offset": [I; 0, 0, 0], "Metadata": { "Author": "Lancet", "WEOffsetX": -2, "WEOffsetY": 0, "WEOffsetZ": -3 },
         "PaletteMax": 1, "Palette": { "minecraft:air": 0 },
         "BlockData": fastnbt::ByteArray::new(vec![0; 30]), "BlockEntities": [],
     });

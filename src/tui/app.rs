@@ -74,7 +74,8 @@ impl App {
 
     pub fn press(&mut self, key: KeyEvent) {
         self.notice = None;
-        if key.code == KeyCode::Char('c') && key.modifiers.contains(KeyModifiers::CONTROL) {
+        let has_control = key.modifiers.contains(KeyModifiers::CONTROL);
+        if key.code == KeyCode::Char('c') && has_control {
             self.quits += 1;
         } else if !self.faults.is_empty() {
             match key.code {
@@ -86,7 +87,7 @@ impl App {
             if let Dialog::Question(request, question) = dialog {
                 self.fill_in(request, question, key);
             }
-        } else if let Some(action) = keys::action(self.screen, key.code) {
+        } else if let Some(action) = keys::action(self.screen, key.code).filter(|_| !has_control) {
             let outcome = self.act(action);
             self.faults.extend(outcome.err().map(|fault| fault.to_string()));
         }

@@ -25,15 +25,17 @@ pub struct Field {
     /// Shown while it is empty: what to type, or what leaving it empty means.
     hint: String,
     input: Input,
+    /// Whether it starts with what was last typed into it.
+    recalls: bool,
 }
 
 impl Field {
     pub fn new(label: &'static str, hint: impl Into<String>) -> Self {
-        Self { label, hint: hint.into(), input: Input::default() }
+        Self { label, hint: hint.into(), input: Input::default(), recalls: true }
     }
 
     pub fn holding(self, value: impl ToString) -> Self {
-        Self { input: Input::new(printable(&value.to_string())), ..self }
+        Self { input: Input::new(printable(&value.to_string())), recalls: false, ..self }
     }
 }
 
@@ -50,9 +52,9 @@ impl Form {
         Self { title: title.into(), fields: fields.into(), focus: 0, fault: None }
     }
 
-    /// Takes over what was typed into `earlier`, in the fields that start empty.
+    /// Takes over what was typed into `earlier`, in the fields that were given no value.
     pub fn recalling(mut self, earlier: &Self) -> Self {
-        for field in self.fields.iter_mut().filter(|field| field.input.value().is_empty()) {
+        for field in self.fields.iter_mut().filter(|field| field.recalls) {
             field.input = Input::new(earlier.text(field.label).unwrap_or_default());
         }
         self

@@ -45,7 +45,7 @@ impl Question {
 pub fn import(context: &Context) -> Question {
     let inbox = context.workspace.schematics();
     let fields = [
-        Field::new("File", format!("a schematic or a folder; empty for all in {}", inbox.display())),
+        Field::new("File", format!("a schematic or a folder; empty for yours in {}", inbox.display())),
         Field::new("Dataset", OWN_DATASET),
         Field::new("Box", "X0,Y0,Z0,X1,Y1,Z1; empty for the whole build"),
         Field::new("Facing", "north, east, south or west; empty to guess"),
@@ -53,6 +53,10 @@ pub fn import(context: &Context) -> Question {
         Field::new("Licence", "the terms on which you use it"),
     ];
     Question::new(Form::new("Import windows", fields), move |form, context| {
+        let named = form.path("File");
+        if named.is_none() {
+            std::fs::create_dir_all(&inbox).map_err(files::writing(&inbox))?;
+        }
         let import = Import {
             dataset: form.parsed("Dataset")?.map_or_else(|| OWN_DATASET.parse().map_err(anyhow::Error::msg), Ok)?,
             region: form.parsed("Box")?,
@@ -60,8 +64,9 @@ pub fn import(context: &Context) -> Question {
             builder: form.text("Builder"),
             licence: form.text("Licence"),
             labels: Vec::new(),
+            skips_generated: named.is_none(),
         };
-        let (path, workspace) = (form.path("File").unwrap_or(inbox.clone()), context.workspace.clone());
+        let (path, workspace) = (named.unwrap_or(inbox.clone()), context.workspace.clone());
         Ok(Task::here(move || Ok(Done::Imported(import.run(&workspace, &[path])?))))
     })
 }
@@ -139,7 +144,8 @@ pub fn dream(context: &Context, seed: u64) -> Question {
         let prompt = form.text("Prompt").unwrap_or_default();
         let named = || context.workspace.schematics().join(format!("{}.schem", slug(&prompt, "dream")));
         let request = DreamRequest {
-            out: files::unused(&form.path("File").unwrap_or_else(named)),
+            out: form.path("File").unwrap_or_else(named),
+            no_clobber: true,
             size: form.number("Size")?,
             steps: form.number("Steps")?,
             preset: form.text("Preset").unwrap_or(preset::DEFAULT_DREAM.into()),

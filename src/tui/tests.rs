@@ -110,6 +110,17 @@ fn an_import_reports_each_broken_file_and_shows_the_rest() {
 }
 
 #[test]
+fn the_inbox_is_made_when_first_wanted_and_its_exports_are_not_imported() {
+    let mut bench = Bench::new();
+    assert_shows(&bench.after("i\n"), &["Put some there"]);
+    bench.train();
+    bench.app.tick();
+    assert_shows(&bench.after("\ns2\n"), &["Sample 1"]);
+    assert_shows(&bench.after("X\n"), &["Wrote 2 files"]);
+    assert_shows(&bench.after("i\n"), &["Added 0 windows"]);
+}
+
+#[test]
 fn every_screen_draws_in_a_terminal_of_any_size() {
     let mut bench = Bench::new();
     bench.train();

@@ -126,8 +126,8 @@ fn brackets(Zones { tracery, lights, sill }: Zones, rows: u16) -> Vec<String> {
 }
 
 fn facts(Entry { dataset, window, .. }: &Entry, width: u16) -> Vec<Line<'static>> {
-    let Window { build, split, labels, provenance, .. } = window;
-    let (anatomy, [_, height, depth]) = (window.anatomy(), build.size());
+    let Window { split, labels, provenance, .. } = window;
+    let (anatomy, height, depth) = (window.anatomy(), window.height(), window.depth());
     let Zones { tracery, lights, sill } = anatomy.zones;
     let measured = [
         ("kind", format!("{}, {}", window.kind(), count(anatomy.lights, "light"))),

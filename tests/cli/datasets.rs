@@ -37,6 +37,26 @@ fn a_broken_file_does_not_stop_a_batch_and_nothing_is_added_twice() {
 }
 
 #[test]
+fn a_design_keeps_its_split_in_every_dataset() {
+    let sandbox = Sandbox::new();
+    sandbox.write("data/starter/notes.txt", "A folder with no windows is still filled.");
+    sandbox.json(&["label", "four-spoked-wheel", "split=test"]);
+    sandbox.json(&["import", WHEEL, "--dataset", "mine"]);
+    assert_eq!(sandbox.json(&["list", "--dataset", "mine"])["windows"][0]["split"], "test");
+}
+
+#[test]
+fn labelling_mends_zones_that_an_edit_has_broken() {
+    let (sandbox, id) = (Sandbox::new(), "four-spoked-wheel");
+    let file = sandbox.json(&["label", id, "light_rows=6"])["file"].take();
+    let edited = String::from_utf8(sandbox.read(text(&file))).unwrap().replace("light_rows = 6", "light_rows = 60");
+    sandbox.write(text(&file), edited);
+    sandbox.refuses(&["doctor"], &[id, "must add up"]);
+    sandbox.json(&["label", id, "light_rows="]);
+    assert_eq!(windows(&sandbox).len(), 62);
+}
+
+#[test]
 fn a_box_is_cut_out_and_its_provenance_kept() {
     let sandbox = Sandbox::new();
     let import = ["import", WHEEL, "--dataset", "mine", "--builder", "Ada", "--label", "kind=light", "--box"];

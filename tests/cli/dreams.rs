@@ -16,6 +16,17 @@ fn a_dream_is_made_of_the_blocks_asked_for() {
 }
 
 #[test]
+fn a_dream_replaces_its_file_unless_told_not_to() {
+    let sandbox = Sandbox::new();
+    let dream = ["dream", "a house", "--out", "d.schem", "--size", "6", "--steps", "2", "--guide", TINY_GUIDE];
+    sandbox.write("d.schem", "mine");
+    sandbox.json(&[&dream[..], &["--no-clobber"]].concat());
+    assert_eq!(sandbox.read("d.schem"), b"mine");
+    sandbox.json(&dream);
+    assert_eq!(sandbox.read("d.schem"), sandbox.read("d-2.schem"));
+}
+
+#[test]
 fn a_bad_request_is_refused_before_any_download() {
     let sandbox = Sandbox::new();
     let refuses =

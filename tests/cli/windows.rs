@@ -25,6 +25,7 @@ fn the_starter_set_teaches_pointed_windows_with_two_lights() {
         let labels = &window["labels"];
         assert_eq!([&labels["width"], &labels["lights"]], [5, 2], "{window}");
         assert_eq!(labels["symmetric"], true, "{window}");
+        assert_eq!(window["provenance"]["origin"], "generated");
     }
     // The likeliest window has the apex that all the starter windows share.
     let likeliest = sandbox.json(&["sample", "--count", "1", "--height", "12", "--top-k", "1", "--out", "best"]);
@@ -54,9 +55,13 @@ fn samples_follow_their_seed_and_their_shape_and_overwrite_nothing() {
 #[test]
 fn one_window_is_enough_to_train_on() {
     let sandbox = Sandbox::new();
-    sandbox.json(&["import", WHEEL, "--dataset", "one", "--box", "0,0,0,2,1,0"]);
-    sandbox.json(&["train", "--steps", "5"]);
-    assert_eq!(sampled(&sandbox, &["--count", "2"]).len(), 2);
+    sandbox.json(&["import", WHEEL, "--dataset", "one", "--box", "0,0,0,2,1,0", "--label", "height=30"]);
+    let folder = sandbox.json(&["train", "--steps", "5"])["runs"][0]["folder"].take();
+    let samples = sampled(&sandbox, &["--count", "2", "--run", text(&folder)]);
+    assert_eq!(Vec::from_iter(samples.iter().map(|(_, sample)| &sample["size"][1])), [30, 30]);
+
+    sandbox.write(&format!("{}/checkpoint.safetensors", text(&folder)), "cut short");
+    sandbox.refuses(&["doctor"], &["checkpoint.safetensors", "damaged"]);
 }
 
 #[test]
@@ -69,5 +74,7 @@ fn what_cannot_be_trained_is_refused_before_a_run_is_made() {
     sandbox.refuses(&["train", "--device", "cuda:99"], &["cuda:99 is not available", "TORCH_CUDA_VERSION"]);
     sandbox.write("models/presets/typo.toml", include_str!("../../models/presets/post.toml").replace("batch", "btach"));
     sandbox.refuses(&["train", "--preset", "typo"], &["typo.toml", "line", "btach"]);
+    sandbox.write("models/presets/hot.toml", include_str!("../../models/presets/post.toml").replace("0.02", "5"));
+    sandbox.refuses(&["train", "--preset", "hot"], &["hot.toml", "layout.rate is 5"]);
     assert_eq!(sandbox.json(&["runs"])["runs"], json!([]));
 }

@@ -41,10 +41,10 @@ impl PostRecipe {
     pub fn check(&self) -> Result<(), OutOfRange> {
         within("steps", self.steps, 1..=MAX_STEPS)?;
         self.motifs.check()?;
-        within("share", self.layout.share, 0.01..=0.9)?;
-        within("hidden", self.layout.hidden, 1..=1024)?;
-        within("rate", self.layout.rate, 0.0..=1.0)?;
-        within("top_k", self.layout.top_k, 1..=1024)
+        within("layout.share", self.layout.share, 0.01..=0.9)?;
+        within("layout.hidden", self.layout.hidden, 1..=1024)?;
+        within("layout.rate", self.layout.rate, 0.0..=1.0)?;
+        within("layout.top_k", self.layout.top_k, 1..=1024)
     }
 
     fn motif_steps(&self) -> usize {
