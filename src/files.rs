@@ -118,6 +118,8 @@ pub fn lock(path: &Path) -> Result<File, Error> {
 pub fn parse_toml<T: DeserializeOwned>(path: &Path, text: &str, known: u32) -> Result<T, Error> {
     #[derive(Deserialize)]
     struct Versioned {
+        /// Whether it may be absent is for `T` to say.
+        #[serde(default)]
         format: u32,
     }
     let malformed = |error: toml::de::Error| {

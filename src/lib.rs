@@ -11,6 +11,7 @@ mod doctor;
 mod dream;
 mod error;
 mod files;
+mod game;
 mod guide;
 mod layout;
 mod learn;

@@ -26,7 +26,7 @@ pub fn count(number: usize, noun: &str) -> String {
 }
 
 /// Exactly `N` whole numbers, typed as `1,2,3`, `1, 2, 3`, `1 2 3` or `1x2x3`.
-pub fn numbers<const N: usize>(text: &str) -> Option<[usize; N]> {
+pub fn numbers<T: std::str::FromStr, const N: usize>(text: &str) -> Option<[T; N]> {
     let words = text.split([',', ' ', '\t', 'x', 'X', '×']).filter(|word| !word.is_empty());
     words.map(|word| word.parse().ok()).collect::<Option<Vec<_>>>()?.try_into().ok()
 }
@@ -34,6 +34,11 @@ pub fn numbers<const N: usize>(text: &str) -> Option<[usize; N]> {
 /// `7×12×1`.
 pub fn dimensions([x, y, z]: [usize; 3]) -> String {
     format!("{x}×{y}×{z}")
+}
+
+/// `12,64,-3`.
+pub fn coordinates([x, y, z]: [i64; 3]) -> String {
+    format!("{x},{y},{z}")
 }
 
 #[cfg(test)]

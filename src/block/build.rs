@@ -50,6 +50,20 @@ impl Build {
         self.cells.map(|&index| converted[usize::from(index)].clone())
     }
 
+    /// How often each palette entry occurs.
+    pub fn counts(&self) -> Vec<u64> {
+        let mut counts = vec![0; self.palette.len()];
+        for same in self.cells.cells().chunk_by(PartialEq::eq) {
+            counts[usize::from(same[0])] += same.len() as u64;
+        }
+        counts
+    }
+
+    /// With each palette entry replaced by what `convert` makes of it.
+    pub fn restated(self, convert: impl FnMut(BlockState) -> BlockState) -> Self {
+        Self { palette: self.palette.into_iter().map(convert).collect(), cells: self.cells }
+    }
+
     /// Which cells hold anything but air.
     pub fn occupied(&self) -> Grid<bool> {
         self.map(|state| Kind::of(state) != Kind::Air)

@@ -22,7 +22,8 @@ impl Direction {
         Self::ALL.into_iter().find(|direction| direction.name() == name)
     }
 
-    fn turned(self, quarter_turns: usize) -> Self {
+    /// Clockwise, seen from above.
+    pub fn turned(self, quarter_turns: usize) -> Self {
         Self::ALL[(self as usize + quarter_turns) % 4]
     }
 

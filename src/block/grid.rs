@@ -1,8 +1,4 @@
-use std::fmt;
 use std::ops::{Index, IndexMut};
-use std::str::FromStr;
-
-use serde::{Deserialize, Serialize};
 
 /// x (east), y (up), z (south), counted from a grid's minimum corner.
 pub type Pos = [usize; 3];
@@ -64,6 +60,12 @@ impl<T> Grid<T> {
         self.contains(moved).then_some(moved)
     }
 
+    /// `length` cells eastwards from `start`.
+    pub fn run_mut(&mut self, start: Pos, length: usize) -> &mut [T] {
+        let offset = self.offset(start);
+        &mut self.cells[offset..][..length]
+    }
+
     fn offset(&self, [x, y, z]: Pos) -> usize {
         debug_assert!(self.contains([x, y, z]));
         (y * self.size[2] + z) * self.size[0] + x
@@ -85,9 +87,8 @@ impl<T> IndexMut<Pos> for Grid<T> {
     }
 }
 
-/// A box of cells that includes both of its corners.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(from = "[usize; 6]", into = "[usize; 6]")]
+/// A box of cells in a grid, which includes both of its corners.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Region {
     pub min: Pos,
     pub max: Pos,
@@ -109,37 +110,5 @@ impl Region {
     /// Where the region's own position `pos` lies in the grid round it.
     pub fn locate(self, pos: Pos) -> Pos {
         std::array::from_fn(|axis| self.min[axis] + pos[axis])
-    }
-}
-
-/// Any two opposite corners will do, as with a WorldEdit selection.
-impl From<[usize; 6]> for Region {
-    fn from(corners: [usize; 6]) -> Self {
-        Self {
-            min: std::array::from_fn(|axis| corners[axis].min(corners[axis + 3])),
-            max: std::array::from_fn(|axis| corners[axis].max(corners[axis + 3])),
-        }
-    }
-}
-
-impl From<Region> for [usize; 6] {
-    fn from(Region { min, max }: Region) -> Self {
-        [min[0], min[1], min[2], max[0], max[1], max[2]]
-    }
-}
-
-impl FromStr for Region {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        crate::text::numbers::<6>(text)
-            .map(Self::from)
-            .ok_or("a box is X0,Y0,Z0,X1,Y1,Z1, counted from 0 at the schematic's minimum corner")
-    }
-}
-
-impl fmt::Display for Region {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&<[usize; 6]>::from(*self).map(|n| n.to_string()).join(","))
     }
 }

@@ -3,6 +3,9 @@
 //! Blocks are classed by the words of their name and by their properties, not by a list of
 //! known blocks, so that those from mods and from future versions fall in place too.
 
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
 use super::BlockState;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,15 +47,19 @@ const FULL_DESPITE_NAME: &str = "chorus_flower jack_o_lantern mangrove_roots mud
 const OTHER_DESPITE_NAME: &str = "attached_melon_stem attached_pumpkin_stem big_dripleaf_stem \
     enchanting_table melon_stem moving_piston piston_head pumpkin_stem";
 
+static LISTS: LazyLock<[HashSet<&str>; 4]> =
+    LazyLock::new(|| [DECORATIVE, OTHER, FULL_DESPITE_NAME, OTHER_DESPITE_NAME].map(|list| list.split(' ').collect()));
+
 impl Kind {
     pub fn of(state: &BlockState) -> Self {
         let name = state.short_name();
         let last_word = name.rsplit('_').next().unwrap_or(name);
-        let listed = |list: &str, word: &str| list.split(' ').any(|entry| entry == word);
+        let [decorative, other, full_despite_name, other_despite_name] = &*LISTS;
         let has = |key| state.get(key).is_some();
         match last_word {
             "air" => Self::Air,
             _ if name == "structure_void" => Self::Air,
+            _ if state.namespace() == "legacy" => Self::Other,
             _ if name.starts_with("potted_") => Self::Decorative,
             "slab" | "slabs" if state.is("type", "double") => Self::Full,
             // Vertical slabs, which mods add, have no token of their own.
@@ -65,10 +72,10 @@ impl Kind {
             "fence" => Self::Fence,
             "gate" => Self::Gate,
             "trapdoor" => Self::Trapdoor,
-            _ if listed(FULL_DESPITE_NAME, name) => Self::Full,
-            _ if listed(OTHER_DESPITE_NAME, name) => Self::Other,
-            _ if listed(DECORATIVE, last_word) => Self::Decorative,
-            _ if listed(OTHER, last_word) => Self::Other,
+            _ if full_despite_name.contains(name) => Self::Full,
+            _ if other_despite_name.contains(name) => Self::Other,
+            _ if decorative.contains(last_word) => Self::Decorative,
+            _ if other.contains(last_word) => Self::Other,
             // Mods put the shape anywhere in a name, but keep the game's properties for it.
             _ if has("half") && has("shape") => Self::Stairs,
             _ if has("in_wall") => Self::Gate,

@@ -1,17 +1,22 @@
 //! Blocks as the game knows them: states, grids of them, shapes, turns and neighbour rules.
 
+mod bounds;
 mod build;
 mod direction;
 mod grid;
 mod kind;
 pub mod neighbours;
 mod shape;
+mod sparse;
 mod state;
-mod turn;
+mod transform;
 
+pub use bounds::{Bounds, Point, offset};
 pub use build::{Build, PaletteIndex};
 pub use direction::Direction;
 pub use grid::{Grid, Pos, Region, Size, positions};
 pub use kind::Kind;
 pub use shape::{Cuboid, shape};
+pub use sparse::SparseGrid;
 pub use state::{BadState, BlockState};
+pub use transform::{Mirror, Transform};

@@ -4,27 +4,54 @@
 
 use super::{BlockState, Direction, Grid, Kind, Pos, shape};
 
-const UP: [isize; 3] = [0, 1, 0];
+/// The way from one cell to another.
+pub type Step = [isize; 3];
 
-/// One cell and what lies round it. Beyond the grid is air.
+pub const UP: Step = [0, 1, 0];
+pub const DOWN: Step = [0, -1, 0];
+/// All that the rules here look at: the four sides, and above.
+pub const AROUND: [Step; 5] = [[0, 0, -1], [1, 0, 0], [0, 0, 1], [-1, 0, 0], UP];
+
+/// One block and what lies round it. What is not listed is air.
+#[derive(Clone)]
 pub struct Site<'a> {
-    pub states: &'a Grid<BlockState>,
-    pub pos: Pos,
+    pub here: &'a BlockState,
+    pub around: Vec<(Step, &'a BlockState)>,
 }
 
-impl Site<'_> {
-    fn here(&self) -> &BlockState {
-        &self.states[self.pos]
+impl<'a> Site<'a> {
+    pub fn in_grid(states: &'a Grid<BlockState>, pos: Pos) -> Self {
+        let around = AROUND.iter().filter_map(|&step| Some((step, &states[states.beside(pos, step)?])));
+        Self { here: &states[pos], around: around.collect() }
     }
 
-    fn beside(&self, step: [isize; 3]) -> Option<&BlockState> {
-        self.states.beside(self.pos, step).map(|pos| &self.states[pos])
+    pub fn beside(&self, step: Step) -> Option<&'a BlockState> {
+        self.around.iter().find(|(listed, _)| *listed == step).map(|&(_, state)| state)
+    }
+
+    /// The block here, with all that the game would take from its neighbours.
+    ///
+    /// Settle stairs first, as the others join their backs, and then the rest from the top down.
+    pub fn settled(&self) -> BlockState {
+        let here = self.here.clone();
+        let sides = Direction::ALL.into_iter();
+        match Kind::of(&here) {
+            Kind::Stairs => here.with("shape", self.stair_shape()),
+            Kind::Gate => here.with("in_wall", self.gate_in_wall()),
+            Kind::Fence | Kind::Pane => sides.fold(here, |state, side| state.with(side.name(), self.connects(side))),
+            Kind::Wall => {
+                let wall = sides.fold(here, |wall, side| wall.with(side.name(), self.arm(side, self.connects(side))));
+                let has_post = Site { here: &wall, ..self.clone() }.wall_has_post();
+                wall.with("up", has_post)
+            }
+            _ => here,
+        }
     }
 
     /// The `shape` of the stairs here.
-    pub fn stair_shape(&self) -> &'static str {
-        let facing = self.here().facing();
-        let top = self.here().is("half", "top");
+    fn stair_shape(&self) -> &'static str {
+        let facing = self.here.facing();
+        let top = self.here.is("half", "top");
         // The facing of the neighbour on `side`, if it is stairs of the same half.
         let stairs = |side: Direction| {
             self.beside(side.step())
@@ -48,33 +75,37 @@ impl Site<'_> {
     pub fn connects(&self, side: Direction) -> bool {
         let Some(other) = self.beside(side.step()) else { return false };
         let wooden = |fence: &BlockState| !fence.short_name().starts_with("nether_brick");
-        match (Kind::of(self.here()), Kind::of(other)) {
+        match (Kind::of(self.here), Kind::of(other)) {
             (Kind::Wall | Kind::Pane, Kind::Wall | Kind::Pane) => true,
-            (Kind::Fence, Kind::Fence) => wooden(self.here()) == wooden(other),
+            (Kind::Fence, Kind::Fence) => wooden(self.here) == wooden(other),
             (Kind::Wall | Kind::Fence, Kind::Gate) => other.facing().is_across(side),
             _ => has_sturdy_face(other, side.opposite()),
         }
     }
 
     /// Whether the gate here sinks to meet a wall.
-    pub fn gate_in_wall(&self) -> bool {
-        let side = self.here().facing().clockwise();
+    fn gate_in_wall(&self) -> bool {
+        let side = self.here.facing().clockwise();
         [side, side.opposite()]
             .iter()
             .filter_map(|side| self.beside(side.step()))
             .any(|other| Kind::of(other) == Kind::Wall)
     }
 
-    /// Whether a wall's arm towards `side` rises to meet the block above, which must be settled.
-    pub fn arm_is_tall(&self, side: Direction) -> bool {
+    /// A wall's arm towards `side`, which rises to meet the block above. That must be settled.
+    pub fn arm(&self, side: Direction, is_joined: bool) -> &'static str {
         let [x, _, z] = side.step().map(|step| (8 + 7 * step) as u8);
-        self.is_covered_at(x, z) && self.centre_is_covered()
+        match is_joined {
+            false => "none",
+            true if self.is_covered_at(x, z) && self.centre_is_covered() => "tall",
+            true => "low",
+        }
     }
 
     /// Whether the wall here, whose arms are settled, has a post.
     pub fn wall_has_post(&self) -> bool {
         use Direction::{East, North, South, West};
-        let wall = self.here();
+        let wall = self.here;
         let tall = |side: Direction| wall.is(side.name(), "tall");
         let under_post = self.beside(UP).is_some_and(|above| Kind::of(above) == Kind::Wall && above.has_post());
         let alone = !Direction::ALL.iter().any(|&side| wall.joins(side));
@@ -128,7 +159,7 @@ mod tests {
     fn stairs_turn_corners() {
         let shape = |north: &str, south: &str| {
             let states = grid([1, 1, 3], &[north, "oak_stairs[facing=north]", south]);
-            Site { states: &states, pos: [0, 0, 1] }.stair_shape()
+            Site::in_grid(&states, [0, 0, 1]).stair_shape()
         };
         assert_eq!(shape("oak_stairs[facing=west]", "air"), "outer_left");
         assert_eq!(shape("air", "oak_stairs[facing=east]"), "inner_right");
@@ -139,7 +170,7 @@ mod tests {
     fn panes_join_only_whole_faces_and_their_kin() {
         let joins = |east: &str| {
             let states = grid([2, 1, 1], &["glass_pane", east]);
-            Site { states: &states, pos: [0, 0, 0] }.connects(Direction::East)
+            Site::in_grid(&states, [0, 0, 0]).connects(Direction::East)
         };
         for east in ["stone", "iron_bars", "tuff_wall", "oak_stairs[facing=west]"] {
             assert!(joins(east), "{east}");

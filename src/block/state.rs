@@ -5,8 +5,6 @@ use std::str::FromStr;
 use super::Direction;
 
 /// A block and its properties, such as `minecraft:oak_stairs[facing=east,half=top]`.
-///
-/// Only what a file said is kept: omitted properties are not filled in.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct BlockState {
     name: String,
@@ -33,9 +31,28 @@ impl BlockState {
         self
     }
 
+    pub fn without(mut self, key: &str) -> Self {
+        self.properties.remove(key);
+        self
+    }
+
+    /// Another block with the same properties.
+    pub fn renamed(self, name: &str) -> Self {
+        Self { properties: self.properties, ..Self::new(name) }
+    }
+
     /// The name with its namespace.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    pub fn namespace(&self) -> &str {
+        self.name.split_once(':').map_or("", |(namespace, _)| namespace)
+    }
+
+    /// The name without its namespace, if that is the game's own.
+    pub fn vanilla_name(&self) -> Option<&str> {
+        self.name.strip_prefix("minecraft:")
     }
 
     /// The name without its namespace.

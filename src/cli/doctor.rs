@@ -38,6 +38,7 @@ fn health(globals: &Globals) -> Result<Report> {
         ("guide", format!("{}: {weights}", health.guide)),
         ("terminal", terminal.clone()),
         ("workspace", format!("{}: {contents}", health.workspace.display())),
+        ("exports", format!("for Minecraft {}", health.game_version)),
     ];
     let report = Report::new(serde_json::to_value(&health)?, table(facts.map(|(name, value)| [name.into(), value])));
     Ok(report.with("terminal", terminal).with_faults(health.faults))

@@ -1,5 +1,6 @@
 //! The command line. Each command calls the library and returns a [`Report`]; none prints its own.
 
+mod convert;
 mod doctor;
 mod import;
 mod inspect;
@@ -10,6 +11,7 @@ mod render;
 mod report;
 mod runs;
 mod sample;
+mod source;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -64,6 +66,8 @@ impl Globals {
 enum Command {
     /// Describe a schematic
     Inspect(inspect::Inspect),
+    /// Write a schematic in another format, or turned, mirrored or cut
+    Convert(convert::Convert),
     /// Draw a schematic from several sides
     Render(render::Render),
     /// Add windows from schematics to a dataset
@@ -106,6 +110,7 @@ fn execute(command: Option<Command>, globals: &Globals) -> Result<Report> {
             Ok(Report::default())
         }
         Some(Command::Inspect(inspect)) => inspect.run(),
+        Some(Command::Convert(convert)) => convert.run(&workspace),
         Some(Command::Render(render)) => render.run(),
         Some(Command::Import(import)) => import.run(&workspace),
         Some(Command::List(list)) => list.run(&workspace),

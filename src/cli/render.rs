@@ -4,13 +4,14 @@ use anyhow::Result;
 use clap::value_parser;
 
 use super::report::Report;
+use super::source::Source;
+use crate::files;
 use crate::picture::{Camera, Scene, Textures, write_png};
-use crate::{files, schematic};
 
 #[derive(clap::Args)]
 pub struct Render {
-    /// A Sponge, Litematica or structure file
-    file: PathBuf,
+    #[command(flatten)]
+    source: Source,
     /// The folder for the PNGs
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -27,15 +28,16 @@ pub struct Render {
 
 impl Render {
     pub fn run(self) -> Result<Report> {
-        let build = schematic::read(&self.file)?.build;
+        let schematic = self.source.read()?;
+        let build = schematic.build()?;
         let scene = Scene::new(&build, &Textures::open(self.textures.as_deref())?);
         let mut paths = Vec::new();
         for index in 0..self.views.into() {
-            let path = self.out.join(format!("{}-{}.png", files::stem(&self.file), index + 1));
+            let path = self.out.join(format!("{}-{}.png", files::stem(&self.source.file), index + 1));
             let camera = Camera::standard(build.size(), index, self.views.into());
             write_png(&path, &scene.view(&camera, self.pixels.into()))?;
             paths.push(path);
         }
-        Ok(Report::files(&paths))
+        Ok(Report::files(&paths).with_caveats(&self.source.file, &schematic.caveats))
     }
 }

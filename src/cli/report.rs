@@ -7,11 +7,13 @@ use std::process::ExitCode;
 
 use serde_json::{Value, json};
 
+use crate::schematic::Caveat;
 use crate::text::printable;
 
 pub struct Report {
     json: Value,
     lines: Vec<String>,
+    warnings: Vec<String>,
     /// A command can do part of its work, and still fail.
     faults: Vec<String>,
 }
@@ -24,7 +26,7 @@ impl Default for Report {
 
 impl Report {
     pub fn new(json: Value, lines: impl IntoIterator<Item = String>) -> Self {
-        Self { json, lines: lines.into_iter().collect(), faults: Vec::new() }
+        Self { json, lines: lines.into_iter().collect(), warnings: Vec::new(), faults: Vec::new() }
     }
 
     pub fn failure(fault: impl Display) -> Self {
@@ -39,6 +41,13 @@ impl Report {
 
     pub fn with(mut self, key: &str, value: impl Into<Value>) -> Self {
         self.json[key] = value.into();
+        self
+    }
+
+    /// Adds to `warnings` what the user should know about `file`.
+    pub fn with_caveats(mut self, file: &Path, caveats: &[Caveat]) -> Self {
+        self.warnings.extend(caveats.iter().map(|caveat| format!("{}: {caveat}", file.display())));
+        self.json["warnings"] = self.warnings.clone().into();
         self
     }
 
@@ -60,6 +69,7 @@ impl Report {
         // A reader that has seen enough, as `head` has, is no fault.
         let unprinted = printed.err().filter(|fault| fault.kind() != io::ErrorKind::BrokenPipe);
         self.faults.extend(unprinted.map(|fault| format!("cannot write to standard output: {fault}")));
+        self.warnings.iter().for_each(warn);
         self.faults.iter().for_each(|fault| say(format!("error: {fault}")));
         if self.faults.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
     }

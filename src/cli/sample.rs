@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::Globals;
 use super::report::Report;
+use crate::game::DataVersion;
 use crate::layout::Request;
 use crate::picture::write_sheet;
 use crate::run::{self, Run};
@@ -40,17 +41,21 @@ pub struct Sample {
     /// Also draw them on one PNG sheet
     #[arg(long, value_name = "FILE")]
     picture: Option<PathBuf>,
+    /// The release to write for [default: the workspace's]
+    #[arg(long, value_name = "VERSION")]
+    game_version: Option<DataVersion>,
 }
 
 impl Sample {
     pub fn run(self, globals: &Globals) -> Result<Report> {
-        let Self { run, count, out, width, height, lights, style, top_k, raw, picture } = self;
+        let Self { run, count, out, width, height, lights, style, top_k, raw, picture, game_version } = self;
+        let version = game_version.or(globals.workspace().game_version()?);
         let run = Run::model(&globals.workspace(), run.as_deref())?;
         let request = Request { count, width, height, lights, style, top_k, raw, seed: globals.seed };
         let builds = run::sample(&run, &request, globals.device)?;
         if let Some(path) = picture {
             write_sheet(&path, &Vec::from_iter(&builds))?;
         }
-        Ok(Report::files(&run::export_windows(&builds, &out)?).with("run", run.id))
+        Ok(Report::files(&run::export_windows(&builds, &out, version)?).with("run", run.id))
     }
 }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Labels, MAX_SIZE, Provenance, Split, Window, fits};
 use crate::block::{BlockState, Build, Grid, PaletteIndex};
 use crate::files::{self, Error};
+use crate::game::DataVersion;
 use crate::text::dimensions;
 use crate::window::Token;
 
@@ -17,7 +18,7 @@ const FORMAT: u32 = 1;
 #[serde(deny_unknown_fields)]
 struct Record {
     format: u32,
-    data_version: i32,
+    data_version: DataVersion,
     split: Split,
     /// From front to back, each in rows from the top.
     layers: Vec<String>,

@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::catalogue::lock;
 use super::{Assignment, Catalogue, DatasetName, Entry, Error, Labels, Origin, Provenance, Split, Window, fits};
-use crate::block::{Build, Direction, Region};
+use crate::block::{Bounds, Build, Direction, Point};
+use crate::game::DataVersion;
+use crate::schematic::{Caveat, Schematic};
 use crate::window::{guess_facing, tokenise};
 use crate::workspace::Workspace;
 use crate::{files, schematic, text};
@@ -12,13 +14,15 @@ use crate::{files, schematic, text};
 /// The post's 44, 9 and 9 windows, in the order of [`Split::ALL`].
 const SPLIT_SHARES: [usize; 3] = [44, 9, 9];
 /// What is looked for in a folder. A file that is named outright is known by its content.
-const EXTENSIONS: [&str; 4] = ["schem", "schematic", "litematic", "nbt"];
+const EXTENSIONS: [&str; 6] = ["schem", "schematic", "litematic", "nbt", "mcstructure", "bp"];
+/// How much round a window is looked at, to guess its facing.
+const SURROUNDINGS: Point = [8, 512, 8];
 
 /// How to make a window of each file.
 pub struct Import {
     pub dataset: DatasetName,
     /// The whole build, without the air round it, if `None`.
-    pub region: Option<Region>,
+    pub region: Option<Bounds>,
     /// The side that looks outwards. It is guessed if `None`.
     pub facing: Option<Direction>,
     /// The author that the file states, if `None`.
@@ -34,6 +38,8 @@ pub struct Imported {
     pub added: Vec<String>,
     /// Files whose window the dataset already has, with its id.
     pub repeats: Vec<(PathBuf, String)>,
+    /// What there is to say about files that were imported.
+    pub caveats: Vec<(PathBuf, Vec<Caveat>)>,
     pub faults: Vec<(PathBuf, Error)>,
 }
 
@@ -52,16 +58,20 @@ impl Import {
             }
         }
         for source in sources {
-            let window = match self.cut(&source) {
-                Ok(Some(window)) => window,
-                Ok(None) => continue,
+            let cut = match schematic::read(&source, self.region) {
+                Ok(schematic) if schematic.is_generated() && self.skips_generated => continue,
+                Ok(mut schematic) => self.cut(&source, &mut schematic).map(|window| (window, schematic.caveats)),
+                Err(fault) => Err(fault.into()),
+            };
+            let (window, caveats) = match cut {
+                Ok(cut) => cut,
                 Err(fault) => {
                     outcome.faults.push((source, fault));
                     continue;
                 }
             };
             if let Some(twin) =
-                known.iter().find(|entry| entry.dataset == self.dataset && entry.window.build == window.build)
+                known.iter().find(|entry| entry.dataset == self.dataset && entry.window.is_built_as(&window.build))
             {
                 outcome.repeats.push((source, twin.id.clone()));
                 continue;
@@ -70,6 +80,7 @@ impl Import {
             match self.store(workspace, &source, window) {
                 Ok(entry) => {
                     outcome.added.push(entry.id.clone());
+                    outcome.caveats.extend((!caveats.is_empty()).then_some((source, caveats)));
                     known.push(entry);
                 }
                 Err(fault) => outcome.faults.push((source, fault)),
@@ -78,34 +89,29 @@ impl Import {
         Ok(outcome)
     }
 
-    /// The window in `path`, turned to face south, unless the file is passed over.
-    fn cut(&self, path: &Path) -> Result<Option<Window>, Error> {
-        let schematic = schematic::read(path)?;
-        let origin = if schematic.is_generated() { Origin::Generated } else { Origin::Imported };
-        if origin == Origin::Generated && self.skips_generated {
-            return Ok(None);
+    /// The window in `schematic`, turned to face south.
+    fn cut(&self, path: &Path, schematic: &mut Schematic) -> Result<Window, Error> {
+        if self.region.is_none() && !schematic.trim() {
+            return Err(Error::OnlyAir(path.into()));
         }
-        let schematic::Schematic { build, data_version, author, .. } = schematic;
-        let region = self.region.or_else(|| build.bounds()).ok_or_else(|| Error::OnlyAir(path.into()))?;
-        if !build.cells().contains(region.max) {
-            return Err(Error::Outside { path: path.into(), region, size: build.size() });
+        if !fits(schematic.size()) {
+            return Err(Error::TooLarge { path: path.into(), size: schematic.size() });
         }
-        if !fits(region.size()) {
-            return Err(Error::TooLarge { path: path.into(), size: region.size() });
-        }
-        let facing = self.facing.unwrap_or_else(|| guess_facing(&tokenise(&build), region));
-        let build = build.cut(region).turned(facing.turns_to(Direction::South));
+        let (around, region) = schematic.build_with_margin(SURROUNDINGS)?;
+        let facing = self.facing.unwrap_or_else(|| guess_facing(&tokenise(&around), region));
+        let build = around.cut(region).turned(facing.turns_to(Direction::South));
         build.bounds().ok_or_else(|| Error::OnlyAir(path.into()))?;
 
         let provenance = Provenance {
-            origin,
+            origin: if schematic.is_generated() { Origin::Generated } else { Origin::Imported },
             source: Some(files::name(path)),
-            region: Some(region),
+            region: Some(schematic.selection()),
             facing: Some(facing),
-            builder: self.builder.clone().or(author),
+            builder: self.builder.clone().or_else(|| schematic.author.clone()),
             licence: self.licence.clone(),
         };
-        Ok(Some(Window { build, data_version, split: Split::Train, labels: Labels::new(), provenance }))
+        let data_version = DataVersion::NEWEST.max(schematic.data_version.unwrap_or(DataVersion::NEWEST));
+        Ok(Window { build, data_version, split: Split::Train, labels: Labels::new(), provenance })
     }
 
     fn store(&self, workspace: &Workspace, source: &Path, window: Window) -> Result<Entry, Error> {
@@ -128,12 +134,12 @@ impl Import {
 }
 
 fn schematics_at(path: &Path) -> Result<Vec<PathBuf>, files::Error> {
-    if !path.is_dir() {
+    if !path.is_dir() || schematic::is_world(path) {
         return Ok(vec![path.into()]);
     }
     let mut found = Vec::new();
     for entry in files::entries(path)? {
-        let is_folder = entry.is_dir() && !entry.is_symlink();
+        let is_folder = entry.is_dir() && !entry.is_symlink() && !schematic::is_world(&entry);
         if is_folder || EXTENSIONS.iter().any(|extension| files::has_extension(&entry, extension)) {
             found.extend(schematics_at(&entry)?);
         }

@@ -18,7 +18,8 @@ pub use import::{Import, Imported};
 pub use labels::{Assignment, BadLabel, DEFAULT_KIND, Labels, show};
 pub use store::PatchStore;
 
-use crate::block::{Build, Direction, Region, Size};
+use crate::block::{Bounds, Build, Direction, Size};
+use crate::game::{self, DataVersion};
 use crate::text::dimensions;
 use crate::window::{Tokens, tokenise};
 use crate::{files, schematic};
@@ -31,7 +32,7 @@ pub const MAX_SIZE: Size = [64, 128, 64];
 pub struct Window {
     pub build: Build,
     /// The game version that the block names belong to.
-    pub data_version: i32,
+    pub data_version: DataVersion,
     pub split: Split,
     /// What the user said. [`Window::all_labels`] adds what can be measured.
     pub labels: Labels,
@@ -41,6 +42,12 @@ pub struct Window {
 impl Window {
     pub fn tokens(&self) -> Tokens {
         tokenise(&self.build)
+    }
+
+    /// Whether it has the blocks of `upgraded`, whichever version's names it was stored in.
+    fn is_built_as(&self, upgraded: &Build) -> bool {
+        let upgrade = |state| game::upgrade(state, self.data_version);
+        self.build.size() == upgraded.size() && self.build.clone().restated(upgrade) == *upgraded
     }
 }
 
@@ -68,7 +75,7 @@ pub struct Provenance {
     /// The name of the file that it was cut from.
     pub source: Option<String>,
     #[serde(rename = "box")]
-    pub region: Option<Region>,
+    pub region: Option<Bounds>,
     /// The way it looked in that file.
     pub facing: Option<Direction>,
     pub builder: Option<String>,
@@ -103,14 +110,9 @@ pub enum Error {
     NoDataset { name: DatasetName, folder: PathBuf, known: String },
     #[error("there is no window called \"{0}\". `lancet list` shows the ids")]
     NoWindow(String),
-    #[error(
-        "{path}: the box {region} reaches outside the build, which is {}. Count from 0 at its minimum corner",
-        dimensions(*size)
-    )]
-    Outside { path: PathBuf, region: Region, size: Size },
     #[error("{0}: there is only air to import. Check the file and the box")]
     OnlyAir(PathBuf),
-    #[error("{0}: the folder holds no .schem, .litematic or .nbt file. Put some there, or name another")]
+    #[error("{0}: the folder holds no schematic. Put some there, or name another")]
     NoSchematics(PathBuf),
     #[error(
         "{path}: {} is too large for a window, whose limit is {}. Cut one out with --box",

@@ -19,7 +19,13 @@ fn workspace() -> (TempDir, Workspace) {
 fn window(build: Build) -> Window {
     let provenance =
         Provenance { origin: Origin::Drawn, source: None, region: None, facing: None, builder: None, licence: None };
-    Window { build, data_version: 4189, split: Split::Test, labels: Labels::new(), provenance }
+    Window {
+        build,
+        data_version: crate::game::DataVersion::DEFAULT,
+        split: Split::Test,
+        labels: Labels::new(),
+        provenance,
+    }
 }
 
 fn labelled(labels: &str) -> Result<Window, BadLabel> {

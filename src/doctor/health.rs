@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::dataset::Catalogue;
 use crate::error::Result;
+use crate::game::DataVersion;
 use crate::guide::{DEFAULT_GUIDE, ModelFiles};
 use crate::learn::{DeviceChoice, has_torch};
 use crate::run::Run;
@@ -22,6 +23,8 @@ pub struct Health {
     /// Where the guide's weights lie, once downloaded.
     pub guide_weights: Option<PathBuf>,
     pub workspace: PathBuf,
+    /// The release that exports are for.
+    pub game_version: String,
     pub windows: usize,
     pub runs: usize,
     /// Files that cannot be read.
@@ -33,6 +36,8 @@ impl Health {
     pub fn of(workspace: &Workspace) -> Result<Self> {
         let (windows, (runs, run_faults)) = (Catalogue::in_folder(&workspace.data())?, Run::all(workspace)?);
         let damaged = runs.iter().filter_map(Run::checkpoint_fault).map(|fault| fault.to_string());
+        let game_version = workspace.game_version();
+        let unreadable = windows.faults.iter().chain(&run_faults).chain(game_version.as_ref().err());
         Ok(Self {
             version: env!("CARGO_PKG_VERSION"),
             devices: DeviceChoice::available().iter().map(ToString::to_string).collect(),
@@ -41,9 +46,10 @@ impl Health {
             guide: DEFAULT_GUIDE,
             guide_weights: ModelFiles::cached(DEFAULT_GUIDE),
             workspace: workspace.root().into(),
+            game_version: game_version.as_ref().ok().copied().flatten().unwrap_or(DataVersion::DEFAULT).to_string(),
             windows: windows.entries.len(),
             runs: runs.len(),
-            faults: windows.faults.iter().chain(&run_faults).map(ToString::to_string).chain(damaged).collect(),
+            faults: unreadable.map(ToString::to_string).chain(damaged).collect(),
         })
     }
 }

@@ -106,7 +106,7 @@ mod tests {
         let Export { build, blocks, added, dropped } =
             export(&cells, &["stone", "bricks"].map(BlockState::new)).unwrap();
         assert_eq!([blocks, added, dropped], [68, 1, 1]);
-        assert_eq!(build.bounds(), Some([0, 0, 0, 3, 7, 3].into()));
+        assert_eq!(build.bounds(), Some(crate::block::Region { min: [0; 3], max: [3, 7, 3] }));
         assert_eq!(build[[1, 4, 1]].short_name(), "bricks");
         assert!(export(&Grid::filled([4; 3], None), &[]).is_none());
     }

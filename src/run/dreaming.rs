@@ -9,6 +9,7 @@ use super::settings::{Dreaming, Plan};
 use super::{Event, Job, Outcome, preset};
 use crate::dream::{self, Dreamer, Palette};
 use crate::error::Result;
+use crate::game::DataVersion;
 use crate::guide::{Aim, ModelFiles, Siglip};
 use crate::picture::Textures;
 use crate::text::count;
@@ -19,7 +20,7 @@ use crate::{files, schematic};
 pub struct DreamRequest {
     /// What to build, such as "a medieval castle"
     pub prompt: String,
-    /// The .schem file to write
+    /// The .schem, .litematic or .nbt file to write
     #[arg(long, value_name = "FILE")]
     pub out: PathBuf,
     /// If that file exists when the dream ends, take the next free number instead of replacing it
@@ -43,12 +44,15 @@ pub struct DreamRequest {
     /// A SigLIP model: a name on the Hugging Face hub, or a folder [default: the preset's]
     #[arg(long, value_name = "NAME|DIR")]
     pub guide: Option<String>,
+    /// The release to write for [default: the workspace's]
+    #[arg(long, value_name = "VERSION")]
+    pub game_version: Option<DataVersion>,
 }
 
 impl DreamRequest {
     /// The command line that asks for it.
     pub fn arguments(&self) -> Vec<OsString> {
-        let Self { prompt, out, no_clobber, size, steps, preset, textures, blocks, guide } = self;
+        let Self { prompt, out, no_clobber, size, steps, preset, textures, blocks, guide, game_version } = self;
         let optional = [
             no_clobber.then(|| "--no-clobber".into()),
             size.map(|size| flag("size", size.to_string())),
@@ -56,6 +60,7 @@ impl DreamRequest {
             textures.as_ref().map(|pack| flag("textures", pack)),
             blocks.as_ref().map(|blocks| flag("blocks", blocks)),
             guide.as_ref().map(|guide| flag("guide", guide)),
+            game_version.map(|version| flag("game-version", version.to_string())),
         ];
         let always = ["dream".into(), flag("out", out), flag("preset", preset)];
         always.into_iter().chain(optional.into_iter().flatten()).chain(["--".into(), prompt.into()]).collect()
@@ -75,12 +80,20 @@ impl DreamRequest {
             recipe.guide.model = absolute(Path::new(&recipe.guide.model))?.display().to_string();
         }
         recipe.check()?;
-        Palette::new(&recipe.blocks, &Textures::open(self.textures.as_deref())?)?;
+        let palette = Palette::new(&recipe.blocks, &Textures::open(self.textures.as_deref())?)?;
+        let game_version = self.game_version.or(workspace.game_version()?);
+        schematic::check_blocks(palette.states(), game_version)?;
         schematic::check_destination(&self.out)?;
 
         let (out, textures) = (absolute(&self.out)?, self.textures.as_deref().map(absolute).transpose()?);
-        let dreaming =
-            Dreaming { prompt: self.prompt.trim().into(), out, no_clobber: self.no_clobber, textures, recipe };
+        let dreaming = Dreaming {
+            prompt: self.prompt.trim().into(),
+            out,
+            no_clobber: self.no_clobber,
+            textures,
+            game_version,
+            recipe,
+        };
         Ok(Plan { preset: self.preset.clone(), job: Job::Dream(dreaming.into()), windows: Vec::new() })
     }
 }
@@ -100,7 +113,7 @@ fn block_list(text: &str) -> Vec<String> {
 }
 
 pub(super) fn work(dreaming: &Dreaming, driver: &mut Driver) -> Result<Outcome> {
-    let Dreaming { prompt, out, no_clobber, textures, recipe } = dreaming;
+    let Dreaming { prompt, out, no_clobber, textures, game_version, recipe } = dreaming;
     let textures = Textures::open(textures.as_deref())?;
     // A log that cannot be written fails the run at its next event.
     let model =
@@ -118,7 +131,9 @@ pub(super) fn work(dreaming: &Dreaming, driver: &mut Driver) -> Result<Outcome> 
     driver.drive(&mut dreamer, |dreamer| {
         let export = dreamer.export()?;
         let out = if *no_clobber { files::unused(out) } else { out.clone() };
-        [&kept, &out].into_iter().try_for_each(|path| schematic::write_generated(path, &export.build))?;
+        [&kept, &out]
+            .into_iter()
+            .try_for_each(|path| schematic::write_generated(path, &export.build, *game_version))?;
         let (blocks, dropped) = (count(export.blocks, "block"), count(export.dropped, "floating block"));
         let repair = format!("{blocks} in one piece, after adding {} and dropping {dropped}", export.added);
         Ok(vec![repair, format!("Wrote {}", out.display())])

@@ -6,6 +6,7 @@ use super::{Error, Job, Progress, Run, State};
 use crate::block::Build;
 use crate::dataset::{Catalogue, Entry, MAX_SIZE, Split};
 use crate::error::Result;
+use crate::game::DataVersion;
 use crate::layout::{self, Request, Shape};
 use crate::learn::{Checkpoint, DeviceChoice};
 use crate::schematic;
@@ -29,8 +30,10 @@ pub fn sample(run: &Run, request: &Request, device: DeviceChoice) -> Result<Vec<
 }
 
 /// Writes `window-001.schem` and so on into `folder`, skipping the numbers that are taken.
-pub fn export_windows(builds: &[Build], folder: &Path) -> Result<Vec<PathBuf>> {
+pub fn export_windows(builds: &[Build], folder: &Path, version: Option<DataVersion>) -> Result<Vec<PathBuf>> {
+    builds.iter().try_for_each(|build| schematic::check_blocks(build.palette(), version))?;
     let free = (1..).map(|number| folder.join(format!("window-{number:03}.schem"))).filter(|path| !path.exists());
-    let write = |(build, path): (&Build, PathBuf)| Ok(schematic::write_generated(&path, build).map(|()| path)?);
+    let write =
+        |(build, path): (&Build, PathBuf)| Ok(schematic::write_generated(&path, build, version).map(|()| path)?);
     builds.iter().zip(free).map(write).collect()
 }

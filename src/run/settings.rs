@@ -6,6 +6,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::dataset::Entry;
+use crate::game::DataVersion;
 use crate::{dream, files, layout};
 
 const FORMAT: u32 = 1;
@@ -44,6 +45,7 @@ pub struct Dreaming {
     pub out: PathBuf,
     pub no_clobber: bool,
     pub textures: Option<PathBuf>,
+    pub game_version: Option<DataVersion>,
     pub recipe: dream::Recipe,
 }
 

@@ -1,39 +1,51 @@
 //! Litematica files (`.litematic`): regions of bit-packed cells.
 
 use std::collections::BTreeMap;
+use std::io;
 
-use fastnbt::LongArray;
-use serde::Deserialize;
+use fastnbt::{LongArray, Value};
+use serde::{Deserialize, Serialize};
 
-use super::palette::{Palette, StoredState, look_up};
-use super::{Fault, Format, OLDEST_DATA_VERSION, Schematic, checked_size};
-use crate::block::{Grid, Kind, PaletteIndex, positions};
+use super::canvas::{Canvas, Dialect, Gaps, look_up};
+use super::entity::Envelope;
+use super::export::Draft;
+use super::nbt::{self, Document};
+use super::packed::{Packing, bits_for, pack_straddling};
+use super::stored::{Counted, InOrder, StoredState, WrittenState};
+use super::{Fault, Format, Schematic, limit};
+use crate::block::{BlockState, Bounds, Kind};
+use crate::game::DataVersion;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
-struct Stored {
+struct Stored<'a> {
     version: i32,
-    minecraft_data_version: Option<i32>,
-    metadata: Option<Metadata>,
-    regions: BTreeMap<String, Region>,
+    minecraft_data_version: Option<DataVersion>,
+    metadata: Option<Credit>,
+    #[serde(borrow)]
+    regions: InOrder<Region<'a>>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
-struct Metadata {
+struct Credit {
     author: Option<String>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
-struct Region {
+struct Region<'a> {
     position: Vector,
     size: Vector,
     block_state_palette: Vec<StoredState>,
-    block_states: LongArray,
+    block_states: &'a [u8],
+    #[serde(default)]
+    tile_entities: Vec<&'a [u8]>,
+    #[serde(default)]
+    entities: Counted,
 }
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, Deserialize, Serialize)]
 struct Vector {
     x: i32,
     y: i32,
@@ -46,63 +58,118 @@ impl Vector {
     }
 }
 
-pub fn decode(bytes: &[u8]) -> Result<Schematic, Fault> {
-    let stored: Stored = fastnbt::from_bytes(bytes)?;
-    if stored.version < 5 {
-        return Err(Fault::Unsupported("a Litematica file from before Minecraft 1.13".into()));
-    }
-    let spans = |axis| stored.regions.values().map(move |region| region.span(axis));
-    let origin = [0, 1, 2].map(|axis| spans(axis).map(|span| span.start).min().unwrap_or(0));
-    let extents = [0, 1, 2].map(|axis| spans(axis).map(|span| span.end).max().unwrap_or(0) - origin[axis]);
+pub fn decode(document: &Document) -> Result<Schematic, Fault> {
+    let Stored { version, minecraft_data_version, metadata, regions: InOrder(regions) } = document.parse()?;
+    let stated = minecraft_data_version.filter(|stated| stated.0 > 0);
+    let (data_version, dialect) = match (version, stated.unwrap_or(DataVersion::V1_13_2)) {
+        (..5, assumed) if stated.is_none() || assumed < DataVersion::FLATTENING => (stated, Dialect::Unflattened),
+        (_, assumed) => (Some(assumed), Dialect::Java(assumed)),
+    };
+    let boxes: Vec<_> = regions.iter().map(Region::bounds).collect::<Result<_, _>>()?;
+    let extent = boxes.iter().copied().reduce(Bounds::union).ok_or(Fault::NoBlocks)?;
+    limit::CELLS.check(boxes.iter().map(|bounds| bounds.cells()).sum::<u128>())?;
+    limit::SPAN.check(extent.cells())?;
 
-    let mut cells = Grid::filled(checked_size(extents)?, Palette::AIR);
-    let mut palette = Palette::new();
-    for region in stored.regions.values() {
-        region.paste(origin, &mut palette, &mut cells)?;
+    let largest = boxes.iter().max_by_key(|bounds| bounds.cells()).unwrap_or(&extent);
+    let mut schematic =
+        Schematic::new(Format::Litematic { version }, data_version, Canvas::new(largest.size(), Gaps::Air), extent);
+    for (region, bounds) in regions.iter().zip(boxes) {
+        region.paint(&mut schematic.canvas, bounds, dialect)?;
+        schematic.place_entities(&region.tile_entities, Envelope::Game, bounds.min);
+        schematic.mobs += region.entities.len();
     }
-    Ok(Schematic {
-        format: Format::Litematic { version: stored.version },
-        data_version: stored.minecraft_data_version.filter(|&version| version > 0).unwrap_or(OLDEST_DATA_VERSION),
-        author: stored.metadata.and_then(|metadata| metadata.author),
-        build: palette.into_build(cells),
-    })
+    Ok(Schematic { author: metadata.and_then(|credit| credit.author), ..schematic })
 }
 
-impl Region {
+impl Region<'_> {
     /// A negative size extends backwards from the position. The cells are not mirrored by it.
-    fn span(&self, axis: usize) -> std::ops::Range<i64> {
-        let (position, size) = (self.position.along(axis), self.size.along(axis));
-        let start = if size < 0 { position + size + 1 } else { position };
-        start..start + size.abs()
+    fn bounds(&self) -> Result<Bounds, Fault> {
+        let corner = [0, 1, 2].map(|axis| self.position.along(axis) + (self.size.along(axis) + 1).min(0));
+        limit::CELLS.check_size(corner, [0, 1, 2].map(|axis| self.size.along(axis).abs()))
     }
 
-    fn paste(&self, origin: [i64; 3], palette: &mut Palette, cells: &mut Grid<PaletteIndex>) -> Result<(), Fault> {
-        let size = checked_size([0, 1, 2].map(|axis| self.size.along(axis).abs()))?;
-        let corner = [0, 1, 2].map(|axis| (self.span(axis).start - origin[axis]) as usize);
-        let indexes = palette.add_all(&self.block_state_palette)?;
-        let entries: Vec<_> =
-            indexes.iter().map(|&index| (index, Kind::of(palette.state(index)) == Kind::Air)).collect();
-
-        let bits = entries.len().next_power_of_two().ilog2().max(2) as usize;
-        let (expected, found) = (size.iter().product(), self.block_states.len() * 64 / bits);
-        if found < expected {
-            return Err(Fault::CellCount { expected, found });
+    fn paint(&self, canvas: &mut Canvas, bounds: Bounds, dialect: Dialect) -> Result<(), Fault> {
+        let (cells, bits) = (bounds.cells() as usize, bits_for(self.block_state_palette.len(), 2));
+        // Litematica takes a longer array, and some writers leave a spare long.
+        if self.block_states.len() < 8 * Packing::Straddling.longs(cells, bits) {
+            return Err(Packing::Straddling.miscount(self.block_states, cells, bits));
         }
-        for (cell, pos) in positions(size).enumerate() {
-            let (index, is_air) = look_up(&entries, unpack(&self.block_states, bits, cell))?;
-            let target = &mut cells[std::array::from_fn(|axis| corner[axis] + pos[axis])];
-            // Regions may overlap, and one's air does not erase another's blocks.
-            if !is_air || *target == Palette::AIR {
-                *target = index;
-            }
-        }
-        Ok(())
+        let indexes = canvas.add_all(&self.block_state_palette, dialect)?;
+        let mut next = Packing::Straddling.unpack(self.block_states, bits);
+        canvas.fill(bounds, |_| look_up(&indexes, next()))
     }
 }
 
-/// Entry `index` of an array whose entries fill from the low bit and may straddle two longs.
-fn unpack(longs: &[i64], bits: usize, index: usize) -> i64 {
-    let (word, shift) = (index * bits / 64, index * bits % 64);
-    let long = |word| longs.get(word).map_or(0, |&long: &i64| u128::from(long as u64));
-    ((long(word + 1) << 64 | long(word)) >> shift & ((1 << bits) - 1)) as i64
+#[derive(Serialize)]
+#[serde(rename_all = "PascalCase")]
+struct Written<'a, E> {
+    version: i32,
+    sub_version: i32,
+    minecraft_data_version: DataVersion,
+    metadata: Metadata<'a>,
+    regions: BTreeMap<&'a str, WrittenRegion<'a, E>>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "PascalCase")]
+struct Metadata<'a> {
+    name: &'a str,
+    author: &'a str,
+    description: &'a str,
+    region_count: i32,
+    total_volume: i32,
+    total_blocks: i32,
+    time_created: i64,
+    time_modified: i64,
+    enclosing_size: Vector,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "PascalCase")]
+struct WrittenRegion<'a, E> {
+    position: Vector,
+    size: Vector,
+    block_state_palette: Vec<WrittenState<'a>>,
+    block_states: LongArray,
+    tile_entities: Vec<E>,
+    entities: Vec<Value>,
+    pending_block_ticks: Vec<Value>,
+    pending_fluid_ticks: Vec<Value>,
+}
+
+/// Litematica refuses a version that is newer than itself. Nothing that we write needs 7.
+pub fn version_for(game: DataVersion) -> i32 {
+    if game < DataVersion::V1_18 { 5 } else { 6 }
+}
+
+pub fn encode(draft: &Draft) -> io::Result<Vec<u8>> {
+    // Litematica takes entry 0 for air, whatever it is.
+    let air = BlockState::air();
+    let (states, numbers) = draft.numbering(Some(&air));
+    let [x, y, z] = draft.build.size().map(|side| side as i32);
+    let counts = draft.build.palette().iter().zip(&draft.counts);
+    let total_blocks = counts.filter(|(state, _)| Kind::of(state) != Kind::Air).map(|(_, &count)| count as i32).sum();
+    let region = WrittenRegion {
+        position: Vector { x: 0, y: 0, z: 0 },
+        size: Vector { x, y, z },
+        block_states: pack_straddling(numbers, bits_for(states.len(), 2)),
+        block_state_palette: states.iter().map(|state| WrittenState { state, version: draft.version }).collect(),
+        tile_entities: draft.wrapped_entities(Envelope::Game),
+        entities: Vec::new(),
+        pending_block_ticks: Vec::new(),
+        pending_fluid_ticks: Vec::new(),
+    };
+    let metadata = Metadata {
+        name: draft.name,
+        author: draft.author.unwrap_or_default(),
+        description: "",
+        region_count: 1,
+        total_volume: x * y * z,
+        total_blocks,
+        time_created: draft.milliseconds,
+        time_modified: draft.milliseconds,
+        enclosing_size: region.size,
+    };
+    let (version, regions) = (version_for(draft.version), BTreeMap::from([(draft.name, region)]));
+    nbt::gzipped("", &Written { version, sub_version: 1, minecraft_data_version: draft.version, metadata, regions })
 }

@@ -1,160 +1,193 @@
-//! Schematic files: one module for each format, told apart by content.
+//! Schematics and worlds: one module for each format, told apart by content.
+//!
+//! A reader paints what its file stores on a `Canvas`. `upgrade` then respells that for today's game.
+//! Writers take a dense [`Clipboard`]. `docs/formats.md` says what is read, written and lost.
 
+mod anvil;
+mod axiom;
+mod bedrock;
+mod canvas;
+mod caveat;
+mod clipboard;
+mod entity;
+mod error;
+mod export;
+mod limit;
 mod litematica;
+mod mcedit;
 mod nbt;
-mod palette;
+mod numbered;
+mod packed;
+pub mod read;
 mod sponge;
+mod stored;
 mod structure;
 #[cfg(test)]
 mod tests;
+mod upgrade;
+mod varint;
 
+use std::collections::BTreeMap;
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use crate::block::{BadState, Build, Size};
-use crate::files;
+pub use anvil::is_world;
+pub use caveat::{Caveat, Tally};
+pub use clipboard::Clipboard;
+pub use error::{Error, Fault};
+pub use export::{
+    Export, Exported, SpongeVersion, Target, check_blocks, check_destination, check_extension, write_generated,
+};
+pub use read::{read, read_stored};
 
-/// The data version of Minecraft 1.21.4, to which the names in generated builds belong.
-const DATA_VERSION: i32 = 4189;
+use self::canvas::Canvas;
+use self::entity::BlockEntity;
+use crate::block::{BlockState, Bounds, Build, Point, Region, Size, offset};
+use crate::game::{self, DataVersion};
+
 /// The author that generated builds state, by which they are known again.
 const GENERATOR: &str = "Lancet";
-/// Minecraft 1.13.2, assumed of files that state no version.
-const OLDEST_DATA_VERSION: i32 = 1631;
-const MAX_CELLS: u128 = 1 << 28;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
-    SpongeV2,
-    SpongeV3,
+    Sponge { version: i32 },
     Litematic { version: i32 },
     Structure,
+    McEdit,
+    Bedrock,
+    Axiom { version: i64 },
+    Anvil,
 }
 
 impl fmt::Display for Format {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::SpongeV2 => f.write_str("sponge-v2"),
-            Self::SpongeV3 => f.write_str("sponge-v3"),
+            Self::Sponge { version } => write!(f, "sponge-v{version}"),
             Self::Litematic { version } => write!(f, "litematic-v{version}"),
             Self::Structure => f.write_str("structure"),
+            Self::McEdit => f.write_str("mcedit"),
+            Self::Bedrock => f.write_str("mcstructure"),
+            Self::Axiom { version } => write!(f, "axiom-v{version}"),
+            Self::Anvil => f.write_str("anvil"),
         }
     }
 }
 
+/// What a file holds, with a box of it selected.
+///
+/// Fields are in the file's own coordinates. Methods take and give the user's, which count from the
+/// minimum corner of a schematic, and are the game's in a world.
 #[derive(Debug)]
 pub struct Schematic {
+    path: PathBuf,
     pub format: Format,
-    /// The game version that the block names belong to.
-    pub data_version: i32,
+    /// The game version that the file states.
+    pub data_version: Option<DataVersion>,
     pub author: Option<String>,
-    pub build: Build,
+    pub caveats: Vec<Caveat>,
+    canvas: Canvas,
+    /// Where every cell is known.
+    extent: Bounds,
+    selection: Bounds,
+    /// The way from the player who pastes it to the minimum corner.
+    paste_offset: Option<Point>,
+    entities: BTreeMap<Point, BlockEntity>,
+    /// The version whose data the block entities hold, unless the file misstates it.
+    entity_version: Option<DataVersion>,
+    /// Mobs, paintings, item frames and the like, which are counted and not read.
+    mobs: usize,
 }
 
 impl Schematic {
+    fn new(format: Format, data_version: Option<DataVersion>, canvas: Canvas, extent: Bounds) -> Self {
+        Self {
+            path: PathBuf::new(),
+            format,
+            data_version,
+            author: None,
+            caveats: Vec::new(),
+            canvas,
+            extent,
+            selection: extent,
+            paste_offset: None,
+            entities: BTreeMap::new(),
+            entity_version: None,
+            mobs: 0,
+        }
+    }
+
     /// Whether it is a sample or a dream.
     pub fn is_generated(&self) -> bool {
         self.author.as_deref() == Some(GENERATOR)
     }
-}
 
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    #[error(transparent)]
-    File(#[from] files::Error),
-    #[error("{path}: {fault}. {}", fault.remedy())]
-    Content { path: PathBuf, fault: Fault },
-    #[error("{0}: Lancet writes Sponge schematics. End the name in .schem")]
-    Extension(PathBuf),
-}
+    /// The file's coordinates of the user's 0,0,0.
+    fn zero(&self) -> Point {
+        if self.format == Format::Anvil { [0; 3] } else { self.extent.min }
+    }
 
-#[derive(Debug, thiserror::Error)]
-pub enum Fault {
-    #[error("the file is empty")]
-    Empty,
-    #[error("it is not a Sponge, Litematica or structure file")]
-    Unrecognised,
-    #[error("it is {0}, which Lancet does not read")]
-    Unsupported(String),
-    #[error("its compressed data is cut short or damaged ({0})")]
-    Compression(std::io::Error),
-    #[error("its data is cut short or damaged")]
-    Truncated,
-    #[error("its tags are not as the format demands ({0})")]
-    Tags(#[from] fastnbt::error::Error),
-    #[error("its size, {0:?}, is not that of a box")]
-    Size([i64; 3]),
-    #[error("it holds {found} cells where its size calls for {expected}")]
-    CellCount { expected: usize, found: usize },
-    #[error("a cell refers to palette entry {0}, which does not exist")]
-    PaletteIndex(i64),
-    #[error("a block at {0:?} lies outside its box")]
-    Outside([i32; 3]),
-    #[error(transparent)]
-    State(#[from] BadState),
-    #[error("it has more than {limit} {what}")]
-    Limit { limit: u128, what: &'static str },
-}
+    fn blame(&self, fault: Fault) -> Error {
+        Error::Content { path: self.path.clone(), fault }
+    }
 
-impl Fault {
-    fn remedy(&self) -> &'static str {
-        match self {
-            Self::Unrecognised | Self::Unsupported(_) => {
-                "Save the build as .schem with WorldEdit or as .litematic with Litematica"
-            }
-            Self::Limit { .. } => "Save a smaller part of the build",
-            _ => "Save or copy the file again",
+    pub fn selection(&self) -> Bounds {
+        self.selection.moved(self.zero().map(|n| -n))
+    }
+
+    pub fn size(&self) -> Size {
+        self.selection.size()
+    }
+
+    /// The minimum corner of the selection, in the file's own coordinates.
+    pub fn origin(&self) -> Point {
+        self.selection.min
+    }
+
+    fn select(&mut self, area: Bounds) -> Result<(), Fault> {
+        let selection = area.moved(self.zero());
+        if !self.extent.encloses(selection) {
+            return Err(Fault::BoxOutside { area, size: self.extent.size() });
+        }
+        self.paste_offset = self.paste_offset.filter(|_| selection == self.selection);
+        self.selection = selection;
+        Ok(())
+    }
+
+    /// Narrows the selection to the blocks in it. False if there is only air.
+    pub fn trim(&mut self) -> bool {
+        self.canvas.bounds(self.selection).map(|bounds| self.selection = bounds).is_some()
+    }
+
+    pub fn at(&self, point: Point) -> Result<&BlockState, Error> {
+        match offset(point, self.zero()) {
+            own if self.extent.contains(own) => Ok(self.canvas.state_at(own)),
+            _ if self.format == Format::Anvil => Err(self.blame(Fault::NotLoaded(point))),
+            _ => Err(self.blame(Fault::PointOutside { point, size: self.extent.size() })),
         }
     }
-}
 
-pub fn read(path: &Path) -> Result<Schematic, Error> {
-    let mut file = std::fs::File::open(path).map(std::io::BufReader::new).map_err(files::reading(path))?;
-    // Opening a folder succeeds on Unix; the first read is what fails.
-    std::io::BufRead::fill_buf(&mut file).map_err(files::reading(path))?;
-    decode(file).map_err(|fault| Error::Content { path: path.into(), fault })
-}
+    /// The states in the selection, and how many cells hold each. A state may come more than once.
+    pub fn census(&self) -> Vec<(&BlockState, u64)> {
+        self.canvas.census(self.selection)
+    }
 
-fn decode(source: impl std::io::BufRead) -> Result<Schematic, Fault> {
-    let bytes = nbt::unpack(source)?;
-    let keys = nbt::root_keys(&bytes)?;
-    let has = |key: &str| keys.contains(&key.as_bytes());
-    if has("Regions") {
-        litematica::decode(&bytes)
-    } else if has("Schematic") {
-        sponge::decode_nested(&bytes)
-    } else if has("Materials") {
-        Err(Fault::Unsupported("an MCEdit schematic".into()))
-    } else if has("Version") && has("Width") {
-        sponge::decode(&bytes)
-    } else if has("size") && has("blocks") {
-        structure::decode(&bytes)
-    } else {
-        Err(Fault::Unrecognised)
+    pub fn block_entities(&self) -> usize {
+        self.entities.keys().filter(|&&point| self.selection.contains(point)).count()
+    }
+
+    /// The selected blocks.
+    pub fn build(&self) -> Result<Build, Error> {
+        self.canvas.cut(self.selection).map_err(|fault| self.blame(fault))
+    }
+
+    /// The selected blocks with what lies within `margin` of them, and where they are in that.
+    pub fn build_with_margin(&self, margin: Point) -> Result<(Build, Region), Error> {
+        let wider = self.selection.grown(margin).intersection(self.extent).unwrap_or(self.selection);
+        Ok((self.canvas.cut(wider).map_err(|fault| self.blame(fault))?, wider.region(self.selection)))
     }
 }
 
-/// Fails now if [`write_generated`] to `path` is bound to.
-pub fn check_destination(path: &Path) -> Result<(), Error> {
-    if !files::has_extension(path, "schem") {
-        return Err(Error::Extension(path.into()));
-    }
-    Ok(files::check_writable(path)?)
-}
-
-/// Writes Sponge v2, the version that loads most widely.
-pub fn write_generated(path: &Path, build: &Build) -> Result<(), Error> {
-    check_destination(path)?;
-    let bytes = sponge::encode(build, DATA_VERSION, GENERATOR).map_err(files::writing(path))?;
-    Ok(files::write(path, &bytes)?)
-}
-
-/// Checks a size that a file declares, before anything is allocated for it.
-fn checked_size(declared: [i64; 3]) -> Result<Size, Fault> {
-    if declared.iter().any(|&extent| extent < 1) {
-        return Err(Fault::Size(declared));
-    }
-    if declared.iter().map(|&extent| extent as u128).product::<u128>() > MAX_CELLS {
-        return Err(Fault::Limit { limit: MAX_CELLS, what: "cells" });
-    }
-    Ok(declared.map(|extent| extent as usize))
+/// Whether an upgraded state is neither the game's nor a mod's.
+pub fn is_unmapped(state: &BlockState) -> bool {
+    matches!(state.namespace(), "minecraft" | "legacy") && game::block(state).is_none()
 }

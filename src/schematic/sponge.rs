@@ -1,156 +1,175 @@
 //! Sponge schematics (`.schem`), as WorldEdit reads and writes them.
 
-use std::collections::{BTreeMap, HashMap};
-use std::io::{self, Write};
+use std::collections::BTreeMap;
+use std::io;
 
-use fastnbt::{ByteArray, IntArray, SerOpts, Value};
-use flate2::{Compression, write::GzEncoder};
+use fastnbt::{ByteArray, IntArray};
 use serde::{Deserialize, Serialize};
 
-use super::palette::Palette;
-use super::{Fault, Format, OLDEST_DATA_VERSION, Schematic, checked_size};
-use crate::block::{Build, Grid, Size};
+use super::canvas::{Canvas, Dialect, Gaps};
+use super::entity::Envelope;
+use super::export::Draft;
+use super::nbt::{self, Document};
+use super::stored::{Counted, Triple};
+use super::varint::{self, Varints};
+use super::{Fault, Format, Schematic, limit};
+use crate::block::{Bounds, Point};
+use crate::game::DataVersion;
 
-/// Versions 2 and 3 differ in where the palette and the cells lie.
+/// Version 3 moves the blocks into a compound of their own.
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
-struct Stored {
+struct Stored<'a> {
     version: i32,
-    data_version: Option<i32>,
+    data_version: Option<DataVersion>,
     width: i16,
     height: i16,
     length: i16,
-    metadata: Option<Metadata>,
+    offset: Option<Triple>,
+    #[serde(default)]
+    metadata: Metadata,
     #[serde(default)]
     palette: BTreeMap<String, i32>,
-    block_data: Option<ByteArray>,
-    blocks: Option<Blocks>,
+    #[serde(default)]
+    block_data: &'a [u8],
+    #[serde(default)]
+    block_entities: Vec<&'a [u8]>,
+    #[serde(default)]
+    tile_entities: Vec<&'a [u8]>,
+    blocks: Option<Blocks<'a>>,
+    #[serde(default)]
+    entities: Counted,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
-struct Blocks {
+struct Blocks<'a> {
     palette: BTreeMap<String, i32>,
-    data: ByteArray,
+    data: &'a [u8],
+    #[serde(default)]
+    block_entities: Vec<&'a [u8]>,
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "PascalCase")]
+#[derive(Default, Deserialize, Serialize)]
 struct Metadata {
+    #[serde(rename = "Author", skip_serializing_if = "Option::is_none")]
     author: Option<String>,
-}
-
-pub fn decode(bytes: &[u8]) -> Result<Schematic, Fault> {
-    convert(fastnbt::from_bytes(bytes)?)
+    #[serde(rename = "WEOffsetX", skip_serializing_if = "Option::is_none")]
+    x: Option<i32>,
+    #[serde(rename = "WEOffsetY", skip_serializing_if = "Option::is_none")]
+    y: Option<i32>,
+    #[serde(rename = "WEOffsetZ", skip_serializing_if = "Option::is_none")]
+    z: Option<i32>,
 }
 
 /// Version 3 wraps everything in one more compound.
-pub fn decode_nested(bytes: &[u8]) -> Result<Schematic, Fault> {
-    #[derive(Deserialize)]
-    #[serde(rename_all = "PascalCase")]
-    struct Root {
-        schematic: Stored,
-    }
-    convert(fastnbt::from_bytes::<Root>(bytes)?.schematic)
+#[derive(Deserialize, Serialize)]
+#[serde(rename_all = "PascalCase")]
+struct Nested<T> {
+    schematic: T,
+}
+
+pub fn decode(document: &Document) -> Result<Schematic, Fault> {
+    convert(document.parse()?)
+}
+
+pub fn decode_nested(document: &Document) -> Result<Schematic, Fault> {
+    convert(document.parse::<Nested<_>>()?.schematic)
+}
+
+/// NBT has no unsigned shorts, but that is what the sides of this format and of MCEdit's are.
+pub fn extent(sides: [i16; 3]) -> Result<Bounds, Fault> {
+    limit::CELLS.check_size([0; 3], sides.map(|side| side.cast_unsigned().into()))
+}
+
+/// WorldEdit's `WEOffsetX`, `WEOffsetY` and `WEOffsetZ`.
+pub fn paste_offset([x, y, z]: [Option<i32>; 3]) -> Option<Point> {
+    Some([x?, y?, z?].map(i64::from))
 }
 
 fn convert(stored: Stored) -> Result<Schematic, Fault> {
-    // NBT has no unsigned shorts, but that is what these are.
-    let size = checked_size([stored.width, stored.height, stored.length].map(|n| (n as u16).into()))?;
-    let (format, build) = match (stored.version, stored.blocks) {
-        (2, _) => (Format::SpongeV2, blocks(size, &stored.palette, stored.block_data.as_deref().unwrap_or_default())?),
-        (3, Some(Blocks { palette, data })) => (Format::SpongeV3, blocks(size, &palette, &data)?),
-        (3, None) => (Format::SpongeV3, Palette::new().into_build(Grid::filled(size, Palette::AIR))),
-        (version, _) => return Err(Fault::Unsupported(format!("a Sponge schematic of version {version}"))),
+    let Stored { version, metadata: Metadata { author, x, y, z }, palette, block_data, .. } = stored;
+    let (blocks, envelope, paste_offset) = match version {
+        1 | 2 => {
+            let block_entities = [stored.tile_entities, stored.block_entities].concat();
+            (Some(Blocks { palette, data: block_data, block_entities }), Envelope::Sponge, paste_offset([x, y, z]))
+        }
+        3 => (stored.blocks, Envelope::SpongeV3, stored.offset.map(|Triple(offset)| offset)),
+        _ => return Err(Fault::Unsupported(format!("a Sponge schematic of version {version}"))),
     };
-    Ok(Schematic {
-        format,
-        data_version: stored.data_version.unwrap_or(OLDEST_DATA_VERSION),
-        author: stored.metadata.and_then(|metadata| metadata.author),
-        build,
-    })
+    let extent = extent([stored.width, stored.height, stored.length])?;
+    let assumed = stored.data_version.unwrap_or(DataVersion::V1_13_2);
+    let data_version = if version == 1 { stored.data_version } else { Some(assumed) };
+    let mut schematic =
+        Schematic::new(Format::Sponge { version }, data_version, Canvas::new(extent.size(), Gaps::Air), extent);
+    if let Some(blocks) = blocks {
+        blocks.paint(&mut schematic.canvas, extent, Dialect::Java(assumed))?;
+        schematic.place_entities(&blocks.block_entities, envelope, [0; 3]);
+    }
+    Ok(Schematic { author, paste_offset, mobs: stored.entities.len(), ..schematic })
 }
 
-fn blocks(size: Size, names: &BTreeMap<String, i32>, varints: &[i8]) -> Result<Build, Fault> {
-    let mut palette = Palette::new();
-    // A map, as the file's numbering may have gaps.
-    let indexes: HashMap<i64, _> =
-        names.iter().map(|(text, &number)| Ok((number.into(), palette.add(text)?))).collect::<Result<_, Fault>>()?;
-
-    // Seven bits a byte, low group first; the sign bit means that more follow.
-    let mut cells = Vec::with_capacity(varints.len());
-    for varint in varints.split_inclusive(|&byte| byte >= 0) {
-        if varint.len() > 5 || varint.last().is_some_and(|&byte| byte < 0) {
-            return Err(Fault::Truncated);
+impl Blocks<'_> {
+    fn paint(&self, canvas: &mut Canvas, extent: Bounds, dialect: Dialect) -> Result<(), Fault> {
+        let (expected, found) = (extent.cells() as usize, varint::count(self.data));
+        if found != expected {
+            return Err(Fault::CellCount { expected, found });
         }
-        let number = varint.iter().rev().fold(0, |number, &byte| number << 7 | i64::from(byte & 0x7f));
-        cells.push(*indexes.get(&number).ok_or(Fault::PaletteIndex(number))?);
+        let entry = |(text, &number): (&String, &i32)| Ok((number, canvas.add_text(text, dialect)?));
+        let mut cells = Varints::new(self.data, self.palette.iter().map(entry).collect::<Result<_, Fault>>()?);
+        canvas.fill_runs(extent, |_, run| cells.read(run))?;
+        cells.finish()
     }
-    let miscount = Fault::CellCount { expected: size.iter().product(), found: cells.len() };
-    Ok(palette.into_build(Grid::from_cells(size, cells).ok_or(miscount)?))
 }
 
 /// Some releases of WorldEdit demand every one of these tags, the optional ones too.
 #[derive(Serialize)]
 #[serde(rename_all = "PascalCase")]
-struct Written {
+struct Written<B> {
     version: i32,
-    data_version: i32,
+    data_version: DataVersion,
     width: i16,
     height: i16,
     length: i16,
     offset: IntArray,
-    metadata: BTreeMap<&'static str, Value>,
-    palette_max: i32,
-    palette: BTreeMap<String, i32>,
-    block_data: ByteArray,
-    block_entities: Vec<Value>,
+    metadata: Metadata,
+    #[serde(flatten)]
+    blocks: B,
 }
 
-pub fn encode(build: &Build, data_version: i32, author: &str) -> io::Result<Vec<u8>> {
-    let short = |extent| u16::try_from(extent).map_err(|_| io::Error::other("a side is over 65535 blocks"));
-    let [width, height, length] = build.size().map(short);
-    let (width, height, length) = (width?, height?, length?);
+#[derive(Serialize)]
+#[serde(rename_all = "PascalCase", rename_all_fields = "PascalCase")]
+#[serde(untagged)]
+enum WrittenBlocks<E> {
+    V2 { palette_max: i32, palette: BTreeMap<String, i32>, block_data: ByteArray, block_entities: Vec<E> },
+    V3 { blocks: WrittenV3<E> },
+}
 
-    // WorldEdit wants as many entries as `PaletteMax` says, so equal states share a number.
-    let mut palette = BTreeMap::new();
-    let mut number_of = |text| {
-        let next = palette.len() as i32;
-        *palette.entry(text).or_insert(next)
+#[derive(Serialize)]
+#[serde(rename_all = "PascalCase")]
+struct WrittenV3<E> {
+    palette: BTreeMap<String, i32>,
+    data: ByteArray,
+    block_entities: Vec<E>,
+}
+
+/// `version` is 2 or 3, and no side may be over [`limit::SPONGE_SIDE`].
+pub fn encode(draft: &Draft, version: i32) -> io::Result<Vec<u8>> {
+    let (states, numbers) = draft.numbering(None);
+    let palette: BTreeMap<_, _> = states.iter().map(ToString::to_string).zip(0..).collect();
+    let data = varint::encode(numbers);
+
+    let (author, offset) = (draft.author.map(String::from), draft.paste_offset());
+    let (blocks, offset, [x, y, z]) = if version == 2 {
+        let block_entities = draft.wrapped_entities(Envelope::Sponge);
+        let palette_max = palette.len() as i32;
+        (WrittenBlocks::V2 { palette_max, palette, block_data: data, block_entities }, [0; 3], offset.map(Some))
+    } else {
+        let block_entities = draft.wrapped_entities(Envelope::SpongeV3);
+        (WrittenBlocks::V3 { blocks: WrittenV3 { palette, data, block_entities } }, offset, [None; 3])
     };
-    let numbers: Vec<i32> = build.palette().iter().map(|state| number_of(state.to_string())).collect();
-
-    let mut varints = Vec::new();
-    for &index in build.cells().cells() {
-        let mut number = numbers[usize::from(index)];
-        while number >= 0x80 {
-            varints.push((number | 0x80) as i8);
-            number >>= 7;
-        }
-        varints.push(number as i8);
-    }
-
-    let written = Written {
-        version: 2,
-        data_version,
-        width: width as i16,
-        height: height as i16,
-        length: length as i16,
-        offset: IntArray::new(vec![0; 3]),
-        metadata: BTreeMap::from([
-            ("Author", Value::String(author.into())),
-            // The bottom centre lands just north of the player, who then sees the south face.
-            ("WEOffsetX", Value::Int(-i32::from(width / 2))),
-            ("WEOffsetY", Value::Int(0)),
-            ("WEOffsetZ", Value::Int(-i32::from(length))),
-        ]),
-        palette_max: palette.len() as i32,
-        palette,
-        block_data: ByteArray::new(varints),
-        block_entities: Vec::new(),
-    };
-    let nbt = fastnbt::to_bytes_with_opts(&written, SerOpts::new().root_name("Schematic")).map_err(io::Error::other)?;
-    let mut gzip = GzEncoder::new(Vec::new(), Compression::default());
-    gzip.write_all(&nbt)?;
-    gzip.finish()
+    let [width, height, length] = draft.build.size().map(|side| side as i16);
+    let (offset, metadata) = (IntArray::new(offset.into()), Metadata { author, x, y, z });
+    let written = Written { version, data_version: draft.version, width, height, length, offset, metadata, blocks };
+    if version == 2 { nbt::gzipped("Schematic", &written) } else { nbt::gzipped("", &Nested { schematic: written }) }
 }

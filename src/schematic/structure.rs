@@ -1,50 +1,114 @@
 //! The game's own structure files (`.nbt`): a list of positioned blocks.
 
-use serde::Deserialize;
+use std::io;
 
-use super::palette::{Palette, StoredState, look_up};
-use super::{Fault, Format, OLDEST_DATA_VERSION, Schematic, checked_size};
-use crate::block::Grid;
+use fastnbt::Value;
+use serde::{Deserialize, Serialize};
+
+use super::canvas::{Canvas, Dialect, Gaps, look_up};
+use super::entity::{BlockEntity, Envelope};
+use super::export::Draft;
+use super::nbt::{self, Document};
+use super::stored::{Counted, StoredState, Triple, WrittenState};
+use super::{Fault, Format, Schematic, limit};
+use crate::block::{Kind, positions};
+use crate::game::DataVersion;
+
+/// In a larger box, listing the air would make a file that the game takes minutes to load.
+const MOST_CELLS_WITH_AIR: usize = 128 * 128 * 128;
 
 #[derive(Deserialize)]
-struct Stored {
+struct Stored<'a> {
     #[serde(rename = "DataVersion")]
-    data_version: Option<i32>,
+    data_version: Option<DataVersion>,
     author: Option<String>,
-    size: Vec<i32>,
+    size: Triple,
     palette: Option<Vec<StoredState>>,
     /// Alternatives for the same cells, as shipwrecks have. We take the first.
     #[serde(default)]
     palettes: Vec<Vec<StoredState>>,
-    blocks: Vec<Block>,
+    #[serde(borrow)]
+    blocks: Vec<Block<'a>>,
+    #[serde(default)]
+    entities: Counted,
 }
 
 #[derive(Deserialize)]
-struct Block {
-    pos: Vec<i32>,
+struct Block<'a> {
+    pos: Triple,
     state: i32,
+    nbt: Option<&'a [u8]>,
 }
 
-pub fn decode(bytes: &[u8]) -> Result<Schematic, Fault> {
-    let stored: Stored = fastnbt::from_bytes(bytes)?;
-    let mut palette = Palette::new();
+pub fn decode(document: &Document) -> Result<Schematic, Fault> {
+    let stored: Stored = document.parse()?;
+    let extent = limit::SPAN.check_size([0; 3], stored.size.0)?;
+    let version = stored.data_version.unwrap_or(DataVersion::V1_13_2);
+    let dialect = if version < DataVersion::FLATTENING { Dialect::Unflattened } else { Dialect::Java(version) };
+    // The blocks may lie anywhere, so small bricks waste least.
+    let mut schematic = Schematic::new(Format::Structure, Some(version), Canvas::new([4; 3], Gaps::Void), extent);
     let states = stored.palette.or(stored.palettes.into_iter().next()).unwrap_or_default();
-    let indexes = palette.add_all(&states)?;
+    let indexes = schematic.canvas.add_all(&states, dialect)?;
 
-    let mut cells = Grid::filled(checked_size(triple(&stored.size)?.map(i64::from))?, Palette::AIR);
-    for block in stored.blocks {
-        let declared = triple(&block.pos)?;
-        let pos = cells.beside([0; 3], declared.map(|n| n as isize)).ok_or(Fault::Outside(declared))?;
-        cells[pos] = look_up(&indexes, block.state.into())?;
+    for Block { pos: Triple(point), state, nbt } in stored.blocks {
+        if !extent.contains(point) {
+            return Err(Fault::Outside(point));
+        }
+        schematic.canvas.cells.set(point, look_up(&indexes, state.into())?);
+        limit::HELD_CELLS.check(schematic.canvas.cells.held())?;
+        schematic.entities.extend(nbt.map(|sealed| (point, BlockEntity::new(sealed, Envelope::Game))));
     }
-    Ok(Schematic {
-        format: Format::Structure,
-        data_version: stored.data_version.unwrap_or(OLDEST_DATA_VERSION),
-        author: stored.author,
-        build: palette.into_build(cells),
-    })
+    Ok(Schematic { author: stored.author, mobs: stored.entities.len(), ..schematic })
 }
 
-fn triple(list: &[i32]) -> Result<[i32; 3], Fault> {
-    list.try_into().map_err(|_| Fault::Truncated)
+#[derive(Serialize)]
+struct Written<'a, E> {
+    #[serde(rename = "DataVersion")]
+    data_version: DataVersion,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    author: Option<&'a str>,
+    size: [i32; 3],
+    palette: Vec<WrittenState<'a>>,
+    blocks: Vec<WrittenBlock<E>>,
+    entities: Vec<Value>,
+}
+
+#[derive(Serialize)]
+struct WrittenBlock<E> {
+    pos: [i32; 3],
+    state: i32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    nbt: Option<E>,
+}
+
+pub fn lists_air(draft: &Draft) -> bool {
+    draft.build.cells().cells().len() <= MOST_CELLS_WITH_AIR
+}
+
+/// Whether the cells of each palette entry are listed. Listed air clears the world, and the rest leave it alone.
+pub fn listed(draft: &Draft) -> Vec<bool> {
+    let mut listed = Vec::from_iter(draft.build.palette().iter().map(|state| match Kind::of(state) {
+        Kind::Air => lists_air(draft) && state.short_name() != "structure_void",
+        _ => true,
+    }));
+    listed[usize::from(Canvas::GAP)] &= draft.gaps == Gaps::Air;
+    listed
+}
+
+pub fn encode(draft: &Draft) -> io::Result<Vec<u8>> {
+    let (listed, (states, numbers)) = (listed(draft), draft.numbering(None));
+    let cells = positions(draft.build.size()).zip(numbers);
+    let blocks = cells.filter(|&(pos, _)| listed[usize::from(draft.build.cells()[pos])]).map(|(pos, number)| {
+        let nbt = draft.entities.get(&pos).map(|entity| entity.wrapped(Envelope::Game, None));
+        WrittenBlock { pos: pos.map(|n| n as i32), state: number as i32, nbt }
+    });
+    let written = Written {
+        data_version: draft.version,
+        author: draft.author,
+        size: draft.build.size().map(|side| side as i32),
+        palette: states.iter().map(|state| WrittenState { state, version: draft.version }).collect(),
+        blocks: blocks.collect(),
+        entities: Vec::new(),
+    };
+    nbt::gzipped("", &written)
 }

@@ -190,7 +190,10 @@ impl App {
 
     fn finish(&mut self, done: Done) -> Result<()> {
         match done {
-            Done::Imported(Imported { added, repeats, faults }) => {
+            Done::Imported(Imported { added, repeats, caveats, faults }) => {
+                for (path, caveats) in caveats {
+                    self.faults.extend(caveats.iter().map(|caveat| format!("{}: {caveat}", path.display())));
+                }
                 self.faults.extend(faults.iter().map(|(_, fault)| fault.to_string()));
                 self.reload(added.first().or(repeats.first().map(|(_, id)| id)).map(String::as_str))?;
                 let known =

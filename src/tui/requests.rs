@@ -45,7 +45,7 @@ impl Question {
 pub fn import(context: &Context) -> Question {
     let inbox = context.workspace.schematics();
     let fields = [
-        Field::new("File", format!("a schematic or a folder; empty for yours in {}", inbox.display())),
+        Field::new("File", format!("a schematic, a folder or a world; empty for yours in {}", inbox.display())),
         Field::new("Dataset", OWN_DATASET),
         Field::new("Box", "X0,Y0,Z0,X1,Y1,Z1; empty for the whole build"),
         Field::new("Facing", "north, east, south or west; empty to guess"),
@@ -152,6 +152,7 @@ pub fn dream(context: &Context, seed: u64) -> Question {
             textures: form.path("Textures"),
             blocks: form.text("Blocks"),
             guide: form.path("Guide").map(|guide| guide.display().to_string()),
+            game_version: None,
             prompt,
         };
         request.plan(&context.workspace)?;
@@ -198,8 +199,9 @@ pub fn export(context: &Context, builds: Vec<Build>) -> Result<Question> {
         format!("Export {}", count(builds.len(), "sample")),
         [Field::new("Folder", outbox.display().to_string())],
     );
-    Ok(Question::new(form, move |form, _| {
+    Ok(Question::new(form, move |form, context| {
+        let version = context.workspace.game_version()?;
         let (builds, folder) = (builds.clone(), form.path("Folder").unwrap_or(outbox.clone()));
-        Ok(Task::here(move || Ok(Done::Exported(run::export_windows(&builds, &folder)?))))
+        Ok(Task::here(move || Ok(Done::Exported(run::export_windows(&builds, &folder, version)?))))
     }))
 }

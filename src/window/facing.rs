@@ -80,7 +80,7 @@ mod tests {
             [4, _, _] | [5..9, 4, _] => Token::Full,
             _ => Token::Air,
         });
-        assert_eq!(guess_facing(&tokens, [4, 0, 0, 4, 2, 2].into()), Direction::West);
-        assert_eq!(guess_facing(&tokens, [3, 0, 0, 5, 2, 2].into()), Direction::West);
+        assert_eq!(guess_facing(&tokens, Region { min: [4, 0, 0], max: [4, 2, 2] }), Direction::West);
+        assert_eq!(guess_facing(&tokens, Region { min: [3, 0, 0], max: [5, 2, 2] }), Direction::West);
     }
 }

@@ -15,41 +15,27 @@ pub fn materialise(tokens: &Tokens) -> Build {
     // Walls and panes join the backs of stairs, so corners come first.
     for &pos in &cells {
         if Kind::of(&states[pos]) == Kind::Stairs {
-            let shape = Site { states: &states, pos }.stair_shape();
-            states[pos] = states[pos].clone().with("shape", shape);
+            states[pos] = Site::in_grid(&states, pos).settled();
         }
     }
     // From the top down, as a wall depends on what it carries.
     for &pos in cells.iter().rev() {
-        let (token, state) = (tokens[pos], states[pos].clone());
-        let site = Site { states: &states, pos };
-        states[pos] = match Kind::of(&state) {
-            Kind::Pane => Direction::ALL.iter().fold(state, |pane, &side| pane.with(side.name(), site.connects(side))),
-            Kind::Gate => state.with("in_wall", site.gate_in_wall()),
-            Kind::Wall => {
-                Direction::ALL.iter().fold(state, |wall, &side| wall.with(side.name(), arm(token, &site, side)))
-            }
-            _ => state,
-        };
-        if token == Token::Wall {
-            let post = Site { states: &states, pos }.wall_has_post();
-            states[pos] = states[pos].clone().with("up", post);
-        }
+        let site = Site::in_grid(&states, pos);
+        states[pos] = if Kind::of(site.here) == Kind::Wall { wall(tokens[pos], site) } else { site.settled() };
     }
     Build::from_fn(tokens.size(), |pos| states[pos].clone())
 }
 
-fn arm(token: Token, site: &Site, side: Direction) -> &'static str {
-    let joined = match side {
+fn wall(token: Token, site: Site) -> BlockState {
+    let is_joined = |side| match side {
         East => matches!(token, Token::Wall | Token::WallEast | Token::WallPostEast),
         West => matches!(token, Token::Wall | Token::WallWest | Token::WallPostWest),
         North | South => token == Token::WallNorthSouth || site.connects(side),
     };
-    match joined {
-        false => "none",
-        true if site.arm_is_tall(side) => "tall",
-        true => "low",
-    }
+    let with_arm = |wall: BlockState, side: Direction| wall.with(side.name(), site.arm(side, is_joined(side)));
+    let wall = Direction::ALL.into_iter().fold(site.here.clone(), with_arm);
+    let has_post = if token == Token::Wall { Site { here: &wall, ..site }.wall_has_post() } else { wall.has_post() };
+    wall.with("up", has_post)
 }
 
 /// A token's block, before its neighbours have their say.

@@ -14,7 +14,7 @@ pub use material::materialise;
 pub use patch::{Patch, PatchGeometry};
 pub use token::Token;
 
-use crate::block::{Build, Grid};
+use crate::block::{BlockState, Build, Grid};
 
 pub type Tokens = Grid<Token>;
 
@@ -30,12 +30,10 @@ pub fn tokenise(build: &Build) -> Tokens {
     build.map(Token::of)
 }
 
-/// How many cells hold each token that occurs, the commonest first.
-pub fn census(build: &Build) -> Vec<(Token, usize)> {
+/// How many cells hold each token that occurs, the commonest first, from how many hold each state.
+pub fn census(states: &[(&BlockState, u64)]) -> Vec<(Token, u64)> {
     let mut counts = Token::ALL.map(|token| (token, 0));
-    for &index in build.map(|state| Token::of(state).index() as u8).cells() {
-        counts[usize::from(index)].1 += 1;
-    }
+    states.iter().for_each(|(state, count)| counts[Token::of(state).index()].1 += count);
     counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
     counts.into_iter().filter(|&(_, count)| count > 0).collect()
 }

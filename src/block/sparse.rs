@@ -1,0 +1,161 @@
+//! A grid without edges, which costs what it holds.
+
+use std::array::from_fn;
+use std::collections::HashMap;
+
+use super::{Bounds, Grid, PaletteIndex, Point, Size, offset};
+
+/// Palette indexes in bricks. A brick that would hold only zeros is not stored.
+#[derive(Debug)]
+pub struct SparseGrid {
+    /// The sides of a brick, as powers of two.
+    shifts: [u32; 3],
+    bricks: HashMap<Point, Box<[PaletteIndex]>>,
+}
+
+impl SparseGrid {
+    /// For blocks that come in boxes of about `size`. Flat boxes get flat bricks, so that map art wastes none.
+    pub fn for_boxes_of(size: Size) -> Self {
+        Self { shifts: size.map(|side| side.min(16).next_power_of_two().ilog2()), bricks: HashMap::new() }
+    }
+
+    fn brick_size(&self) -> Size {
+        self.shifts.map(|shift| 1 << shift)
+    }
+
+    fn brick_cells(&self) -> usize {
+        self.brick_size().iter().product()
+    }
+
+    fn brick_bounds(&self, brick: Point) -> Bounds {
+        Bounds::at(from_fn(|axis| brick[axis] << self.shifts[axis]), self.brick_size())
+    }
+
+    /// How many cells take up memory.
+    pub fn held(&self) -> usize {
+        self.bricks.len() * self.brick_cells()
+    }
+
+    /// The brick that holds `point`, and its place there.
+    fn locate(&self, point: Point) -> (Point, usize) {
+        let [x, y, z] = from_fn(|axis| point[axis] as usize & ((1 << self.shifts[axis]) - 1));
+        (from_fn(|axis| point[axis] >> self.shifts[axis]), (y << self.shifts[2] | z) << self.shifts[0] | x)
+    }
+
+    pub fn get(&self, point: Point) -> PaletteIndex {
+        let (brick, place) = self.locate(point);
+        self.bricks.get(&brick).map_or(0, |cells| cells[place])
+    }
+
+    fn run_mut(&mut self, start: Point, length: usize) -> &mut [PaletteIndex] {
+        let ((brick, place), cells) = (self.locate(start), self.brick_cells());
+        &mut self.bricks.entry(brick).or_insert_with(|| vec![0; cells].into())[place..][..length]
+    }
+
+    pub fn set(&mut self, point: Point, index: PaletteIndex) {
+        self.run_mut(point, 1)[0] = index;
+    }
+
+    /// Lays `row` eastwards from `start`. `merge` chooses between a cell's old index and its new one, and
+    /// must keep the old when the new is 0.
+    pub fn merge_row(
+        &mut self,
+        mut start: Point,
+        mut row: &[PaletteIndex],
+        merge: impl Fn(PaletteIndex, PaletteIndex) -> PaletteIndex,
+    ) {
+        let is_blank = |cells: &[PaletteIndex]| cells.iter().fold(0, |any, index| any | index) == 0;
+        if is_blank(row) {
+            return;
+        }
+        let width = self.brick_size()[0];
+        while !row.is_empty() {
+            let room = width - (start[0] as usize & (width - 1));
+            let (run, rest) = row.split_at(room.min(row.len()));
+            if !is_blank(run) {
+                for (old, &new) in self.run_mut(start, run.len()).iter_mut().zip(run) {
+                    *old = merge(*old, new);
+                }
+            }
+            start[0] += run.len() as i64;
+            row = rest;
+        }
+    }
+
+    /// The stored cells inside `within`, as eastward runs with their first points, in no fixed order.
+    fn runs(&self, within: Bounds) -> impl Iterator<Item = (Point, &[PaletteIndex])> {
+        self.bricks.iter().flat_map(move |(&brick, cells)| {
+            self.brick_bounds(brick).intersection(within).into_iter().flat_map(move |part| {
+                let length = part.size()[0];
+                part.rows().map(move |start| (start, &cells[self.locate(start).1..][..length]))
+            })
+        })
+    }
+
+    /// How often each of a palette's `entries` occurs inside `within`.
+    pub fn count(&self, within: Bounds, entries: usize) -> Vec<u64> {
+        let mut counts = vec![0; entries];
+        self.runs(within).for_each(|(_, run)| match run {
+            // Adding to one count over and over is slow, as each addition waits for the last.
+            &[first, ..] if run.iter().fold(0, |differences, index| differences | index ^ first) == 0 => {
+                counts[usize::from(first)] += run.len() as u64;
+            }
+            _ => run.iter().for_each(|&index| counts[usize::from(index)] += 1),
+        });
+        counts[0] = within.cells() as u64 - counts[1..].iter().sum::<u64>();
+        counts
+    }
+
+    /// The boxes of the stored bricks, from the top down.
+    pub fn bricks(&self) -> Vec<Bounds> {
+        let mut boxes = Vec::from_iter(self.bricks.keys().map(|&brick| self.brick_bounds(brick)));
+        boxes.sort_by_key(|&Bounds { min: [x, y, z], .. }| [-y, z, x]);
+        boxes
+    }
+
+    /// The points in one of [`Self::bricks`] whose index is `chosen`, from the top down.
+    pub fn find(&self, brick: Bounds, chosen: impl Fn(PaletteIndex) -> bool) -> Vec<Point> {
+        let cells = self.bricks.get(&self.locate(brick.min).0).map_or(&[][..], |cells| cells);
+        let [width, _, length] = self.brick_size();
+        let point = |place: usize| {
+            offset(brick.min, [place % width, place / width / length, place / width % length].map(|n| n as i64))
+        };
+        (0..cells.len()).rev().filter(|&place| chosen(cells[place])).map(point).collect()
+    }
+
+    /// The smallest box round the cells inside `within` whose index is `chosen`, which 0 may not be.
+    pub fn bounds(&self, within: Bounds, chosen: &[bool]) -> Option<Bounds> {
+        let is_chosen = |index: &PaletteIndex| chosen[usize::from(*index)];
+        let ends = self.runs(within).filter_map(|([x, y, z], run)| {
+            let (first, last) = (run.iter().position(is_chosen)?, run.iter().rposition(is_chosen)?);
+            Some(Bounds { min: [x + first as i64, y, z], max: [x + last as i64, y, z] })
+        });
+        ends.reduce(Bounds::union)
+    }
+
+    /// A dense copy of `within`.
+    pub fn cut(&self, within: Bounds) -> Grid<PaletteIndex> {
+        let mut grid = Grid::filled(within.size(), 0);
+        self.runs(within).for_each(|(start, run)| grid.run_mut(within.position(start), run.len()).copy_from_slice(run));
+        grid
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rows_cross_bricks_on_both_sides_of_zero() {
+        let mut grid = SparseGrid::for_boxes_of([40, 1, 3]);
+        let row: Vec<PaletteIndex> = (0..40).map(|x| if x < 21 { x % 3 } else { 0 }).collect();
+        grid.merge_row([-5, -1, 7], &row, PaletteIndex::max);
+        assert_eq!(grid.held(), 2 * 16 * 4, "the zeros at the end take no brick");
+
+        let whole = Bounds::at([-5, -1, 7], [40, 1, 1]);
+        assert_eq!(grid.cut(whole).cells(), row);
+        assert_eq!(grid.count(whole.grown([0, 1, 0]), 3), [106, 7, 7]);
+        assert_eq!(grid.bounds(whole, &[false, false, true]), Some([-3, -1, 7, 15, -1, 7].into()));
+        assert_eq!([grid.get([-4, -1, 7]), grid.get([-4, 0, 7])], [1, 0]);
+    }
+}

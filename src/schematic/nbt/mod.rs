@@ -1,0 +1,69 @@
+//! Getting untrusted bytes into a state that fastnbt can safely be given, and writing them back.
+//!
+//! A document is checked as it is unpacked, so that a bad one is refused at its first fault. Three things
+//! change on the way, which let one set of plain structs read every format:
+//!
+//! - Bedrock's little-endian numbers become big-endian.
+//! - Int arrays become lists of ints, as writers disagree on which to use. Both can be borrowed as bytes.
+//! - Each block entity is sealed in a byte array, as a document of its own. It can hold anything, and is
+//!   parsed only if it is wanted.
+
+mod checker;
+mod tape;
+
+use std::collections::HashSet;
+use std::io::{self, BufRead, BufWriter, Read};
+
+use fastnbt::{DeOpts, SerOpts};
+use flate2::Compression;
+use flate2::bufread::{GzDecoder, ZlibDecoder};
+use flate2::write::GzEncoder;
+use serde::{Deserialize, Serialize};
+
+use self::tape::Tape;
+use super::Fault;
+use super::limit::{self, Limit};
+
+pub struct Document {
+    bytes: Vec<u8>,
+    root_keys: HashSet<Vec<u8>>,
+    pub is_bedrock: bool,
+}
+
+impl Document {
+    /// Reads NBT that may or may not be compressed. `most` bounds its unpacked bytes.
+    pub fn read(mut source: impl BufRead, most: Limit) -> Result<Self, Fault> {
+        let unpacker: Box<dyn Read> = match source.fill_buf()? {
+            [0x1f, 0x8b, ..] => Box::new(GzDecoder::new(source)),
+            [0x78, 0x01 | 0x5e | 0x9c | 0xda, ..] => Box::new(ZlibDecoder::new(source)),
+            _ => Box::new(source),
+        };
+        let mut tape = Tape::new(unpacker, most);
+        let is_bedrock = match tape.ahead()? {
+            // The length of the first key is short, so its zero byte tells the order.
+            [0x0a, 0, 0, 1..=12, 1..=255, 0, ..] => true,
+            [0x0a, 0, ..] | [0x0a] => false,
+            _ => return Err(Fault::Unrecognised),
+        };
+        tape.is_little_endian = is_bedrock;
+        if is_bedrock && most == limit::BYTES {
+            tape.most = limit::BEDROCK_BYTES;
+        }
+        let (bytes, root_keys) = checker::check(tape)?;
+        Ok(Self { bytes, root_keys, is_bedrock })
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.root_keys.contains(key.as_bytes())
+    }
+
+    pub fn parse<'a, T: Deserialize<'a>>(&'a self) -> Result<T, Fault> {
+        Ok(fastnbt::from_bytes_with_opts(&self.bytes, DeOpts::new().max_seq_len(usize::MAX))?)
+    }
+}
+
+pub fn gzipped(root_name: &str, root: &impl Serialize) -> io::Result<Vec<u8>> {
+    let mut gzip = BufWriter::with_capacity(1 << 16, GzEncoder::new(Vec::new(), Compression::default()));
+    fastnbt::to_writer_with_opts(&mut gzip, root, SerOpts::new().root_name(root_name)).map_err(io::Error::other)?;
+    gzip.into_inner()?.finish()
+}

@@ -1,0 +1,134 @@
+//! MCEdit's and Bedrock's files, which keep part of a state in its neighbours or its block entity.
+
+use fastnbt::nbt;
+
+use super::samples::*;
+use super::*;
+
+#[test]
+fn shapes_and_connections_come_from_the_neighbours() {
+    let corner = load(&mcedit([2, 1, 2], &[(53, 1), (0, 0), (53, 3), (139, 0)]));
+    assert_holds(&corner, &["oak_stairs[facing=west]", "air", "oak_stairs[shape=outer_left]", "cobblestone_wall"]);
+
+    // A wall under a block and between two more, and beside that a pane and a gate.
+    let wall = load(&mcedit([4, 2, 1], &[(1, 0), (139, 0), (102, 0), (0, 0), (0, 0), (1, 0), (107, 0), (139, 0)]));
+    assert_holds(
+        &wall,
+        &[
+            "stone",
+            "cobblestone_wall[east=tall,west=tall,up=false]",
+            "glass_pane[west=true]",
+            "air",
+            "air",
+            "stone",
+            "oak_fence_gate[facing=south,in_wall=true]",
+            "cobblestone_wall[west=low]",
+        ],
+    );
+}
+
+#[test]
+fn halves_and_pairs_agree() {
+    let tall = load(&mcedit([3, 2, 1], &[(64, 6), (175, 4), (2, 0), (64, 8), (175, 10), (78, 0)]));
+    assert_holds(
+        &tall,
+        &[
+            "oak_door[facing=west,open=true,hinge=left]",
+            "rose_bush",
+            "grass_block[snowy=true]",
+            "oak_door[facing=west,open=true,hinge=left,half=upper]",
+            "rose_bush[half=upper]",
+            "snow",
+        ],
+    );
+    assert_holds(&load(&mcedit([2, 1, 1], &[(54, 2), (54, 2)])), &["chest[type=left]", "chest[type=right]"]);
+    let wire = load(&mcedit([2, 2, 1], &[(55, 0), (1, 0), (0, 0), (55, 0)]));
+    assert_holds(&wire, &["redstone_wire[east=up,west=side]", "stone", "air", "redstone_wire[east=side,west=side]"]);
+}
+
+#[test]
+fn block_entities_give_colours_plants_and_heads() {
+    let entities = [
+        nbt!({ "color": 11 }),
+        nbt!({ "Item": "minecraft:red_flower", "Data": 2 }),
+        nbt!({ "SkullType": 3_i8, "Rot": 5_i8, "Owner": { "Id": "00000001-0000-0002-0000-000300000004" } }),
+        nbt!({ "Base": 1, "Patterns": [{ "Pattern": "cr", "Color": 15 }] }),
+        nbt!({ "id": "Sign", "Text1": "say \"hi\"", "Text2": "{\"text\":\"as is\"}" }),
+    ];
+    let placed =
+        Vec::from_iter(entities.into_iter().zip(0..).map(|(tags, x)| with(tags, nbt!({ "x": x, "y": 0, "z": 0 }))));
+    let file = mcedit([5, 1, 1], &[(26, 0), (140, 0), (144, 1), (177, 2), (68, 2)]);
+    let schematic = load(&with(file, nbt!({ "TileEntities": placed })));
+    let blocks =
+        ["blue_bed[facing=south]", "potted_allium", "player_head[rotation=5]", "red_wall_banner", "oak_wall_sign"];
+    assert_holds(&schematic, &blocks);
+
+    let (file, exported) = written(USUAL, "a.nbt", schematic);
+    assert_eq!((exported.version, exported.block_entities), (DataVersion::V1_17_1, 4));
+    assert_eq!(tag(&file, "blocks/2/nbt"), nbt!({ "id": "minecraft:skull", "SkullOwner": { "Id": [I; 1, 2, 3, 4] } }));
+    assert_eq!(
+        tag(&file, "blocks/3/nbt"),
+        nbt!({ "id": "minecraft:banner", "Patterns": [{ "Pattern": "cr", "Color": 0 }] })
+    );
+    let sign = nbt!({ "id": "minecraft:sign", "Text1": r#"{"text":"say \"hi\""}"#, "Text2": r#"{"text":"as is"}"# });
+    assert_eq!(tag(&file, "blocks/4/nbt"), sign);
+}
+
+#[test]
+fn high_ids_are_read_in_either_order() {
+    let read = |ids: [u8; 2], more| {
+        load(&with(with(mcedit([2, 1, 1], &ids.map(|id| (id, 0))), nbt!({ "AddBlocks": [B; 0x10] })), more))
+    };
+    assert_holds(&read([1, 1], nbt!({})), &["stone", "legacy:257"]);
+    assert_holds(&read([1, 1], nbt!({ "Biomes": [B;] })), &["legacy:257", "stone"]);
+    assert_holds(&read([1, 1], nbt!({ "Biomes": [B;], "WEOriginX": 0 })), &["stone", "legacy:257"]);
+    assert_holds(&read([1, 0], nbt!({})), &["legacy:257", "air"]);
+    assert!(matches!(read([1, 1], nbt!({})).caveats[..], [Caveat::Unmapped(_)]));
+}
+
+#[test]
+fn a_file_may_number_its_blocks_its_own_way() {
+    let file = || mcedit([2, 1, 1], &[(21, 14), (200, 3)]);
+    let expected = ["red_wool", "mod:old_name[data=3]"];
+    assert_holds(
+        &load(&with(file(), nbt!({ "SchematicaMapping": { "minecraft:wool": 21_i16, "Mod:Old Name": 200_i16 } }))),
+        &expected,
+    );
+    assert_holds(
+        &load(&with(file(), nbt!({ "BlockIDs": { "21": "minecraft:wool", "200": "mod:old_name" } }))),
+        &expected,
+    );
+    assert_holds(&load(&with(file(), nbt!({ "Materials": "Classic" }))), &["red_wool", "chorus_flower[age=3]"]);
+}
+
+#[test]
+fn bedrock_runs_along_z_and_floods_from_its_second_layer() {
+    let states = nbt!([
+        { "name": "minecraft:fence", "states": { "wood_type": "birch" } },
+        { "name": "minecraft:water", "states": { "liquid_depth": 0 } },
+        { "name": "minecraft:stonebrick", "states": { "stone_brick_type": "mossy" } },
+        { "name": "minecraft:frame", "states": {} },
+    ]);
+    for layers in [nbt!([[0, 2, -1, 3], [1, -1, -1, -1]]), nbt!([[I; 0, 2, -1, 3], [I; 1, -1, -1, -1]])] {
+        let schematic = try_load(&bedrock([2, 1, 2], states.clone(), layers, nbt!({}))).unwrap();
+        assert_holds(&schematic, &["birch_fence[south=true,waterlogged=true]", "air", "mossy_stone_bricks", "frame"]);
+        assert!(matches!(schematic.caveats[..], [Caveat::Unmapped(_)]));
+    }
+}
+
+#[test]
+fn bedrocks_block_entities_shape_their_blocks_and_are_then_reported_lost() {
+    let states = nbt!([
+        { "name": "minecraft:skull", "states": { "facing_direction": 1 } },
+        { "name": "minecraft:flower_pot", "states": {} },
+        { "name": "minecraft:chest", "states": { "minecraft:cardinal_direction": "south" } },
+    ]);
+    let entities = nbt!({
+        "0": { "block_entity_data": { "SkullType": 4_i8, "Rotation": -45.0_f32 } },
+        "1": { "block_entity_data": { "PlantBlock": { "name": "minecraft:sapling", "states": { "sapling_type": "birch" } } } },
+        "2": { "block_entity_data": { "x": 7, "z": 9, "pairx": 8, "pairz": 9 } },
+    });
+    let schematic = try_load(&bedrock([3, 1, 1], states, nbt!([[0, 1, 2]]), entities)).unwrap();
+    assert_holds(&schematic, &["creeper_head[rotation=14]", "potted_birch_sapling", "chest[facing=south,type=right]"]);
+    assert_eq!(written(USUAL, "a.schem", schematic).1.caveats, [Caveat::BedrockEntities(2)]);
+}

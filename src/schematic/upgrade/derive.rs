@@ -1,0 +1,149 @@
+//! The properties that Bedrock, and Java before 1.13, worked out from a block's neighbours and did not store.
+
+use std::collections::HashMap;
+
+use crate::block::neighbours::{AROUND, DOWN, Site, Step, UP};
+use crate::block::{BlockState, Direction, Kind, PaletteIndex, offset};
+use crate::game::straighten_wire;
+use crate::schematic::Fault;
+use crate::schematic::canvas::{Canvas, Dialect};
+
+/// Wire climbs and descends.
+const ROUND_WIRE: [Step; 13] = [
+    [0, 0, -1],
+    [1, 0, 0],
+    [0, 0, 1],
+    [-1, 0, 0],
+    UP,
+    [0, 1, -1],
+    [1, 1, 0],
+    [0, 1, 1],
+    [-1, 1, 0],
+    [0, -1, -1],
+    [1, -1, 0],
+    [0, -1, 1],
+    [-1, -1, 0],
+];
+
+/// Only placeholders are replaced, as some files of 1.12 do store shapes, and Bedrock stores a wall's arms.
+pub fn from_neighbours(canvas: &mut Canvas) -> Result<(), Fault> {
+    let is_half = |state: &BlockState, _| matches!(state.get("half"), Some("upper" | "lower"));
+    rewrite(canvas, is_half, &[UP, DOWN], join_halves)?;
+    rewrite(canvas, |state, _| state.is("snowy", "false"), &[UP], snow_over)?;
+    // Bedrock's chests may stand side by side and stay single, and their entities say which are pairs.
+    let is_chest =
+        |state: &BlockState, dialect| state.is("type", "single") && !matches!(dialect, Dialect::Bedrock { .. });
+    rewrite(canvas, is_chest, &AROUND, pair_chests)?;
+    rewrite(canvas, |state, _| state.short_name() == "redstone_wire", &ROUND_WIRE, lay_wire)?;
+
+    let is_straight = |state: &BlockState, _| Kind::of(state) == Kind::Stairs && state.is("shape", "straight");
+    rewrite(canvas, is_straight, &AROUND, |site| site.settled())?;
+    let is_unjoined = |state: &BlockState, _| match Kind::of(state) {
+        Kind::Wall | Kind::Fence | Kind::Pane => !Direction::ALL.iter().any(|&side| state.joins(side)),
+        Kind::Gate => state.is("in_wall", "false"),
+        _ => false,
+    };
+    rewrite(canvas, is_unjoined, &AROUND, |site| site.settled())
+}
+
+/// From the top down, replaces each of the game's own blocks that `is_open` with what `rule` makes of it.
+/// The rule sees the neighbours at `steps`, and is asked once about each arrangement of them.
+fn rewrite(
+    canvas: &mut Canvas,
+    is_open: impl Fn(&BlockState, Dialect) -> bool,
+    steps: &[Step],
+    rule: impl Fn(&Site) -> BlockState,
+) -> Result<(), Fault> {
+    let open = Vec::from_iter(canvas.entries().iter().map(|(state, dialect)| {
+        !matches!(dialect, Dialect::Java(_)) && state.vanilla_name().is_some() && is_open(state, *dialect)
+    }));
+    if !open.contains(&true) {
+        return Ok(());
+    }
+    let mut answers = HashMap::<Vec<PaletteIndex>, PaletteIndex>::new();
+    for brick in canvas.cells.bricks() {
+        for point in canvas.cells.find(brick, |index| open.get(usize::from(index)) == Some(&true)) {
+            let places = [[0; 3]].iter().chain(steps).map(|step| offset(point, step.map(|n| n as i64)));
+            let arrangement = Vec::from_iter(places.map(|place| canvas.cells.get(place)));
+            let answer = match answers.get(&arrangement) {
+                Some(&answer) => answer,
+                None => {
+                    let entry = |&index: &PaletteIndex| &canvas.entries()[usize::from(index)];
+                    let around = steps.iter().copied().zip(arrangement[1..].iter().map(|index| &entry(index).0));
+                    let (here, dialect) = entry(&arrangement[0]);
+                    let answer = canvas.add(rule(&Site { here, around: around.collect() }), *dialect)?;
+                    *answers.entry(arrangement).or_insert(answer)
+                }
+            };
+            canvas.cells.set(point, answer);
+        }
+    }
+    Ok(())
+}
+
+/// A door's lower half stores which way it faces, and its upper half the hinge. A plant's lower half names it.
+fn join_halves(site: &Site) -> BlockState {
+    let is_door = |state: &BlockState| state.get("hinge").is_some();
+    let (step, half, keys) = match site.here.get("half") {
+        Some("upper") => (DOWN, "lower", ["facing", "open"]),
+        _ => (UP, "upper", ["hinge", "powered"]),
+    };
+    let here = site.here.clone();
+    match site.beside(step).filter(|other| other.is("half", half) && is_door(other) == is_door(&here)) {
+        Some(other) if is_door(other) => other
+            .properties()
+            .filter(|(key, _)| keys.contains(key))
+            .fold(here, |door, (key, value)| door.with(key, value)),
+        Some(lower) if step == DOWN => lower.clone().with("half", "upper"),
+        _ => here,
+    }
+}
+
+fn snow_over(site: &Site) -> BlockState {
+    let is_snow = |above: &BlockState| matches!(above.short_name(), "snow" | "snow_block" | "powder_snow");
+    site.here.clone().with("snowy", site.beside(UP).is_some_and(is_snow))
+}
+
+fn pair_chests(site: &Site) -> BlockState {
+    let chest = site.here;
+    let is_twin = |other: &BlockState| other.name() == chest.name() && other.facing() == chest.facing();
+    let sides = [chest.facing().clockwise(), chest.facing().anticlockwise()];
+    let partner = sides.into_iter().find(|side| site.beside(side.step()).is_some_and(is_twin));
+    partner.map_or_else(|| chest.clone(), |side| half_of_chest(chest.clone(), side))
+}
+
+pub fn half_of_chest(chest: BlockState, partner: Direction) -> BlockState {
+    let half = if partner == chest.facing().clockwise() { "left" } else { "right" };
+    chest.with("type", half)
+}
+
+fn lay_wire(site: &Site) -> BlockState {
+    const SOURCES: &str = "_button _pressure_plate comparator daylight_detector detector_rail lectern lever \
+        lightning_rod redstone_block redstone_torch redstone_wall_torch redstone_wire sculk_sensor target trapped_chest tripwire_hook";
+    const INSULATORS: &str = "_leaves glowstone ice observer piston redstone_block sea_lantern tnt";
+    let is_among =
+        |endings: &str, state: &BlockState| endings.split_whitespace().any(|ending| state.name().ends_with(ending));
+    let conducts =
+        |step| site.beside(step).is_some_and(|state| Kind::of(state) == Kind::Full && !is_among(INSULATORS, state));
+    let is_wire = |step| site.beside(step).is_some_and(|state| state.name() == site.here.name());
+
+    let connection = |side: Direction| {
+        let step @ [x, _, z] = side.step();
+        let attracts = |other: &BlockState| match other.short_name() {
+            "repeater" => !other.facing().is_across(side),
+            "observer" => other.is("facing", side.name()),
+            _ => is_among(SOURCES, other),
+        };
+        let climbs = !conducts(UP) && is_wire([x, 1, z]);
+        match site.beside(step).map(Kind::of) {
+            Some(Kind::Full | Kind::Glass) if climbs => "up",
+            _ if climbs || site.beside(step).is_some_and(attracts) || (!conducts(step) && is_wire([x, -1, z])) => {
+                "side"
+            }
+            _ => "none",
+        }
+    };
+    straighten_wire(
+        Direction::ALL.into_iter().fold(site.here.clone(), |wire, side| wire.with(side.name(), connection(side))),
+    )
+}

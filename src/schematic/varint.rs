@@ -1,0 +1,97 @@
+//! The cells of a Sponge schematic: seven bits a byte, low group first, and the top bit means that more follow.
+
+use std::collections::HashMap;
+
+use fastnbt::ByteArray;
+
+use super::Fault;
+use crate::block::PaletteIndex;
+
+const MORE: u8 = 0x80;
+/// Numbers below this take one or two bytes, and are looked up in a table.
+const SHORT: usize = 1 << 14;
+/// In that table, a number that the palette lacks.
+const ABSENT: u32 = u32::MAX;
+
+pub fn count(bytes: &[u8]) -> usize {
+    // Sums of bytes are much the quickest.
+    bytes.chunks(128).map(|chunk| usize::from(chunk.iter().map(|&byte| u8::from(byte < MORE)).sum::<u8>())).sum()
+}
+
+pub fn encode(numbers: impl ExactSizeIterator<Item = u32>) -> ByteArray {
+    let mut bytes = Vec::with_capacity(numbers.len());
+    for mut number in numbers {
+        while number >= MORE.into() {
+            bytes.push((number as u8 | MORE).cast_signed());
+            number >>= 7;
+        }
+        bytes.push(number as i8);
+    }
+    ByteArray::new(bytes)
+}
+
+/// Reads numbers as the palette indexes that they stand for.
+pub struct Varints<'a> {
+    bytes: &'a [u8],
+    /// A file's numbering may have gaps.
+    indexes: HashMap<i32, PaletteIndex>,
+    short: Box<[u32; SHORT]>,
+}
+
+impl<'a> Varints<'a> {
+    pub fn new(bytes: &'a [u8], indexes: HashMap<i32, PaletteIndex>) -> Self {
+        let mut short = Box::new([ABSENT; SHORT]);
+        for (&number, &index) in indexes.iter().filter(|(number, _)| (0..SHORT as i32).contains(number)) {
+            short[number as usize] = index.into();
+        }
+        Self { bytes, indexes, short }
+    }
+
+    pub fn read(&mut self, cells: &mut [PaletteIndex]) -> Result<(), Fault> {
+        // Large builds are mostly runs of air.
+        if let Some((run @ &[first @ ..MORE, ..], rest)) = self.bytes.split_at_checked(cells.len())
+            && run.iter().fold(0, |differences, byte| differences | byte ^ first) == 0
+        {
+            self.bytes = rest;
+            return self.index(first.into()).map(|index| cells.fill(index));
+        }
+        let mut bytes = self.bytes;
+        for cell in cells {
+            let number;
+            (number, bytes) = match bytes {
+                [only @ ..MORE, rest @ ..] => ((*only).into(), rest),
+                [low, high @ ..MORE, rest @ ..] => (i64::from(low & !MORE) | i64::from(*high) << 7, rest),
+                _ => long(bytes)?,
+            };
+            *cell = self.index(number)?;
+        }
+        self.bytes = bytes;
+        Ok(())
+    }
+
+    #[inline]
+    fn index(&self, number: i64) -> Result<PaletteIndex, Fault> {
+        match self.short.get(number as usize) {
+            Some(&index) if index != ABSENT => Ok(index as PaletteIndex),
+            _ => self.rare_index(number),
+        }
+    }
+
+    #[cold]
+    fn rare_index(&self, number: i64) -> Result<PaletteIndex, Fault> {
+        let index = i32::try_from(number).ok().and_then(|number| self.indexes.get(&number));
+        index.copied().ok_or(Fault::PaletteIndex(number))
+    }
+
+    pub fn finish(self) -> Result<(), Fault> {
+        if self.bytes.is_empty() { Ok(()) } else { Err(Fault::Truncated) }
+    }
+}
+
+/// A number of up to five bytes, and what follows it.
+#[cold]
+fn long(bytes: &[u8]) -> Result<(i64, &[u8]), Fault> {
+    let (number, rest) =
+        bytes.split_at(bytes.iter().take(5).position(|&byte| byte < MORE).ok_or(Fault::Truncated)? + 1);
+    Ok((number.iter().rev().fold(0, |number, &byte| number << 7 | i64::from(byte & !MORE)), rest))
+}
