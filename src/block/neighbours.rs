@@ -111,7 +111,10 @@ impl<'a> Site<'a> {
         let alone = !Direction::ALL.iter().any(|&side| wall.joins(side));
         let lopsided = wall.joins(North) != wall.joins(South) || wall.joins(East) != wall.joins(West);
         let runs_tall = (tall(North) && tall(South)) || (tall(East) && tall(West));
-        under_post || alone || lopsided || (!runs_tall && self.centre_is_covered())
+        under_post
+            || alone
+            || lopsided
+            || (!runs_tall && (self.centre_is_covered() || self.beside(UP).is_some_and(stands_on_post)))
     }
 
     fn centre_is_covered(&self) -> bool {
@@ -119,15 +122,47 @@ impl<'a> Site<'a> {
     }
 
     fn is_covered_at(&self, x: u8, z: u8) -> bool {
-        self.beside(UP).is_some_and(|above| match Kind::of(above) {
-            // The game asks what one bumps into, and a closed gate is solid to the ground.
-            Kind::Gate => {
-                let across = if above.facing().is_across(Direction::East) { z } else { x };
-                !above.is("open", "true") && (6..10).contains(&across)
-            }
-            _ => shape(above).iter().any(|cuboid| cuboid.contains([x, 0, z])),
-        })
+        self.beside(UP).is_some_and(|above| covers(above, x, z))
     }
+}
+
+/// Whether the underside of `state` covers a point. The game asks what one bumps into, not what is drawn.
+fn covers(state: &BlockState, x: u8, z: u8) -> bool {
+    const PASSABLE: [&str; 7] = ["banner", "button", "hook", "lever", "plate", "sign", "torch"];
+    const FURNITURE: [&str; 12] = [
+        "anvil",
+        "bed",
+        "cake",
+        "cauldron",
+        "chest",
+        "composter",
+        "grindstone",
+        "hopper",
+        "lectern",
+        "path",
+        "stand",
+        "table",
+    ];
+    let last_word = state.short_name().rsplit('_').next().unwrap_or_default();
+    let [central_x, central_z] = [x, z].map(|sixteenth| (6..10).contains(&sixteenth));
+    match Kind::of(state) {
+        // Gates and fences are solid to the ground.
+        Kind::Gate => {
+            !state.is("open", "true") && if state.facing().is_across(Direction::East) { central_z } else { central_x }
+        }
+        Kind::Fence if central_x && !central_z => state.joins(if z < 8 { Direction::North } else { Direction::South }),
+        Kind::Fence if central_z && !central_x => state.joins(if x < 8 { Direction::West } else { Direction::East }),
+        Kind::Decorative if PASSABLE.contains(&last_word) || state.is("hanging", "true") => false,
+        Kind::Other if !FURNITURE.contains(&last_word) => false,
+        _ => shape(state).iter().any(|cuboid| cuboid.contains([x, 0, z])),
+    }
+}
+
+/// Whether a wall raises a post for `state`, although one can walk through it.
+fn stands_on_post(state: &BlockState) -> bool {
+    let ends_in = |endings: &[&str]| endings.iter().any(|ending| state.name().ends_with(ending));
+    ends_in(&["torch", "_sign", "_banner", "_pressure_plate", "tripwire", "cactus_flower"])
+        && !ends_in(&["wall_torch", "hanging_sign"])
 }
 
 /// Whether `state` offers a whole face on `side` for walls, fences and panes to join.
@@ -143,6 +178,14 @@ fn has_sturdy_face(state: &BlockState, side: Direction) -> bool {
             _ => side == facing,
         },
         Kind::Trapdoor => state.is("open", "true") && side == facing.opposite(),
+        Kind::Decorative if state.get("hinge").is_some() => {
+            let swing = match (state.is("open", "true"), state.is("hinge", "right")) {
+                (false, _) => facing,
+                (true, true) => facing.anticlockwise(),
+                (true, false) => facing.clockwise(),
+            };
+            side == swing.opposite()
+        }
         _ => false,
     }
 }
@@ -167,12 +210,29 @@ mod tests {
     }
 
     #[test]
+    fn a_wall_rises_to_what_it_carries() {
+        let wall = |above: &str| {
+            let states = grid([3, 2, 1], &["stone", "tuff_wall", "stone", "air", above, "air"]);
+            let wall = Site::in_grid(&states, [1, 0, 0]).settled();
+            ["east", "west", "up"].map(|key| wall.get(key).unwrap()).join(" ")
+        };
+        assert_eq!(wall("oak_slab"), "tall tall false");
+        assert_eq!(wall("oak_fence[east=true]"), "tall low true");
+        for post in ["torch", "oak_wall_sign", "lantern", "tuff_wall"] {
+            assert_eq!(wall(post), "low low true", "{post}");
+        }
+        for none in ["air", "poppy", "wall_torch", "lantern[hanging=true]", "oak_slab[type=top]"] {
+            assert_eq!(wall(none), "low low false", "{none}");
+        }
+    }
+
+    #[test]
     fn panes_join_only_whole_faces_and_their_kin() {
         let joins = |east: &str| {
             let states = grid([2, 1, 1], &["glass_pane", east]);
             Site::in_grid(&states, [0, 0, 0]).connects(Direction::East)
         };
-        for east in ["stone", "iron_bars", "tuff_wall", "oak_stairs[facing=west]"] {
+        for east in ["stone", "iron_bars", "tuff_wall", "oak_stairs[facing=west]", "oak_door[facing=east,hinge=left]"] {
             assert!(joins(east), "{east}");
         }
         for east in ["air", "oak_leaves", "oak_fence", "oak_slab", "oak_stairs[facing=east]"] {

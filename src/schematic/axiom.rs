@@ -5,7 +5,7 @@ use std::io::{self, BufRead, Read};
 use serde::Deserialize;
 
 use super::canvas::{Canvas, Dialect, Gaps, SECTION, SECTION_CELLS, section};
-use super::entity::Envelope;
+use super::entity::{Envelope, Placed};
 use super::nbt::Document;
 use super::packed::Packing;
 use super::stored::{BlockStates, Counted, StoredState};
@@ -74,7 +74,7 @@ pub fn decode(mut source: impl BufRead) -> Result<Schematic, Fault> {
     // No size is stored.
     let extent = canvas.bounds(whole).ok_or(Fault::NoBlocks)?;
     let mut schematic = Schematic::new(Format::Axiom { version }, data_version, canvas, extent);
-    schematic.place_entities(&block_entities, Envelope::Game, [0; 3]);
+    schematic.entities = Placed::all_from([0; 3], &body, &block_entities, Envelope::Game);
     Ok(Schematic { author, mobs: entities.len(), ..schematic })
 }
 

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde::Deserialize;
 
 use super::canvas::{Canvas, Dialect, Gaps, look_up};
-use super::entity::{BlockEntity, Envelope};
+use super::entity::Placed;
 use super::nbt::Document;
 use super::stored::{Counted, StoredState, Triple};
 use super::{Fault, Format, Schematic, limit};
@@ -85,9 +85,7 @@ pub fn decode(document: &Document) -> Result<Schematic, Fault> {
     for (cell, data) in block_position_data {
         if let (Ok(cell), Some(sealed)) = (cell.parse::<usize>(), data.block_entity_data) {
             let point = [cell / length / height, cell / length % height, cell % length].map(|n| n as i64);
-            schematic
-                .entities
-                .extend(extent.contains(point).then(|| (point, BlockEntity::new(sealed, Envelope::Game))));
+            schematic.entities.extend(extent.contains(point).then(|| Placed::at(point, document, sealed)));
         }
     }
     Ok(Schematic { mobs: entities.len(), ..schematic })

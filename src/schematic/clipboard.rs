@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::SystemTime;
 
 use super::canvas::Gaps;
-use super::entity::{BlockEntity, note_damaged};
+use super::entity::{BlockEntity, Placed};
 use super::{Caveat, Error, Format, GENERATOR, Schematic};
 use crate::block::{Bounds, Build, Kind, Point, Pos, Transform};
 use crate::game::{self, DataVersion};
@@ -60,14 +60,17 @@ impl Schematic {
         if self.format == Format::Bedrock {
             caveats.extend(Some(self.block_entities()).filter(|&count| count > 0).map(Caveat::BedrockEntities));
         } else {
-            for (&point, entity) in self.entities.iter().filter(|(point, _)| self.selection.contains(**point)) {
-                let pos = self.selection.position(point);
-                match entity.tidied(&build[pos]) {
-                    _ if Kind::of(&build[pos]) == Kind::Air => {}
-                    Some(entity) => drop(entities.insert(pos, entity)),
-                    None => note_damaged(&mut caveats),
+            let mut damaged = 0;
+            for located in self.entities.iter().map(Placed::locate) {
+                match located.map(|(point, entity)| (point, entity, self.canvas.state_at(point))) {
+                    Some((point, _, block)) if !self.selection.contains(point) || Kind::of(block) == Kind::Air => {}
+                    Some((point, entity, block)) if let Some(tidied) = entity.tidied(block) => {
+                        entities.insert(self.selection.position(point), tidied);
+                    }
+                    _ => damaged += 1,
                 }
             }
+            caveats.extend((damaged > 0).then_some(Caveat::DamagedEntities(damaged)));
         }
         caveats.extend((self.mobs > 0).then_some(Caveat::Mobs(self.mobs)));
         Ok(Clipboard {

@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 
+use bytes::Bytes;
 use fastnbt::{DeOpts, IntArray, Value};
 use serde::de::{self, IgnoredAny, MapAccess, Visitor};
 use serde::{Deserializer, Serialize, Serializer, ser};
 
-use super::{Caveat, Schematic};
+use super::nbt::Document;
 use crate::block::{BlockState, Point, offset};
 
 pub type Tags = HashMap<String, Value>;
@@ -25,16 +26,41 @@ pub enum Envelope {
 
 #[derive(Clone, Debug)]
 pub struct BlockEntity {
-    /// A document of its own, as `nbt` sealed it.
-    sealed: Box<[u8]>,
+    /// A document of its own, as `nbt` sealed it. It shares the memory of the file.
+    sealed: Bytes,
     envelope: Envelope,
 }
 
-impl BlockEntity {
-    pub fn new(sealed: &[u8], envelope: Envelope) -> Self {
-        Self { sealed: sealed.into(), envelope }
+/// A block entity in a file. Most commands never ask where it is, so that is found out late.
+#[derive(Debug)]
+pub enum Placed {
+    At(Point, BlockEntity),
+    /// It has a position of its own, which counts from this corner.
+    From(Point, BlockEntity),
+}
+
+impl Placed {
+    pub fn at(point: Point, document: &Document, sealed: &[u8]) -> Self {
+        Self::At(point, BlockEntity { sealed: document.share(sealed), envelope: Envelope::Game })
     }
 
+    pub fn all_from(corner: Point, document: &Document, sealed: &[&[u8]], envelope: Envelope) -> Vec<Self> {
+        sealed
+            .iter()
+            .map(|sealed| Self::From(corner, BlockEntity { sealed: document.share(sealed), envelope }))
+            .collect()
+    }
+
+    /// `None` if it is damaged.
+    pub fn locate(&self) -> Option<(Point, &BlockEntity)> {
+        match self {
+            Self::At(point, entity) => Some((*point, entity)),
+            Self::From(corner, entity) => Some((offset(*corner, entity.position()?), entity)),
+        }
+    }
+}
+
+impl BlockEntity {
     pub fn from_tags(tags: &Tags) -> Option<Self> {
         Some(Self { sealed: fastnbt::to_bytes(tags).ok()?.into(), envelope: Envelope::Game })
     }
@@ -106,25 +132,6 @@ pub fn usual_id(block: &BlockState) -> String {
         _ => SHARED.into_iter().find(|ending| name.ends_with(ending)).unwrap_or(name),
     };
     format!("minecraft:{id}")
-}
-
-impl Schematic {
-    /// Adds block entities whose own positions count from `corner`.
-    pub(super) fn place_entities(&mut self, sealed: &[&[u8]], envelope: Envelope, corner: Point) {
-        for entity in sealed.iter().map(|sealed| BlockEntity::new(sealed, envelope)) {
-            match entity.position() {
-                Some(position) => drop(self.entities.insert(offset(corner, position), entity)),
-                None => note_damaged(&mut self.caveats),
-            }
-        }
-    }
-}
-
-pub fn note_damaged(caveats: &mut Vec<Caveat>) {
-    match caveats.iter_mut().find(|caveat| matches!(caveat, Caveat::DamagedEntities(_))) {
-        Some(Caveat::DamagedEntities(count)) => *count += 1,
-        _ => caveats.push(Caveat::DamagedEntities(1)),
-    }
 }
 
 /// Reads no further than it must, as a chest's items may follow.

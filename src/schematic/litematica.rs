@@ -7,7 +7,7 @@ use fastnbt::{LongArray, Value};
 use serde::{Deserialize, Serialize};
 
 use super::canvas::{Canvas, Dialect, Gaps, look_up};
-use super::entity::Envelope;
+use super::entity::{Envelope, Placed};
 use super::export::Draft;
 use super::nbt::{self, Document};
 use super::packed::{Packing, bits_for, pack_straddling};
@@ -75,7 +75,7 @@ pub fn decode(document: &Document) -> Result<Schematic, Fault> {
         Schematic::new(Format::Litematic { version }, data_version, Canvas::new(largest.size(), Gaps::Air), extent);
     for (region, bounds) in regions.iter().zip(boxes) {
         region.paint(&mut schematic.canvas, bounds, dialect)?;
-        schematic.place_entities(&region.tile_entities, Envelope::Game, bounds.min);
+        schematic.entities.extend(Placed::all_from(bounds.min, document, &region.tile_entities, Envelope::Game));
         schematic.mobs += region.entities.len();
     }
     Ok(Schematic { author: metadata.and_then(|credit| credit.author), ..schematic })

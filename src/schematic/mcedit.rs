@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde::Deserialize;
 
 use super::canvas::{Canvas, Gaps};
-use super::entity::Envelope;
+use super::entity::{Envelope, Placed};
 use super::nbt::Document;
 use super::numbered::{Nibbles, Numbering};
 use super::stored::Counted;
@@ -60,7 +60,7 @@ pub fn decode(document: &Document) -> Result<Schematic, Fault> {
         cell += 1;
         index
     })?;
-    schematic.place_entities(&stored.tile_entities, Envelope::Game, [0; 3]);
+    schematic.entities = Placed::all_from([0; 3], document, &stored.tile_entities, Envelope::Game);
     let paste_offset = sponge::paste_offset([stored.x, stored.y, stored.z]);
     Ok(Schematic { paste_offset, mobs: stored.entities.len(), ..schematic })
 }

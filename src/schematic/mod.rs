@@ -27,7 +27,6 @@ mod tests;
 mod upgrade;
 mod varint;
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::path::PathBuf;
 
@@ -41,7 +40,7 @@ pub use export::{
 pub use read::{read, read_stored};
 
 use self::canvas::Canvas;
-use self::entity::BlockEntity;
+use self::entity::Placed;
 use crate::block::{BlockState, Bounds, Build, Point, Region, Size, offset};
 use crate::game::{self, DataVersion};
 
@@ -91,7 +90,7 @@ pub struct Schematic {
     selection: Bounds,
     /// The way from the player who pastes it to the minimum corner.
     paste_offset: Option<Point>,
-    entities: BTreeMap<Point, BlockEntity>,
+    entities: Vec<Placed>,
     /// The version whose data the block entities hold, unless the file misstates it.
     entity_version: Option<DataVersion>,
     /// Mobs, paintings, item frames and the like, which are counted and not read.
@@ -110,7 +109,7 @@ impl Schematic {
             extent,
             selection: extent,
             paste_offset: None,
-            entities: BTreeMap::new(),
+            entities: Vec::new(),
             entity_version: None,
             mobs: 0,
         }
@@ -172,7 +171,10 @@ impl Schematic {
     }
 
     pub fn block_entities(&self) -> usize {
-        self.entities.keys().filter(|&&point| self.selection.contains(point)).count()
+        if self.selection == self.extent {
+            return self.entities.len();
+        }
+        self.entities.iter().filter_map(Placed::locate).filter(|(point, _)| self.selection.contains(*point)).count()
     }
 
     /// The selected blocks.

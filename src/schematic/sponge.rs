@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::io;
 
-use fastnbt::{ByteArray, IntArray};
+use fastnbt::{ByteArray, IntArray, Value};
 use serde::{Deserialize, Serialize};
 
 use super::canvas::{Canvas, Dialect, Gaps};
-use super::entity::Envelope;
+use super::entity::{Envelope, Placed};
 use super::export::Draft;
 use super::nbt::{self, Document};
 use super::stored::{Counted, Triple};
@@ -70,11 +70,11 @@ struct Nested<T> {
 }
 
 pub fn decode(document: &Document) -> Result<Schematic, Fault> {
-    convert(document.parse()?)
+    convert(document, document.parse()?)
 }
 
 pub fn decode_nested(document: &Document) -> Result<Schematic, Fault> {
-    convert(document.parse::<Nested<_>>()?.schematic)
+    convert(document, document.parse::<Nested<_>>()?.schematic)
 }
 
 /// NBT has no unsigned shorts, but that is what the sides of this format and of MCEdit's are.
@@ -87,7 +87,7 @@ pub fn paste_offset([x, y, z]: [Option<i32>; 3]) -> Option<Point> {
     Some([x?, y?, z?].map(i64::from))
 }
 
-fn convert(stored: Stored) -> Result<Schematic, Fault> {
+fn convert(document: &Document, stored: Stored) -> Result<Schematic, Fault> {
     let Stored { version, metadata: Metadata { author, x, y, z }, palette, block_data, .. } = stored;
     let (blocks, envelope, paste_offset) = match version {
         1 | 2 => {
@@ -104,7 +104,7 @@ fn convert(stored: Stored) -> Result<Schematic, Fault> {
         Schematic::new(Format::Sponge { version }, data_version, Canvas::new(extent.size(), Gaps::Air), extent);
     if let Some(blocks) = blocks {
         blocks.paint(&mut schematic.canvas, extent, Dialect::Java(assumed))?;
-        schematic.place_entities(&blocks.block_entities, envelope, [0; 3]);
+        schematic.entities = Placed::all_from([0; 3], document, &blocks.block_entities, envelope);
     }
     Ok(Schematic { author, paste_offset, mobs: stored.entities.len(), ..schematic })
 }
@@ -122,7 +122,7 @@ impl Blocks<'_> {
     }
 }
 
-/// Some releases of WorldEdit demand every one of these tags, the optional ones too.
+/// Each of these tags is demanded by some loader, the optional ones too.
 #[derive(Serialize)]
 #[serde(rename_all = "PascalCase")]
 struct Written<B> {
@@ -135,6 +135,7 @@ struct Written<B> {
     metadata: Metadata,
     #[serde(flatten)]
     blocks: B,
+    entities: Vec<Value>,
 }
 
 #[derive(Serialize)]
@@ -170,6 +171,16 @@ pub fn encode(draft: &Draft, version: i32) -> io::Result<Vec<u8>> {
     };
     let [width, height, length] = draft.build.size().map(|side| side as i16);
     let (offset, metadata) = (IntArray::new(offset.into()), Metadata { author, x, y, z });
-    let written = Written { version, data_version: draft.version, width, height, length, offset, metadata, blocks };
+    let written = Written {
+        version,
+        data_version: draft.version,
+        width,
+        height,
+        length,
+        offset,
+        metadata,
+        blocks,
+        entities: Vec::new(),
+    };
     if version == 2 { nbt::gzipped("Schematic", &written) } else { nbt::gzipped("", &Nested { schematic: written }) }
 }

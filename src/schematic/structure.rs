@@ -6,7 +6,7 @@ use fastnbt::Value;
 use serde::{Deserialize, Serialize};
 
 use super::canvas::{Canvas, Dialect, Gaps, look_up};
-use super::entity::{BlockEntity, Envelope};
+use super::entity::{Envelope, Placed};
 use super::export::Draft;
 use super::nbt::{self, Document};
 use super::stored::{Counted, StoredState, Triple, WrittenState};
@@ -56,7 +56,7 @@ pub fn decode(document: &Document) -> Result<Schematic, Fault> {
         }
         schematic.canvas.cells.set(point, look_up(&indexes, state.into())?);
         limit::HELD_CELLS.check(schematic.canvas.cells.held())?;
-        schematic.entities.extend(nbt.map(|sealed| (point, BlockEntity::new(sealed, Envelope::Game))));
+        schematic.entities.extend(nbt.map(|sealed| Placed::at(point, document, sealed)));
     }
     Ok(Schematic { author: stored.author, mobs: stored.entities.len(), ..schematic })
 }

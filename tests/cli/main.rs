@@ -3,6 +3,7 @@
 //! Ignored tests need something that a fresh machine lacks. `.ci/run` provides it and runs them.
 #![cfg(test)]
 
+mod convert;
 mod datasets;
 mod download;
 mod dreams;
@@ -12,3 +13,4 @@ mod schematics;
 mod shared;
 mod terminal;
 mod windows;
+mod worlds;

@@ -3,12 +3,10 @@
 use std::collections::HashSet;
 use std::fs;
 
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use crate::sandbox::{Sandbox, WHEEL, items, text};
 use crate::windows::sampled;
-
-const READABLE: [&str; 6] = ["sponge-v2", "sponge-v3", "litematic-v5", "litematic-v6", "litematic-v7", "structure"];
 
 fn shared(path: &str) -> String {
     let folder = std::env::var("LANCET_SHARED").expect("LANCET_SHARED names the folder of reference files");
@@ -17,28 +15,40 @@ fn shared(path: &str) -> String {
 
 #[test]
 #[ignore = "needs LANCET_SHARED"]
-fn public_files_are_read_as_other_tools_read_them_or_refused_by_name() {
+fn public_files_give_their_expected_values_and_survive_conversion() {
     let sandbox = Sandbox::new();
     let expected: Map<String, Value> =
         serde_json::from_slice(&sandbox.read(shared("formats/files/expected.json"))).unwrap();
-    let mut formats = HashSet::new();
-    for (name, expected) in &expected {
-        let file = shared(&format!("formats/files/{name}"));
-        if !READABLE.contains(&text(&expected["format"])) {
-            sandbox.refuses(&["inspect", &file], &[name, "WorldEdit"]);
-            continue;
+    assert_eq!(expected.len(), 49);
+    let outputs = ["a.schem", "a.litematic", "a.nbt"].into_iter().cycle();
+    for ((name, expected), output) in expected.iter().zip(outputs) {
+        let (file, probes) = (shared(&format!("formats/files/{name}")), items(&expected["probes"]));
+        // The probes count from the minimum corner, and a region is asked in the game's coordinates.
+        let inspect = |arguments: &[&str]| {
+            let origin = if arguments[0].ends_with(".mca") { expected["origin"].clone() } else { json!([0, 0, 0]) };
+            let along = |probe: &Value, axis: usize| probe[axis].as_i64().unwrap() + origin[axis].as_i64().unwrap();
+            let at = |probe| format!("--at={},{},{}", along(probe, 0), along(probe, 1), along(probe, 2));
+            let places = Vec::from_iter(probes.iter().map(at));
+            sandbox.json(&[&["inspect"], arguments, &Vec::from_iter(places.iter().map(String::as_str))].concat())
+        };
+        let stored = inspect(&[&file, "--stored"]);
+        for key in ["format", "data_version", "size", "non_air", "origin"] {
+            assert!(expected.get(key).is_none_or(|value| stored[key] == *value), "{key} of {name}");
         }
-        let probes = items(&expected["probes"]);
-        let places: Vec<_> =
-            probes.iter().map(|probe| format!("--at={},{},{}", probe[0], probe[1], probe[2])).collect();
-        let found = sandbox.json(&[vec!["inspect", &file], places.iter().map(String::as_str).collect()].concat());
-        for key in ["format", "size", "non_air"] {
-            assert_eq!(found[key], expected[key], "{key} of {name}");
+        for (block, count) in expected["top"].as_object().unwrap() {
+            assert_eq!(stored["blocks"][block], *count, "{block} in {name}");
         }
-        assert_eq!(found["at"], Value::from_iter(probes.iter().map(|probe| probe[3].clone())), "{name}");
-        formats.insert(text(&expected["format"]));
+        assert_eq!(stored["at"], Value::from_iter(probes.iter().map(|probe| probe[3].clone())), "{name}");
+
+        let upgraded = inspect(&[&file]);
+        assert_eq!(upgraded["non_air"], expected["non_air"], "{name}");
+        assert_eq!(upgraded["unmapped"] == json!({}), !name.contains("addblocks"), "{name}");
+        sandbox.json(&["convert", &file, output]);
+        let converted = inspect(&[output]);
+        for key in ["size", "blocks", "tokens", "at"] {
+            assert_eq!(converted[key], upgraded[key], "{key} of {name} as {output}");
+        }
     }
-    assert_eq!(formats, READABLE.into());
 }
 
 #[test]

@@ -6,7 +6,7 @@ use super::{MARGIN, columns};
 use crate::block::Bounds;
 use crate::game::DataVersion;
 use crate::schematic::canvas::{Canvas, Dialect, Gaps, SECTION, SECTION_CELLS, section};
-use crate::schematic::entity::Envelope;
+use crate::schematic::entity::{Envelope, Placed};
 use crate::schematic::nbt::Document;
 use crate::schematic::numbered::{Nibbles, Numbering};
 use crate::schematic::packed::Packing;
@@ -88,7 +88,7 @@ impl Terrain {
                 self.paint(stored, bounds, version.unwrap_or(DataVersion::V1_13_2))?;
             }
         }
-        self.schematic.place_entities(&block_entities, Envelope::Game, [0; 3]);
+        self.schematic.entities.extend(Placed::all_from([0; 3], document, &block_entities, Envelope::Game));
         if self.reaches(columns, [0; 3]) {
             // The game upgrades a chunk when it loads it, so a world can hold several versions.
             self.schematic.data_version = self.schematic.data_version.max(version);

@@ -14,6 +14,7 @@ mod tape;
 use std::collections::HashSet;
 use std::io::{self, BufRead, BufWriter, Read};
 
+use bytes::Bytes;
 use fastnbt::{DeOpts, SerOpts};
 use flate2::Compression;
 use flate2::bufread::{GzDecoder, ZlibDecoder};
@@ -25,7 +26,7 @@ use super::Fault;
 use super::limit::{self, Limit};
 
 pub struct Document {
-    bytes: Vec<u8>,
+    bytes: Bytes,
     root_keys: HashSet<Vec<u8>>,
     pub is_bedrock: bool,
 }
@@ -50,11 +51,16 @@ impl Document {
             tape.most = limit::BEDROCK_BYTES;
         }
         let (bytes, root_keys) = checker::check(tape)?;
-        Ok(Self { bytes, root_keys, is_bedrock })
+        Ok(Self { bytes: bytes.into(), root_keys, is_bedrock })
     }
 
     pub fn has(&self, key: &str) -> bool {
         self.root_keys.contains(key.as_bytes())
+    }
+
+    /// Keeps `part`, which was borrowed from this document, without a copy.
+    pub fn share(&self, part: &[u8]) -> Bytes {
+        self.bytes.slice_ref(part)
     }
 
     pub fn parse<'a, T: Deserialize<'a>>(&'a self) -> Result<T, Fault> {

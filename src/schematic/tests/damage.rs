@@ -82,7 +82,7 @@ fn limits_are_seen_before_the_data_that_would_pass_them() {
 fn a_damaged_block_entity_does_not_cost_the_build() {
     let schematic =
         load(&with(sponge(4189, &["chest"]), nbt!({ "BlockEntities": [{ "Pos": "here" }, { "Id": "chest" }] })));
-    assert_eq!(schematic.caveats, [Caveat::DamagedEntities(2)]);
+    assert_eq!(written(USUAL, "a.nbt", schematic).1.caveats, [Caveat::DamagedEntities(2)]);
 }
 
 #[test]

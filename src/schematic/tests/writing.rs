@@ -84,7 +84,7 @@ fn sponge_has_what_worldedit_demands() {
         let file = Export { sponge, ..USUAL }.encode(Path::new("a.schem"), clipboard).unwrap().0;
         written(Export { sponge, ..USUAL }, "a.schem", try_load(&file).unwrap()).0
     };
-    let common = nbt!({ "DataVersion": 4189, "Width": 5_i16, "Height": 2_i16, "Length": 3_i16 });
+    let common = nbt!({ "DataVersion": 4189, "Width": 5_i16, "Height": 2_i16, "Length": 3_i16, "Entities": [] });
     let (palette, data) = (nbt!({ "minecraft:air": 0 }), byte_array(&[0; 30]));
     let v2 = with(
         common.clone(),

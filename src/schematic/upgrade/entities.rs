@@ -3,10 +3,10 @@
 use fastnbt::{IntArray, Value};
 
 use super::derive::half_of_chest;
-use crate::block::{BlockState, Direction};
+use crate::block::{BlockState, Direction, Point};
 use crate::game::{self, BEDROCK, DataVersion, numbers};
 use crate::schematic::canvas::Dialect;
-use crate::schematic::entity::{BlockEntity, Tags, note_damaged, usual_id};
+use crate::schematic::entity::{BlockEntity, Placed, Tags, usual_id};
 use crate::schematic::stored::StoredState;
 use crate::schematic::{Fault, Schematic};
 
@@ -26,27 +26,30 @@ const SKULLS: [(&str, &str); 7] = [
 
 impl Schematic {
     pub(super) fn absorb_entities(&mut self) -> Result<(), Fault> {
-        for (point, entity) in std::mem::take(&mut self.entities) {
-            let (state, dialect) = self.canvas.entry_at(point).clone();
-            if matches!(dialect, Dialect::Java(_)) || state.vanilla_name().is_none() {
-                self.entities.insert(point, entity);
-                continue;
-            }
-            let Some(tags) = entity.tags() else {
-                note_damaged(&mut self.caveats);
+        for placed in std::mem::take(&mut self.entities) {
+            let Some((point, state, dialect, tags)) = self.open_old(&placed) else {
+                self.entities.push(placed);
                 continue;
             };
             let state = absorb(state, &tags);
-            let kept = match dialect {
+            self.entities.extend(match dialect {
                 _ if is_pot(&state) || state.short_name() == "note_block" => None,
-                Dialect::Bedrock { .. } => Some(entity),
-                _ => BlockEntity::from_tags(&modernise(tags, &state)),
-            };
-            self.entities.extend(kept.map(|entity| (point, entity)));
+                Dialect::Bedrock { .. } => Some(placed),
+                _ => BlockEntity::from_tags(&modernise(tags, &state)).map(|entity| Placed::At(point, entity)),
+            });
             let index = self.canvas.add(state, dialect)?;
             self.canvas.cells.set(point, index);
         }
         Ok(())
+    }
+
+    /// `None` unless it is sound, and belongs to one of the game's own blocks in an old dialect.
+    fn open_old(&self, placed: &Placed) -> Option<(Point, BlockState, Dialect, Tags)> {
+        let (point, entity) = placed.locate()?;
+        match self.canvas.entry_at(point) {
+            (_, Dialect::Java(_)) => None,
+            (state, dialect) => state.vanilla_name().and(Some((point, state.clone(), *dialect, entity.tags()?))),
+        }
     }
 }
 
