@@ -247,6 +247,10 @@ def bedrock_table():
             if ("fill_level", like) in conditions:
                 filled = tuple((given, gap if given == "fill_level" else old) for given, old in conditions)
                 rules["cauldron"][filled, key] = value
+    # A sign that hangs from two chains has a facing, and no rotation.
+    for name in [name for name in rules if name.endswith("_hanging_sign")]:
+        for facing, rotation in {"2": "8", "3": "0", "4": "4", "5": "12"}.items():
+            rules[name][(("attached_bit", "0"), ("facing_direction", facing)), "rotation"] = rotation
     rules["tallgrass"][(), ""] = "short_grass"
 
     # Blocks newer than any mapping have the properties of an older one of their kind.
@@ -261,6 +265,9 @@ def bedrock_table():
     translation_table("bedrock.txt", "Bedrock Edition's states as Java Edition's.", rules)
 
 
+PAIR = r'\("(\w+)", "(\w+)"\)'
+
+
 def flattening_table():
     source = (NUCLEATION / "src/dataconverter/flattening/data.rs").read_text().split("\n];")[0]
     numbered, rows = numbered_states(), defaultdict(lambda: defaultdict(list))
@@ -269,7 +276,7 @@ def flattening_table():
         number, data = divmod(int(re.search(r"id: (\d+)", entry)[1]), 16)
         name, properties = numbered.get((number, data)) or next(s for (n, _), s in numbered.items() if n == number)
         for old in entry.split("FlatState {")[2:]:
-            given = dict(re.findall(r'\("(\w+)", "(\w+)"\)', old))
+            given = dict(re.findall(PAIR, old))
             # What a data value cannot hold, such as a door's hinge, is spelled as it is now.
             allowed = BLOCKS.get(RENAMED.get(name, name), {})
             kept = {key: value for key, value in given.items()
@@ -278,8 +285,9 @@ def flattening_table():
             if "contents" in given:
                 plant = potted.get(given["contents"], given["contents"])
                 state = "flower_pot" if plant == "empty" else f"potted_{plant}", {}
-            if name == "lever":
-                state = name, properties
+            if name == "lever" or name.endswith("_trapdoor"):
+                # The table of ids has a lever's facing and a trapdoor's power otherwise than the game's own.
+                state = name, dict(re.findall(PAIR, entry.split("FlatState {")[1]))
             if number == 175 and given["half"] == "upper":
                 # Its data value does not hold the species.
                 continue

@@ -62,7 +62,10 @@ pub fn exercise(format: &str, bytes: &[u8]) -> Corpus {
     match load(&written) {
         // Defaults lengthen a state, and an envelope deepens a block entity.
         Err(Fault::Limit(_)) => {}
-        again => assert_eq!(again.map(|again| (again.size(), again.block_entities())).unwrap(), (exported.size, exported.block_entities)),
+        again => assert_eq!(
+            again.map(|again| (again.size(), again.block_entities())).unwrap(),
+            (exported.size, exported.block_entities)
+        ),
     }
     Corpus::Keep
 }

@@ -10,13 +10,21 @@ use super::{Bounds, Grid, PaletteIndex, Point, Size, offset};
 pub struct SparseGrid {
     /// The sides of a brick, as powers of two.
     shifts: [u32; 3],
-    bricks: HashMap<Point, Box<[PaletteIndex]>>,
+    bricks: Vec<(Point, Box<[PaletteIndex]>)>,
+    slots: HashMap<Point, usize>,
+    /// The slot that was written last, and most likely is next.
+    latest: usize,
 }
 
 impl SparseGrid {
     /// For blocks that come in boxes of about `size`. Flat boxes get flat bricks, so that map art wastes none.
     pub fn for_boxes_of(size: Size) -> Self {
-        Self { shifts: size.map(|side| side.min(16).next_power_of_two().ilog2()), bricks: HashMap::new() }
+        Self {
+            shifts: size.map(|side| side.min(16).next_power_of_two().ilog2()),
+            bricks: Vec::new(),
+            slots: HashMap::new(),
+            latest: 0,
+        }
     }
 
     fn brick_size(&self) -> Size {
@@ -42,14 +50,24 @@ impl SparseGrid {
         (from_fn(|axis| point[axis] >> self.shifts[axis]), (y << self.shifts[2] | z) << self.shifts[0] | x)
     }
 
+    fn brick(&self, brick: Point) -> Option<&[PaletteIndex]> {
+        self.slots.get(&brick).map(|&slot| &*self.bricks[slot].1)
+    }
+
     pub fn get(&self, point: Point) -> PaletteIndex {
         let (brick, place) = self.locate(point);
-        self.bricks.get(&brick).map_or(0, |cells| cells[place])
+        self.brick(brick).map_or(0, |cells| cells[place])
     }
 
     fn run_mut(&mut self, start: Point, length: usize) -> &mut [PaletteIndex] {
         let ((brick, place), cells) = (self.locate(start), self.brick_cells());
-        &mut self.bricks.entry(brick).or_insert_with(|| vec![0; cells].into())[place..][..length]
+        if self.bricks.get(self.latest).is_none_or(|(latest, _)| *latest != brick) {
+            self.latest = *self.slots.entry(brick).or_insert_with(|| {
+                self.bricks.push((brick, vec![0; cells].into()));
+                self.bricks.len() - 1
+            });
+        }
+        &mut self.bricks[self.latest].1[place..][..length]
     }
 
     pub fn set(&mut self, point: Point, index: PaletteIndex) {
@@ -82,10 +100,10 @@ impl SparseGrid {
         }
     }
 
-    /// The stored cells inside `within`, as eastward runs with their first points, in no fixed order.
+    /// The stored cells inside `within`, as eastward runs with their first points.
     fn runs(&self, within: Bounds) -> impl Iterator<Item = (Point, &[PaletteIndex])> {
-        self.bricks.iter().flat_map(move |(&brick, cells)| {
-            self.brick_bounds(brick).intersection(within).into_iter().flat_map(move |part| {
+        self.bricks.iter().flat_map(move |(brick, cells)| {
+            self.brick_bounds(*brick).intersection(within).into_iter().flat_map(move |part| {
                 let length = part.size()[0];
                 part.rows().map(move |start| (start, &cells[self.locate(start).1..][..length]))
             })
@@ -108,14 +126,14 @@ impl SparseGrid {
 
     /// The boxes of the stored bricks, from the top down.
     pub fn bricks(&self) -> Vec<Bounds> {
-        let mut boxes = Vec::from_iter(self.bricks.keys().map(|&brick| self.brick_bounds(brick)));
+        let mut boxes = Vec::from_iter(self.slots.keys().map(|&brick| self.brick_bounds(brick)));
         boxes.sort_by_key(|&Bounds { min: [x, y, z], .. }| [-y, z, x]);
         boxes
     }
 
     /// The points in one of [`Self::bricks`] whose index is `chosen`, from the top down.
     pub fn find(&self, brick: Bounds, chosen: impl Fn(PaletteIndex) -> bool) -> Vec<Point> {
-        let cells = self.bricks.get(&self.locate(brick.min).0).map_or(&[][..], |cells| cells);
+        let cells = self.brick(self.locate(brick.min).0).unwrap_or_default();
         let [width, _, length] = self.brick_size();
         let point = |place: usize| {
             offset(brick.min, [place % width, place / width / length, place / width % length].map(|n| n as i64))

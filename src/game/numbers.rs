@@ -28,10 +28,12 @@ static BLOCKS: LazyLock<BTreeMap<u16, Numbered>> = LazyLock::new(|| {
 /// What follows from neighbours or from a block entity is a placeholder.
 pub fn state(id: u16, data: u8) -> BlockState {
     let states = BLOCKS.get(&id).map_or(&[][..], |block| &block.states);
-    let exact = states.iter().find(|(listed, _)| *listed == data);
-    // Files hold data values that the game never made. The top bit still tells an upper half.
+    let listed = |wanted: u8| states.iter().find(|(listed, _)| *listed == wanted);
+    // Files hold data values that the game never made. The top bit tells an upper half, or else is spare.
     let upper = || states.iter().find(|(_, text)| data >= 8 && text.contains("half=upper"));
-    let found = exact.or_else(upper).or(states.first()).and_then(|(_, text)| text.parse().ok());
+    let plain = || states.iter().find(|(_, text)| !text.contains("wall_torch"));
+    let found =
+        listed(data).or_else(upper).or_else(|| listed(data & 7)).or_else(plain).and_then(|(_, text)| text.parse().ok());
     found.unwrap_or_else(|| BlockState::new(&format!("legacy:{id}")))
 }
 
@@ -63,6 +65,7 @@ mod tests {
     fn unlisted_pairs_stay_within_their_id() {
         assert_eq!(state(54, 0).name(), "minecraft:chest");
         assert_eq!(state(64, 13).get("half"), Some("upper"));
+        assert_eq!((state(53, 12), state(50, 0)), (state(53, 4), state(50, 5)));
         assert_eq!(state(253, 1).to_string(), "legacy:253");
     }
 }

@@ -98,6 +98,10 @@ mod tests {
                 ("stained_glass[color=silver]", "light_gray_stained_glass"),
                 ("cauldron[cauldron_liquid=water,fill_level=0]", "cauldron"),
                 ("cauldron[cauldron_liquid=water,fill_level=6]", "water_cauldron[level=3]"),
+                (
+                    "oak_hanging_sign[attached_bit=0,facing_direction=4,ground_sign_direction=0,hanging=1]",
+                    "oak_hanging_sign[rotation=4]",
+                ),
                 ("grass", "grass_block"),
                 ("frame[facing_direction=2]", "frame[facing_direction=2]"),
             ],
@@ -120,6 +124,8 @@ mod tests {
                 ("standing_sign[rotation=3]", "oak_sign[rotation=3]"),
                 ("grass[snowy=true]", "grass_block[snowy=true]"),
                 ("tallgrass[type=tall_grass]", "short_grass"),
+                ("lever[facing=up_x]", "lever[face=floor,facing=west]"),
+                ("trapdoor[open=true]", "oak_trapdoor[open=true]"),
                 ("mod:wool[color=red]", "mod:wool[color=red]"),
             ],
         );

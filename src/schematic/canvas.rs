@@ -8,6 +8,8 @@ use super::{Fault, limit};
 use crate::block::{BlockState, Bounds, Build, Kind, PaletteIndex, Point, Size, SparseGrid};
 use crate::game::DataVersion;
 
+/// Painting more cells takes a good part of a second, so readers first look for a fault that would waste it.
+pub const SLOW_TO_PAINT: usize = 1 << 25;
 pub const SECTION: Size = [16; 3];
 pub const SECTION_CELLS: usize = 4096;
 
@@ -70,7 +72,9 @@ impl Canvas {
 
     pub fn add_text(&mut self, text: &str, dialect: Dialect) -> Result<PaletteIndex, Fault> {
         limit::STATE_TEXT.check(text.len())?;
-        self.add(text.parse()?, dialect)
+        let state: BlockState = text.parse()?;
+        limit::PROPERTIES.check(state.properties().count())?;
+        self.add(state, dialect)
     }
 
     /// The index of each of `stored`, in order.

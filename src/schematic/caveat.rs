@@ -12,8 +12,12 @@ use crate::game::DataVersion;
 pub enum Caveat {
     #[error("these blocks have no match in Java Edition up to {newest}, and keep their names: {0}", newest = DataVersion::NEWEST)]
     Unmapped(Tally),
-    #[error("{missing} of the {wanted} chunks in the box were never saved, and read as air")]
+    #[error("{missing} of the {wanted} chunks in the box are not generated yet, and read as air")]
     MissingChunks { missing: usize, wanted: usize },
+    #[error(
+        "it is from Pocket Edition, a few of whose ids mean other blocks than Java Edition's, as which they are read"
+    )]
+    PocketIds,
     #[error("block entities that are damaged or have no position are left out: {0}")]
     DamagedEntities(usize),
     #[error("Bedrock's block entities, such as the text of signs and the contents of chests, are left out: {0}")]
@@ -28,12 +32,16 @@ pub enum Caveat {
         "it is written for Minecraft {0}, as older versions lack some of its blocks. --game-version overrules that"
     )]
     VersionOfBlocks(DataVersion),
-    #[error("it is written for Minecraft {0}, whose data its block entities hold. --game-version overrules that")]
+    #[error(
+        "it is written for Minecraft {0}, from which the game can upgrade its block entities. --game-version overrules that"
+    )]
     VersionOfEntities(DataVersion),
     #[error(
         "its block entities hold data of Minecraft {held}, so {written} may drop items, text or patterns from them"
     )]
     EntityData { held: DataVersion, written: DataVersion },
+    #[error("the version of its block entities is unknown, so the game may drop items, text or patterns from them")]
+    UndatedEntities,
     #[error("its air is left out because of its size, so placing it will not clear what is in the way")]
     AirOmitted,
 }

@@ -65,6 +65,11 @@ impl BlockEntity {
         Some(Self { sealed: fastnbt::to_bytes(tags).ok()?.into(), envelope: Envelope::Game })
     }
 
+    /// A copy that does not keep its file in memory, and its size.
+    pub fn detached(&self) -> (Self, usize) {
+        (Self { sealed: Bytes::copy_from_slice(&self.sealed), envelope: self.envelope }, self.sealed.len())
+    }
+
     fn position(&self) -> Option<Point> {
         let mut document = fastnbt::de::Deserializer::from_bytes(&self.sealed, DeOpts::new());
         document.deserialize_map(PositionIn(self.envelope)).ok().map(|ints| ints.map(i64::from))
@@ -96,9 +101,15 @@ impl BlockEntity {
         Self::from_tags(&tags)
     }
 
-    /// Whether a tidied one holds more than its id.
+    /// Whether a tidied one holds what versions spell differently: text, or anything nested.
     pub fn has_data(&self) -> bool {
-        self.tags().is_some_and(|tags| tags.len() > 1)
+        let is_data = |(key, value): (&String, &Value)| match value {
+            Value::String(text) => key != "id" && !text.is_empty(),
+            Value::List(values) => !values.is_empty(),
+            Value::Compound(tags) => !tags.is_empty(),
+            _ => false,
+        };
+        self.tags().is_some_and(|tags| tags.iter().any(is_data))
     }
 
     /// A tidied one as a format stores it. Structure files give no position here.

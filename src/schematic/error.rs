@@ -63,7 +63,7 @@ pub enum Fault {
     NotAWorld,
     #[error("a world is read one box at a time")]
     WholeWorld,
-    #[error("the game has saved no chunk in the box {0}")]
+    #[error("the game has generated no chunk in the box {0}")]
     NoChunks(Bounds),
     #[error("{} is outside the part that was read", coordinates(*.0))]
     NotLoaded(Point),

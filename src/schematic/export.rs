@@ -99,9 +99,9 @@ impl Export {
     pub fn encode(self, path: &Path, clipboard: Clipboard) -> Result<(Vec<u8>, Exported), Error> {
         let writer = Writer::of(path)?;
         let counts = clipboard.build.counts();
-        let (version, reason) = self.target.resolve(&clipboard, &counts);
+        let (version, remarks) = self.target.resolve(&clipboard, &counts);
         let Clipboard { build, gaps, entities, author, paste_offset, saved, mut caveats, .. } = clipboard;
-        caveats.extend(reason);
+        caveats.extend(remarks);
         let draft = Draft {
             build: downgrade(build, &counts, version, &mut caveats),
             counts,
@@ -129,7 +129,7 @@ impl Export {
             Writer::Structure => {
                 let listed = draft.counts.iter().zip(structure::listed(&draft)).filter(|(_, is_listed)| *is_listed);
                 check(limit::STRUCTURE_BLOCKS, listed.map(|(count, _)| count).sum())?;
-                caveats.extend((!structure::lists_air(&draft)).then_some(Caveat::AirOmitted));
+                caveats.extend(structure::omits_air(&draft).then_some(Caveat::AirOmitted));
                 (Format::Structure, structure::encode(&draft))
             }
         };
@@ -144,26 +144,31 @@ impl Target {
     ///
     /// The game upgrades the data in block entities from the declared version, and we do not. So a file with
     /// any loads best under the version that it came with.
-    fn resolve(self, clipboard: &Clipboard, counts: &[u64]) -> (DataVersion, Option<Caveat>) {
-        let held = clipboard.entity_version.filter(|_| clipboard.entities.values().any(BlockEntity::has_data));
-        let wish = match self {
-            Self::Exactly(written) => {
-                return (
-                    written,
-                    held.filter(|&held| held != written).map(|held| Caveat::EntityData { held, written }),
-                );
-            }
-            Self::Preferably(wish) => wish,
+    fn resolve(self, clipboard: &Clipboard, counts: &[u64]) -> (DataVersion, Vec<Caveat>) {
+        let has_data = clipboard.entities.values().any(BlockEntity::has_data);
+        let held = clipboard.entity_version.filter(|_| has_data);
+        let (written, reason) = match self {
+            Self::Exactly(version) => (version, None),
+            Self::Preferably(wish) => match (version_of_blocks(clipboard, counts), held.unwrap_or(wish)) {
+                (Some(needed), version) if needed > version.released() => {
+                    (needed, Some(Caveat::VersionOfBlocks(needed)))
+                }
+                (_, version) => (version, (version != wish).then_some(Caveat::VersionOfEntities(version))),
+            },
         };
-        let used = clipboard.build.palette().iter().zip(counts).filter(|(_, count)| **count > 0);
-        let beyond_tables = clipboard.source_version.filter(|&version| version > DataVersion::NEWEST);
-        let needed =
-            used.filter_map(|(state, _)| if is_unmapped(state) { beyond_tables } else { game::first_version(state) });
-        match (needed.max(), held.unwrap_or(wish)) {
-            (Some(needed), version) if needed > version.released() => (needed, Some(Caveat::VersionOfBlocks(needed))),
-            (_, version) => (version, (version != wish).then_some(Caveat::VersionOfEntities(version))),
-        }
+        let risk = match held {
+            Some(held) => (held != written).then_some(Caveat::EntityData { held, written }),
+            None => has_data.then_some(Caveat::UndatedEntities),
+        };
+        (written, reason.into_iter().chain(risk).collect())
     }
+}
+
+/// The first version that has all the blocks in use. `counts` has the cells of each palette entry.
+fn version_of_blocks(clipboard: &Clipboard, counts: &[u64]) -> Option<DataVersion> {
+    let beyond_tables = clipboard.source_version.filter(|&version| version > DataVersion::NEWEST);
+    let used = clipboard.build.palette().iter().zip(counts).filter(|(_, count)| **count > 0);
+    used.filter_map(|(state, _)| if is_unmapped(state) { beyond_tables } else { game::first_version(state) }).max()
 }
 
 /// `build` as `version` spells it. `counts` has the cells of each palette entry.

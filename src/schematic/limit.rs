@@ -1,4 +1,4 @@
-//! How much a file may ask for. Each limit is checked before the memory is taken.
+//! How much a file may ask for.
 
 use std::fmt;
 
@@ -22,6 +22,7 @@ pub const HELD_CELLS: Limit = limit(1 << 29, "cells in memory");
 /// In the box round a sparse file's blocks.
 pub const SPAN: Limit = limit(1 << 40, "cells in its box");
 pub const STATES: Limit = limit(PaletteIndex::MAX as u64 + 1, "block states");
+pub const PROPERTIES: Limit = limit(32, "properties in a block state");
 pub const STATE_TEXT: Limit = limit(1 << 10, "characters in a block state");
 
 pub const BYTES: Limit = limit(1 << 30, "bytes once unpacked");
@@ -37,6 +38,7 @@ pub const TAGS: Limit = limit(1 << 26, "tags");
 pub const KEYS: Limit = limit(1 << 17, "tags in one compound");
 pub const STRINGS: Limit = limit(1 << 21, "strings");
 pub const ENTITIES: Limit = limit(1 << 22, "block entities");
+pub const SECTIONS: Limit = limit(1 << 9, "sections in one chunk");
 pub const ENTITY_TAGS: Limit = limit(1 << 20, "tags in one block entity");
 
 pub const SPONGE_SIDE: Limit = limit(u16::MAX as u64, "blocks along a side of a Sponge schematic");

@@ -1,12 +1,12 @@
 //! Litematica files (`.litematic`): regions of bit-packed cells.
 
 use std::collections::BTreeMap;
-use std::io;
+use std::{io, iter};
 
 use fastnbt::{LongArray, Value};
 use serde::{Deserialize, Serialize};
 
-use super::canvas::{Canvas, Dialect, Gaps, look_up};
+use super::canvas::{Canvas, Dialect, Gaps, SLOW_TO_PAINT, look_up};
 use super::entity::{Envelope, Placed};
 use super::export::Draft;
 use super::nbt::{self, Document};
@@ -73,11 +73,17 @@ pub fn decode(document: &Document) -> Result<Schematic, Fault> {
     let largest = boxes.iter().max_by_key(|bounds| bounds.cells()).unwrap_or(&extent);
     let mut schematic =
         Schematic::new(Format::Litematic { version }, data_version, Canvas::new(largest.size(), Gaps::Air), extent);
+    let mut owners = Vec::new();
     for (region, bounds) in regions.iter().zip(boxes) {
         region.paint(&mut schematic.canvas, bounds, dialect)?;
-        schematic.entities.extend(Placed::all_from(bounds.min, document, &region.tile_entities, Envelope::Game));
+        for placed in Placed::all_from(bounds.min, document, &region.tile_entities, Envelope::Game) {
+            owners.push((placed.locate().map(|(point, _)| (point, schematic.canvas.cells.get(point))), placed));
+        }
         schematic.mobs += region.entities.len();
     }
+    // A block that a later region covers takes its entity with it.
+    owners.retain(|(owner, _)| owner.is_none_or(|(point, block)| schematic.canvas.cells.get(point) == block));
+    schematic.entities = owners.into_iter().map(|(_, placed)| placed).collect();
     Ok(Schematic { author: metadata.and_then(|credit| credit.author), ..schematic })
 }
 
@@ -95,6 +101,10 @@ impl Region<'_> {
             return Err(Packing::Straddling.miscount(self.block_states, cells, bits));
         }
         let indexes = canvas.add_all(&self.block_state_palette, dialect)?;
+        if cells > SLOW_TO_PAINT {
+            let highest = iter::repeat_with(Packing::Straddling.unpack(self.block_states, bits)).take(cells).max();
+            look_up(&indexes, highest.unwrap_or(0))?;
+        }
         let mut next = Packing::Straddling.unpack(self.block_states, bits);
         canvas.fill(bounds, |_| look_up(&indexes, next()))
     }

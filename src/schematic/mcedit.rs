@@ -9,7 +9,7 @@ use super::entity::{Envelope, Placed};
 use super::nbt::Document;
 use super::numbered::{Nibbles, Numbering};
 use super::stored::Counted;
-use super::{Fault, Format, Schematic, limit, sponge};
+use super::{Caveat, Fault, Format, Schematic, limit, sponge};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
@@ -19,7 +19,7 @@ struct Stored<'a> {
     length: i16,
     materials: Option<String>,
     blocks: &'a [u8],
-    data: &'a [u8],
+    data: Option<&'a [u8]>,
     /// Bits 8 to 11 of each id, two to a byte.
     #[serde(default)]
     add_blocks: &'a [u8],
@@ -27,7 +27,7 @@ struct Stored<'a> {
     #[serde(default)]
     add: &'a [u8],
     #[serde(default)]
-    schematica_mapping: HashMap<String, u16>,
+    schematica_mapping: HashMap<String, i32>,
     #[serde(rename = "BlockIDs", default)]
     block_ids: HashMap<String, String>,
     #[serde(default)]
@@ -47,7 +47,8 @@ pub fn decode(document: &Document) -> Result<Schematic, Fault> {
     let Stored { blocks, data, add_blocks, add, .. } = stored;
     let extent = sponge::extent([stored.width, stored.height, stored.length])?;
     let expected = extent.cells() as usize;
-    if let Some(found) = [blocks.len(), data.len()].into_iter().find(|&found| found != expected) {
+    if let Some(found) = [blocks.len(), data.map_or(expected, <[u8]>::len)].into_iter().find(|&found| found != expected)
+    {
         return Err(Fault::CellCount { expected, found });
     }
 
@@ -56,25 +57,30 @@ pub fn decode(document: &Document) -> Result<Schematic, Fault> {
     let mut cell = 0;
     schematic.canvas.fill(extent, |canvas| {
         let high = add.get(cell).copied().unwrap_or_else(|| nibbles.get(add_blocks, cell));
-        let index = numbering.index(canvas, blocks[cell], high, data[cell]);
+        let index = numbering.index(canvas, blocks[cell], high, data.map_or(0, |data| data[cell]));
         cell += 1;
         index
     })?;
     schematic.entities = Placed::all_from([0; 3], document, &stored.tile_entities, Envelope::Game);
+    schematic.caveats.extend((stored.materials.as_deref() == Some("Pocket")).then_some(Caveat::PocketIds));
     let paste_offset = sponge::paste_offset([stored.x, stored.y, stored.z]);
     Ok(Schematic { paste_offset, mobs: stored.entities.len(), ..schematic })
 }
 
 impl Stored<'_> {
     fn numbering(&self) -> Result<Numbering, Fault> {
-        let by_name = self.schematica_mapping.iter().map(|(name, &id)| (id, name));
+        let by_name = self.schematica_mapping.iter().filter_map(|(name, &id)| Some((id.try_into().ok()?, name)));
         let by_id = self.block_ids.iter().filter_map(|(id, name)| Some((id.parse().ok()?, name)));
         // Mods of that time put spaces and worse in their names.
         let state = |name: &str| {
             limit::STATE_TEXT.check(name.len())?;
             Ok::<_, Fault>(name.replace(|c: char| c.is_whitespace() || "[]=,".contains(c), "_").parse()?)
         };
-        let names = by_name.chain(by_id).map(|(id, name)| Ok((id, state(name)?))).collect::<Result<_, Fault>>()?;
+        let names = by_name
+            .chain(by_id)
+            .filter(|(_, name)| !name.is_empty())
+            .map(|(id, name)| Ok((id, state(name)?)))
+            .collect::<Result<_, Fault>>()?;
         Ok(Numbering::new(names, self.materials.as_deref() == Some("Classic")))
     }
 

@@ -6,7 +6,7 @@ use std::io;
 use fastnbt::{ByteArray, IntArray, Value};
 use serde::{Deserialize, Serialize};
 
-use super::canvas::{Canvas, Dialect, Gaps};
+use super::canvas::{Canvas, Dialect, Gaps, SLOW_TO_PAINT};
 use super::entity::{Envelope, Placed};
 use super::export::Draft;
 use super::nbt::{self, Document};
@@ -25,7 +25,8 @@ struct Stored<'a> {
     width: i16,
     height: i16,
     length: i16,
-    offset: Option<Triple>,
+    #[serde(default)]
+    offset: &'a [u8],
     #[serde(default)]
     metadata: Metadata,
     #[serde(default)]
@@ -94,7 +95,7 @@ fn convert(document: &Document, stored: Stored) -> Result<Schematic, Fault> {
             let block_entities = [stored.tile_entities, stored.block_entities].concat();
             (Some(Blocks { palette, data: block_data, block_entities }), Envelope::Sponge, paste_offset([x, y, z]))
         }
-        3 => (stored.blocks, Envelope::SpongeV3, stored.offset.map(|Triple(offset)| offset)),
+        3 => (stored.blocks, Envelope::SpongeV3, Triple::try_from(stored.offset).ok().map(|Triple(offset)| offset)),
         _ => return Err(Fault::Unsupported(format!("a Sponge schematic of version {version}"))),
     };
     let extent = extent([stored.width, stored.height, stored.length])?;
@@ -117,6 +118,9 @@ impl Blocks<'_> {
         }
         let entry = |(text, &number): (&String, &i32)| Ok((number, canvas.add_text(text, dialect)?));
         let mut cells = Varints::new(self.data, self.palette.iter().map(entry).collect::<Result<_, Fault>>()?);
+        if expected > SLOW_TO_PAINT {
+            cells.clone().check(expected)?;
+        }
         canvas.fill_runs(extent, |_, run| cells.read(run))?;
         cells.finish()
     }

@@ -11,7 +11,7 @@ use super::export::Draft;
 use super::nbt::{self, Document};
 use super::stored::{Counted, StoredState, Triple, WrittenState};
 use super::{Fault, Format, Schematic, limit};
-use crate::block::{Kind, positions};
+use crate::block::{BlockState, Kind, positions};
 use crate::game::DataVersion;
 
 /// In a larger box, listing the air would make a file that the game takes minutes to load.
@@ -81,18 +81,24 @@ struct WrittenBlock<E> {
     nbt: Option<E>,
 }
 
-pub fn lists_air(draft: &Draft) -> bool {
-    draft.build.cells().cells().len() <= MOST_CELLS_WITH_AIR
+/// Whether the cells of each palette entry would be listed in a file with or without its air.
+fn listed_if(draft: &Draft, has_air: bool) -> Vec<bool> {
+    let is_listed =
+        |state: &BlockState| Kind::of(state) != Kind::Air || (has_air && state.short_name() != "structure_void");
+    let mut listed = Vec::from_iter(
+        draft.build.palette().iter().zip(&draft.counts).map(|(state, &count)| count > 0 && is_listed(state)),
+    );
+    listed[usize::from(Canvas::GAP)] &= draft.gaps == Gaps::Air;
+    listed
 }
 
 /// Whether the cells of each palette entry are listed. Listed air clears the world, and the rest leave it alone.
 pub fn listed(draft: &Draft) -> Vec<bool> {
-    let mut listed = Vec::from_iter(draft.build.palette().iter().map(|state| match Kind::of(state) {
-        Kind::Air => lists_air(draft) && state.short_name() != "structure_void",
-        _ => true,
-    }));
-    listed[usize::from(Canvas::GAP)] &= draft.gaps == Gaps::Air;
-    listed
+    listed_if(draft, draft.build.cells().cells().len() <= MOST_CELLS_WITH_AIR)
+}
+
+pub fn omits_air(draft: &Draft) -> bool {
+    listed(draft) != listed_if(draft, true)
 }
 
 pub fn encode(draft: &Draft) -> io::Result<Vec<u8>> {

@@ -31,6 +31,7 @@ pub fn encode(numbers: impl ExactSizeIterator<Item = u32>) -> ByteArray {
 }
 
 /// Reads numbers as the palette indexes that they stand for.
+#[derive(Clone)]
 pub struct Varints<'a> {
     bytes: &'a [u8],
     /// A file's numbering may have gaps.
@@ -45,6 +46,17 @@ impl<'a> Varints<'a> {
             short[number as usize] = index.into();
         }
         Self { bytes, indexes, short }
+    }
+
+    /// Finds the fault that reading `cells` numbers would, without keeping them.
+    pub fn check(mut self, cells: usize) -> Result<(), Fault> {
+        let highest = self.bytes.iter().fold(0, |highest, &byte| byte.max(highest));
+        if highest < MORE && self.short[..=highest.into()].iter().all(|&index| index != ABSENT) {
+            return Ok(());
+        }
+        let mut run = [0; 4096];
+        (0..cells).step_by(run.len()).try_for_each(|done| self.read(&mut run[..(cells - done).min(4096)]))?;
+        self.finish()
     }
 
     pub fn read(&mut self, cells: &mut [PaletteIndex]) -> Result<(), Fault> {

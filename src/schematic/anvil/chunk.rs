@@ -11,7 +11,7 @@ use crate::schematic::nbt::Document;
 use crate::schematic::numbered::{Nibbles, Numbering};
 use crate::schematic::packed::Packing;
 use crate::schematic::stored::{BlockStates, StoredState};
-use crate::schematic::{Fault, Format, Schematic};
+use crate::schematic::{Fault, Format, Schematic, limit};
 
 /// From this version, entries no longer straddle longs.
 const PADDING: DataVersion = DataVersion(2527);
@@ -27,6 +27,8 @@ struct Chunk<'a> {
     x: Option<i32>,
     #[serde(rename = "zPos")]
     z: Option<i32>,
+    #[serde(rename = "Status")]
+    status: Option<String>,
     #[serde(alias = "Sections", default)]
     sections: Vec<Section<'a>>,
     #[serde(alias = "TileEntities", default)]
@@ -53,6 +55,13 @@ struct Section<'a> {
     container: Option<BlockStates<'a>>,
 }
 
+impl Section<'_> {
+    fn has_blocks(&self) -> bool {
+        let palette = self.container.as_ref().map(|container| &container.palette).or(self.palette.as_ref());
+        palette.into_iter().flatten().any(|StoredState(text)| !text.ends_with("air"))
+    }
+}
+
 /// A world, as its chunks come in.
 pub struct Terrain {
     pub schematic: Schematic,
@@ -60,12 +69,19 @@ pub struct Terrain {
     /// The columns of each chunk so far.
     pub chunks: Vec<Bounds>,
     numbering: Numbering,
+    entity_bytes: usize,
 }
 
 impl Terrain {
     pub fn new(area: Option<Bounds>) -> Self {
         let schematic = Schematic::new(Format::Anvil, None, Canvas::new(SECTION, Gaps::Air), section([0; 3]));
-        Self { schematic, area, chunks: Vec::new(), numbering: Numbering::new(Default::default(), false) }
+        Self {
+            schematic,
+            area,
+            chunks: Vec::new(),
+            numbering: Numbering::new(Default::default(), false),
+            entity_bytes: 0,
+        }
     }
 
     fn reaches(&self, bounds: Bounds, margin: [i64; 3]) -> bool {
@@ -75,7 +91,7 @@ impl Terrain {
     pub fn add(&mut self, document: &Document) -> Result<(), Fault> {
         let mut chunk: Chunk = document.parse()?;
         let version = chunk.data_version;
-        let Chunk { x, z, sections, block_entities, .. } = chunk.level.take().map_or(chunk, |level| *level);
+        let Chunk { x, z, status, sections, block_entities, .. } = chunk.level.take().map_or(chunk, |level| *level);
         // The files of mobs and of points of interest are regions too, and their chunks have neither.
         let (Some(x), Some(z)) = (x, z) else { return Ok(()) };
         let columns = columns([x, z], 16);
@@ -88,13 +104,26 @@ impl Terrain {
                 self.paint(stored, bounds, version.unwrap_or(DataVersion::V1_13_2))?;
             }
         }
-        self.schematic.entities.extend(Placed::all_from([0; 3], document, &block_entities, Envelope::Game));
-        if self.reaches(columns, [0; 3]) {
+        self.keep_entities(&Placed::all_from([0; 3], document, &block_entities, Envelope::Game))?;
+        // Round the explored land lies a ring of chunks that the game has begun to plan, and no more.
+        let is_finished = status.is_none_or(|status| status.contains("full") || status.contains("postprocessed"));
+        if self.reaches(columns, [0; 3]) && (is_finished || sections.iter().any(Section::has_blocks)) {
             // The game upgrades a chunk when it loads it, so a world can hold several versions.
             self.schematic.data_version = self.schematic.data_version.max(version);
             self.chunks.push(columns);
         }
         Ok(())
+    }
+
+    fn keep_entities(&mut self, entities: &[Placed]) -> Result<(), Fault> {
+        for (point, entity) in entities.iter().filter_map(Placed::locate) {
+            if self.reaches(Bounds::between(point, point), MARGIN) {
+                let (entity, size) = entity.detached();
+                self.entity_bytes += size;
+                self.schematic.entities.push(Placed::At(point, entity));
+            }
+        }
+        limit::ENTITIES.check(self.schematic.entities.len()).and(limit::BYTES.check(self.entity_bytes))
     }
 
     fn paint(&mut self, stored: &Section, bounds: Bounds, version: DataVersion) -> Result<(), Fault> {

@@ -51,8 +51,11 @@ pub fn read_world(folder: &Path, area: Option<Bounds>) -> Result<Schematic, Erro
         let reaches = |margin| columns.intersection(area.grown(margin)).is_some();
         if reaches(MARGIN) {
             let outcome = region::read(read::open(&path)?, &path, &mut terrain);
-            // Damage beside the box does not matter.
-            outcome.or_else(|fault| if reaches([0; 3]) { Err(blame(&path, fault)) } else { Ok(()) })?;
+            match outcome {
+                // Damage beside the box does not matter.
+                Err(Fault::Truncated) if !reaches([0; 3]) => {}
+                outcome => outcome.map_err(|fault| blame(&path, fault))?,
+            }
         }
     }
     finish(terrain).map_err(|fault| blame(folder, fault))

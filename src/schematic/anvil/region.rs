@@ -1,5 +1,6 @@
 //! A region file: a table of where its chunks lie, and the chunks, each compressed on its own.
 
+use std::collections::HashSet;
 use std::io::{BufRead, Read, Seek, SeekFrom};
 use std::path::Path;
 
@@ -38,19 +39,30 @@ pub fn read(mut source: impl BufRead + Seek, path: &Path, terrain: &mut Terrain)
     let mut table = [0; SECTOR];
     source.read_exact(&mut table).map_err(|_| Fault::Truncated)?;
     // Chunks say where they are, as files get renamed. The name serves for those that cannot be read.
-    let [west, _, north] = columns(path).map_or([0; 3], |columns| columns.min);
+    let named = columns(path);
+    let [west, _, north] = named.map_or([0; 3], |columns| columns.min);
+    let (mut seen, mut unpacked) = (HashSet::new(), 0);
 
     for (slot, &[a, b, c, _]) in (0..).zip(table.as_chunks().0) {
         let (place, sector) = ([slot % SIDE, slot / SIDE], u32::from_be_bytes([0, a, b, c]));
-        let is_within = |margin| terrain.area.is_none_or(|area| may_touch(place, area.grown(margin)));
-        let (is_near, is_wanted) = (is_within(MARGIN), is_within([0; 3]));
-        if sector == 0 || !is_near {
+        if sector == 0 || terrain.area.is_some_and(|area| !may_touch(place, area.grown(MARGIN))) || !seen.insert(sector)
+        {
             continue;
         }
         let corner = [west + 16 * place[0], north + 16 * place[1]];
-        let external = path.with_file_name(format!("c.{}.{}.mcc", corner[0] >> 4, corner[1] >> 4));
-        match unpack(&mut source, sector, &external).and_then(|chunk| terrain.add(&chunk)) {
-            Err(Fault::Limit(limit::HELD_CELLS)) => return Err(Fault::Limit(limit::HELD_CELLS)),
+        let chunk = corner.map(|n| (n >> 4) as i32);
+        let is_wanted = terrain.area.is_none_or(|area| match named {
+            Some(_) => super::columns(chunk, 16).intersection(area).is_some(),
+            None => may_touch(place, area),
+        });
+        let external = path.with_file_name(format!("c.{}.{}.mcc", chunk[0], chunk[1]));
+        let document = unpack(&mut source, sector, &external).inspect(|document| unpacked += document.size());
+        limit::BYTES.check(unpacked)?;
+        match document.and_then(|document| terrain.add(&document)) {
+            // These count over the whole box.
+            Err(fault @ Fault::Limit(limit::HELD_CELLS | limit::ENTITIES | limit::BYTES | limit::STATES)) => {
+                return Err(fault);
+            }
             Err(fault) if is_wanted => return Err(Fault::Chunk { corner, fault: fault.into() }),
             _ => {}
         }

@@ -10,11 +10,13 @@ use crate::schematic::{Fault, limit};
 /// The length of a byte array, still to be filled in, and then a root compound without a name.
 const SEAL: [u8; 7] = [0, 0, 0, 0, Tag::Compound as u8, 0, 0];
 
-/// Where a value lies, as far as that matters to finding block entities.
+/// Where a value lies, as far as that matters to sealing and to limits.
 #[derive(Clone, Copy, PartialEq)]
 enum Place {
     /// A block entity, or a list of them.
     Entity,
+    /// A chunk's list of sections.
+    Sections,
     /// An element of any other list.
     Listed,
     Other,
@@ -81,6 +83,7 @@ impl Checker<'_> {
             let key = &*self.string()?;
             let place = match (tag, key) {
                 (Tag::List, b"BlockEntities" | b"TileEntities" | b"block_entities") => Place::Entity,
+                (Tag::List, b"Sections" | b"sections") => Place::Sections,
                 (Tag::Compound, b"nbt") if own_place == Place::Listed => Place::Entity,
                 (Tag::Compound, b"block_entity_data") => Place::Entity,
                 _ => Place::Other,
@@ -131,6 +134,12 @@ impl Checker<'_> {
 
     fn list(&mut self, depth: usize, place: Place) -> Result<(), Fault> {
         let ((tag, tag_at), count) = (self.tag()?, self.length()?);
+        match place {
+            _ if self.entity_tags.is_some() => {}
+            Place::Entity => limit::ENTITIES.check(self.entities + count)?,
+            Place::Sections => limit::SECTIONS.check(count)?,
+            _ => {}
+        }
         let width = match tag {
             Tag::Byte => 1,
             Tag::Short => 2,

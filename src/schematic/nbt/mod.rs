@@ -54,6 +54,10 @@ impl Document {
         Ok(Self { bytes: bytes.into(), root_keys, is_bedrock })
     }
 
+    pub fn size(&self) -> usize {
+        self.bytes.len()
+    }
+
     pub fn has(&self, key: &str) -> bool {
         self.root_keys.contains(key.as_bytes())
     }

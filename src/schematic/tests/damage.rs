@@ -52,6 +52,13 @@ fn faults_are_told_apart() {
 }
 
 #[test]
+fn varints_are_checked_as_they_would_be_read() {
+    let check = |bytes: &[u8], cells| varint::Varints::new(bytes, [(0, 0), (2, 1), (128, 2)].into()).check(cells);
+    assert!(check(&[0; 5000], 5000).is_ok() && check(&[2, 0x80, 1], 2).is_ok());
+    assert!(matches!(check(&[&[0; 5000][..], &[1]].concat(), 5001), Err(Fault::PaletteIndex(1))));
+}
+
+#[test]
 fn a_wrong_checksum_is_noticed() {
     let (mut file, _) = USUAL.encode(Path::new("a.schem"), load(&sponge(4189, &["stone"])).copy().unwrap()).unwrap();
     let checksum_at = file.len() - 8;
@@ -69,6 +76,11 @@ fn limits_are_seen_before_the_data_that_would_pass_them() {
     let region = litematic_region([i32::MIN; 3], [i32::MIN; 3], &["air"], &[0]);
     assert_over(&bytes(&nbt!({ "Version": 6, "Regions": { "a": region } })), limit::CELLS);
     assert_over(&bytes(&sponge(1, &[&"a".repeat(2000)])), limit::STATE_TEXT);
+
+    let properties = Vec::from_iter((0..33).map(|key| format!("{key}=1"))).join(",");
+    assert_over(&bytes(&sponge(1, &[&format!("a[{properties}]")])), limit::PROPERTIES);
+    assert_over(b"\x0a\0\0\x09\0\x0cTileEntities\x07\x03\0\0\0", limit::ENTITIES);
+    assert_over(b"\x0a\0\0\x09\0\x08sections\x0a\0\x01\0\0", limit::SECTIONS);
 
     assert_over(&b"\x0a\0\0".repeat(100_000), limit::DEPTH);
     assert_over(&[b"\x0a\0\0\x09\0\0", &b"\x09\0\0\0\x01".repeat(100_000)[..]].concat(), limit::DEPTH);

@@ -41,7 +41,7 @@ fn halves_and_pairs_agree() {
             "snow",
         ],
     );
-    assert_holds(&load(&mcedit([2, 1, 1], &[(54, 2), (54, 2)])), &["chest[type=left]", "chest[type=right]"]);
+    assert_holds(&load(&mcedit([3, 1, 1], &[(54, 2); 3])), &["chest", "chest[type=left]", "chest[type=right]"]);
     let wire = load(&mcedit([2, 2, 1], &[(55, 0), (1, 0), (0, 0), (55, 0)]));
     assert_holds(&wire, &["redstone_wire[east=up,west=side]", "stone", "air", "redstone_wire[east=side,west=side]"]);
 }
@@ -114,6 +114,22 @@ fn bedrock_runs_along_z_and_floods_from_its_second_layer() {
         assert_holds(&schematic, &["birch_fence[south=true,waterlogged=true]", "air", "mossy_stone_bricks", "frame"]);
         assert!(matches!(schematic.caveats[..], [Caveat::Unmapped(_)]));
     }
+}
+
+#[test]
+fn bedrocks_vines_pistons_and_leaves_are_completed() {
+    let states = nbt!([
+        { "name": "minecraft:piston", "states": { "facing_direction": 1 } },
+        { "name": "minecraft:piston_arm_collision", "states": { "facing_direction": 1 } },
+        { "name": "minecraft:weeping_vines" },
+        { "name": "minecraft:oak_leaves", "states": { "persistent_bit": 0_i8 } },
+    ]);
+    let schematic = try_load(&bedrock([1, 5, 1], states, nbt!([[0, 1, 2, 2, 3]]), nbt!({}))).unwrap();
+    let piston = ["piston[extended=true,facing=up]", "piston_head[facing=up]"];
+    assert_holds(
+        &schematic,
+        &[&piston[..], &["weeping_vines", "weeping_vines_plant", "oak_leaves[distance=1]"]].concat(),
+    );
 }
 
 #[test]

@@ -27,6 +27,21 @@ fn litematica_4_has_the_names_of_1_12() {
 }
 
 #[test]
+fn a_later_region_covers_a_block_and_its_entity() {
+    let chests = litematic_region([0; 3], [2, 1, 1], &["air", "chest"], &[1, 1]);
+    let entities = nbt!({ "TileEntities": [{ "x": 0, "y": 0, "z": 0 }, { "x": 1, "y": 0, "z": 0 }] });
+    let regions =
+        [("z", with(chests, entities)), ("a", litematic_region([0; 3], [2, 1, 1], &["air", "stone"], &[0, 1]))];
+    // A compound of fastnbt's has no order, so the file is put together from its parts.
+    let parts =
+        regions.map(|(name, region)| bytes(&nbt!({ name: region }))).map(|part| part[3..part.len() - 1].to_vec());
+    let file = [b"\x0a\0\0\x03\0\x07Version\0\0\0\x06\x0a\0\x07Regions", &parts.concat()[..], b"\0\0"].concat();
+    let schematic = try_load(&file).unwrap();
+    assert_holds(&schematic, &["chest", "stone"]);
+    assert_eq!(schematic.block_entities(), 1);
+}
+
+#[test]
 fn blocks_of_mods_pass_and_unknown_ones_are_reported() {
     let states = ["mod:chain[odd=1]", "minecraft:unheard_of[a=b]", "cobblestone_wall[east=tall,up=false]"];
     let schematic = load(&sponge(4189, &states));

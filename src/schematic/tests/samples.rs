@@ -174,7 +174,8 @@ pub fn all() -> Vec<(&'static str, Vec<u8>)> {
     let skull =
         nbt!({ "id": "Skull", "x": 0, "y": 0, "z": 0, "SkullType": 3_i8, "Rot": 2_i8, "Owner": { "Id": "1-2" } });
     let legacy = mcedit([2, 2, 2], &[(144, 1), (53, 1), (85, 0), (64, 1), (55, 0), (139, 0), (54, 2), (64, 8)]);
-    let numbered = nbt!({ "Blocks": byte_array(&[53; 4096]), "Data": byte_array(&[0x21; 2048]) });
+    let numbered =
+        nbt!({ "Blocks": byte_array(&[&[53, 85, 139][..], &[1; 4093]].concat()), "Data": byte_array(&[0x21; 2048]) });
     let bedrock_states =
         nbt!([{ "name": "minecraft:bed", "states": { "direction": 1 } }, { "name": "minecraft:water" }]);
     let bed = nbt!({ "0": { "block_entity_data": { "color": 3_i8 } } });

@@ -62,12 +62,21 @@ fn a_box_is_read_across_regions_and_beside_damage() {
         put("r.-1.0.mca", region(&[(31, 3, solid([-1, -4, 0], "stone"))]));
         put("r.0.0.mca", region(&[(0, 3, solid([0, -4, 0], "dirt")), (32, 2, b"damage".to_vec())]));
         put("r.0.-1.mca", Vec::new());
+        let planned = with(
+            chunk([32, 0, 0], nbt!({ "palette": ["minecraft:air"] })),
+            nbt!({ "Status": "minecraft:structure_starts" }),
+        );
+        put("r.1.0.mca", region(&[(0, 3, bytes(&planned)), (32, 3, solid([32, 0, 1], "sand"))]));
 
         let world = read(folder.path(), Some([1, -49, 15, -1, -48, 15].into())).unwrap();
         assert_holds(&world, &["stone", "dirt", "dirt", "air", "air", "air"]);
         assert_eq!((world.origin(), &world.caveats[..]), ([-1, -49, 15], &[][..]));
         let caveats = read(folder.path(), Some([0, 0, -1, 0, 0, 0].into())).unwrap().caveats;
         assert_eq!(caveats, [Caveat::MissingChunks { missing: 1, wanted: 2 }]);
+
+        // The damaged chunk has the same place in its region as the sand has.
+        let caveats = read(folder.path(), Some([511, 0, 15, 512, 0, 16].into())).unwrap().caveats;
+        assert_eq!(caveats, [Caveat::MissingChunks { missing: 3, wanted: 4 }]);
 
         assert!(matches!(fault(folder.path(), Some([0, 0, 0, 0, 0, 16])), Fault::Chunk { corner: [0, 16], .. }));
         assert!(matches!(fault(folder.path(), Some([900; 6])), Fault::NoChunks(_)));

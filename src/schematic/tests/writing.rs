@@ -177,6 +177,9 @@ fn the_declared_version_is_the_one_that_the_names_belong_to() {
 
     let caveats = written(exactly("1.21.4"), "a.nbt", load(&chest(3700).0)).1.caveats;
     assert_eq!(caveats, [Caveat::EntityData { held: DataVersion(3700), written: DataVersion(4189) }]);
+    assert_eq!(written(USUAL, "a.nbt", load(&chest(1343).0)).1.caveats, [Caveat::UndatedEntities]);
+    let empty = nbt!({ "BlockEntities": [{ "Pos": [I; 0, 0, 0], "Items": [], "components": {} }] });
+    assert_eq!(written(USUAL, "a.nbt", load(&with(sponge(4671, &["chest"]), empty))).1.version, DataVersion::DEFAULT);
     assert_eq!(written(USUAL, "a.nbt", load(&sponge(9000, &["yet_to_come"]))).1.version, DataVersion(9000));
 }
 

@@ -25,11 +25,16 @@ const ROUND_WIRE: [Step; 13] = [
     [-1, -1, 0],
 ];
 
+/// Plants whose tip Java tells from the rest, and the way that they grow.
+const STEMS: [(&str, Step); 4] = [("kelp", UP), ("twisting_vines", UP), ("weeping_vines", DOWN), ("cave_vines", DOWN)];
+
 /// Only placeholders are replaced, as some files of 1.12 do store shapes, and Bedrock stores a wall's arms.
 pub fn from_neighbours(canvas: &mut Canvas) -> Result<(), Fault> {
     let is_half = |state: &BlockState, _| matches!(state.get("half"), Some("upper" | "lower"));
     rewrite(canvas, is_half, &[UP, DOWN], join_halves)?;
     rewrite(canvas, |state, _| state.is("snowy", "false"), &[UP], snow_over)?;
+    rewrite(canvas, |state, _| STEMS.iter().any(|(tip, _)| state.short_name() == *tip), &[UP, DOWN], grow_stem)?;
+    rewrite(canvas, |state, _| state.is("extended", "false"), &[&AROUND[..], &[DOWN]].concat(), extend_piston)?;
     // Bedrock's chests may stand side by side and stay single, and their entities say which are pairs.
     let is_chest =
         |state: &BlockState, dialect| state.is("type", "single") && !matches!(dialect, Dialect::Bedrock { .. });
@@ -104,11 +109,35 @@ fn snow_over(site: &Site) -> BlockState {
     site.here.clone().with("snowy", site.beside(UP).is_some_and(is_snow))
 }
 
+fn grow_stem(site: &Site) -> BlockState {
+    let name = site.here.short_name();
+    let goes_on =
+        |&(tip, step): &_| tip == name && site.beside(step).is_some_and(|next| next.short_name().starts_with(name));
+    if STEMS.iter().any(goes_on) {
+        site.here.clone().renamed(&format!("{name}_plant")).without("age")
+    } else {
+        site.here.clone()
+    }
+}
+
+fn extend_piston(site: &Site) -> BlockState {
+    let facing = site.here.get("facing");
+    let front = match facing {
+        Some("up") => UP,
+        Some("down") => DOWN,
+        _ => site.here.facing().step(),
+    };
+    let is_head = |head: &BlockState| head.short_name() == "piston_head" && head.get("facing") == facing;
+    site.here.clone().with("extended", site.beside(front).is_some_and(is_head))
+}
+
 fn pair_chests(site: &Site) -> BlockState {
     let chest = site.here;
-    let is_twin = |other: &BlockState| other.name() == chest.name() && other.facing() == chest.facing();
     let sides = [chest.facing().clockwise(), chest.facing().anticlockwise()];
-    let partner = sides.into_iter().find(|side| site.beside(side.step()).is_some_and(is_twin));
+    let has_chosen_this =
+        |side: &Direction| site.beside(side.step()) == Some(&half_of_chest(chest.clone(), side.opposite()));
+    let is_free = |side: &Direction| site.beside(side.step()) == Some(chest);
+    let partner = sides.into_iter().find(has_chosen_this).or_else(|| sides.into_iter().find(is_free));
     partner.map_or_else(|| chest.clone(), |side| half_of_chest(chest.clone(), side))
 }
 

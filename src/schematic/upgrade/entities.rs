@@ -10,7 +10,7 @@ use crate::schematic::entity::{BlockEntity, Placed, Tags, usual_id};
 use crate::schematic::stored::StoredState;
 use crate::schematic::{Fault, Schematic};
 
-/// The last version to keep signs, banners, heads and spawners as [`modernise`] leaves them.
+/// The last version to keep signs, banners, heads and 1.12's spawners as [`modernise`] leaves them.
 pub const VERSION: DataVersion = DataVersion::V1_17_1;
 
 /// By `SkullType`.
@@ -116,6 +116,9 @@ fn plant(tags: &Tags) -> Option<BlockState> {
 /// The tags of 1.12 or earlier as [`VERSION`] has them. Items keep their old ids.
 fn modernise(mut tags: Tags, block: &BlockState) -> Tags {
     let id = usual_id(block);
+    if let Some(name) = tags.get_mut("CustomName") {
+        make_json(name);
+    }
     match id.trim_start_matches("minecraft:") {
         "sign" => tags.iter_mut().filter(|(key, _)| key.starts_with("Text")).for_each(|(_, line)| make_json(line)),
         "banner" => {
@@ -138,7 +141,7 @@ fn modernise(mut tags: Tags, block: &BlockState) -> Tags {
     tags
 }
 
-/// Signs held plain text before 1.8.
+/// Signs held plain text before 1.8, and names before 1.13.
 fn make_json(line: &mut Value) {
     use serde_json::Value as Json;
     if let Value::String(text) = line {

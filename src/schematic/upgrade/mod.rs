@@ -73,6 +73,8 @@ fn respell(state: &BlockState, dialect: Dialect) -> BlockState {
         Dialect::Numbered => game::upgrade(state.clone(), DataVersion::V1_13_2),
         Dialect::ClassicWool(data) => BlockState::new(&format!("{}_wool", numbers::colour(data.into()))),
         Dialect::Bedrock { is_flooded } => match BEDROCK.apply(state) {
+            // Bedrock does not store how far a log is. At Java's default they would all decay.
+            java if java.is("persistent", "false") => java.with("distance", 1).with("waterlogged", is_flooded),
             java if java.get("waterlogged").is_some() => java.with("waterlogged", is_flooded),
             java => java,
         },
