@@ -3,7 +3,7 @@
     schematics.py LANCET [LARGE.schem]
 
 It reads made-up files of growing size and hostile ones, and then LARGE.schem beside nucleation, whose time is
-that of its loading call alone. Each figure is the median of five runs. Linux only.
+that of its loading call alone, in a new process. Each figure is the median of at least five runs. Linux only.
 """
 
 import gzip
@@ -14,7 +14,6 @@ import struct
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 LANCET, *LARGE = sys.argv[1:]
@@ -30,15 +29,29 @@ quiet = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_WRONLY, 0) for stream in
 _, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], {}, file_actions=quiet), 0)
 print(time.perf_counter() - start, usage.ru_maxrss * 1024, os.waitstatus_to_exitcode(status))
 """
+NUCLEATION = """
+import nucleation, sys, time
+data = open(sys.argv[1], "rb").read()
+start = time.perf_counter()
+loaded = nucleation.Schematic.from_schematic(data)
+print(time.perf_counter() - start)
+"""
+
+
+def python(script, *arguments):
+    return subprocess.run([sys.executable, "-c", script, *arguments], capture_output=True, check=True).stdout
+
+
+def launch(path):
+    """Seconds, peak bytes and exit status."""
+    return list(map(float, python(LAUNCHER, LANCET, "inspect", path).split()))
 
 
 def inspect(label, path, cells=None, status=0):
-    command = [sys.executable, "-S", "-c", LAUNCHER, LANCET, "inspect", path]
-    runs = [subprocess.run(command, capture_output=True, check=True).stdout.split() for _ in range(RUNS)]
-    assert all(int(run[2]) == status for run in runs), f"{label}: {runs}"
-    seconds, memory = (statistics.median(float(run[column]) for run in runs) for column in (0, 1))
+    runs = [launch(path) for _ in range(RUNS)]
+    assert all(run[2] == status for run in runs), f"{label}: {runs}"
+    seconds, memory, _ = map(statistics.median, zip(*runs))
     print(f"{label:44}{seconds:7.3f} s{memory / 1e6:7.0f} MB" + (f"{memory / cells:6.1f} bytes a cell" if cells else ""))
-    return seconds
 
 
 def text(string):
@@ -95,14 +108,9 @@ with tempfile.TemporaryDirectory() as folder:
         inspect(f"refusing {label}", save(file, *parts), status=1)
 
 for path in LARGE:
-    import nucleation
-
-    def load(data=Path(path).read_bytes()):
-        start = time.perf_counter()
-        loaded = nucleation.Schematic.from_schematic(data)
-        return time.perf_counter() - start, loaded
-
     size = json.loads(subprocess.run([LANCET, "inspect", "--json", path], capture_output=True, check=True).stdout)["size"]
-    ours = inspect(Path(path).name, path, size[0] * size[1] * size[2])
-    theirs = statistics.median(load()[0] for _ in range(RUNS))
-    print(f"{'the same in nucleation':44}{theirs:7.3f} s, which is {theirs / ours:.1f} times as long")
+    inspect(Path(path).name, path, size[0] * size[1] * size[2])
+    # In turns, as a shared machine's speed drifts.
+    pairs = [(launch(path)[0], float(python(NUCLEATION, path))) for _ in range(3 * RUNS)]
+    ours, theirs = (statistics.median(seconds) for seconds in zip(*pairs))
+    print(f"{'the same in nucleation':44}{theirs:7.3f} s, which is {theirs / ours:.1f} times our {ours:.3f} s beside it")

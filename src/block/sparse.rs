@@ -3,15 +3,20 @@
 use std::array::from_fn;
 use std::collections::HashMap;
 
+use foldhash::fast::RandomState;
+
 use super::{Bounds, Grid, PaletteIndex, Point, Size, offset};
+
+/// Its place, counted in bricks, and its cells in storage order.
+type Brick = (Point, Box<[PaletteIndex]>);
 
 /// Palette indexes in bricks. A brick that would hold only zeros is not stored.
 #[derive(Debug)]
 pub struct SparseGrid {
     /// The sides of a brick, as powers of two.
     shifts: [u32; 3],
-    bricks: Vec<(Point, Box<[PaletteIndex]>)>,
-    slots: HashMap<Point, usize>,
+    bricks: Vec<Brick>,
+    slots: HashMap<Point, usize, RandomState>,
     /// The slot that was written last, and most likely is next.
     latest: usize,
 }
@@ -22,7 +27,7 @@ impl SparseGrid {
         Self {
             shifts: size.map(|side| side.min(16).next_power_of_two().ilog2()),
             bricks: Vec::new(),
-            slots: HashMap::new(),
+            slots: HashMap::default(),
             latest: 0,
         }
     }
@@ -75,7 +80,7 @@ impl SparseGrid {
     }
 
     /// Lays `row` eastwards from `start`. `merge` chooses between a cell's old index and its new one, and
-    /// must keep the old when the new is 0.
+    /// must choose the other when either is 0.
     pub fn merge_row(
         &mut self,
         mut start: Point,
@@ -91,8 +96,9 @@ impl SparseGrid {
             let room = width - (start[0] as usize & (width - 1));
             let (run, rest) = row.split_at(room.min(row.len()));
             if !is_blank(run) {
-                for (old, &new) in self.run_mut(start, run.len()).iter_mut().zip(run) {
-                    *old = merge(*old, new);
+                match self.run_mut(start, run.len()) {
+                    cells if is_blank(cells) => cells.copy_from_slice(run),
+                    cells => cells.iter_mut().zip(run).for_each(|(old, &new)| *old = merge(*old, new)),
                 }
             }
             start[0] += run.len() as i64;
@@ -100,26 +106,39 @@ impl SparseGrid {
         }
     }
 
-    /// The stored cells inside `within`, as eastward runs with their first points.
-    fn runs(&self, within: Bounds) -> impl Iterator<Item = (Point, &[PaletteIndex])> {
-        self.bricks.iter().flat_map(move |(brick, cells)| {
-            self.brick_bounds(*brick).intersection(within).into_iter().flat_map(move |part| {
-                let length = part.size()[0];
-                part.rows().map(move |start| (start, &cells[self.locate(start).1..][..length]))
-            })
+    /// The cells of one brick inside `within`, as eastward runs with their first points.
+    fn runs_of<'a>(
+        &'a self,
+        (place, cells): &'a Brick,
+        within: Bounds,
+    ) -> impl Iterator<Item = (Point, &'a [PaletteIndex])> {
+        self.brick_bounds(*place).intersection(within).into_iter().flat_map(move |part| {
+            let length = part.size()[0];
+            part.rows().map(move |start| (start, &cells[self.locate(start).1..][..length]))
         })
+    }
+
+    fn runs(&self, within: Bounds) -> impl Iterator<Item = (Point, &[PaletteIndex])> {
+        self.bricks.iter().flat_map(move |brick| self.runs_of(brick, within))
     }
 
     /// How often each of a palette's `entries` occurs inside `within`.
     pub fn count(&self, within: Bounds, entries: usize) -> Vec<u64> {
         let mut counts = vec![0; entries];
-        self.runs(within).for_each(|(_, run)| match run {
+        let mut add = |run: &[PaletteIndex]| match run {
             // Adding to one count over and over is slow, as each addition waits for the last.
             &[first, ..] if run.iter().fold(0, |differences, index| differences | index ^ first) == 0 => {
                 counts[usize::from(first)] += run.len() as u64;
             }
             _ => run.iter().for_each(|&index| counts[usize::from(index)] += 1),
-        });
+        };
+        for brick @ (place, cells) in &self.bricks {
+            if within.encloses(self.brick_bounds(*place)) {
+                cells.chunks(32).for_each(&mut add);
+            } else {
+                self.runs_of(brick, within).for_each(|(_, run)| add(run));
+            }
+        }
         counts[0] = within.cells() as u64 - counts[1..].iter().sum::<u64>();
         counts
     }

@@ -2,7 +2,7 @@ use std::io;
 use std::path::PathBuf;
 
 use super::Tally;
-use super::limit::Limit;
+use super::limit::{self, Limit};
 use crate::block::{BadState, Bounds, Point, Size};
 use crate::files;
 use crate::game::DataVersion;
@@ -51,6 +51,8 @@ pub enum Fault {
     State(#[from] BadState),
     #[error("it has more than {0}")]
     Limit(Limit),
+    #[error("it has more than {}, unless it is cut short", limit::BYTES)]
+    Outsize,
     #[error("it holds no blocks")]
     NoBlocks,
     #[error("in the chunk at x {}, z {}, {fault}", corner[0], corner[1])]
@@ -84,6 +86,7 @@ impl Fault {
             Self::Archive => "Unpack it, and name the schematic or the world's folder",
             Self::LevelData => "Name the folder that it lies in, and give --box",
             Self::Limit(_) => "Save a smaller part of the build",
+            Self::Outsize => "Copy it again, or save a smaller part of the build",
             Self::TooLarge { .. } => "Choose a smaller part with --box",
             Self::NoBlocks => "Check that it is the right file; a world keeps its blocks in the folder `region`",
             Self::Chunk { .. } => "Close the game and try again, or leave that chunk out with --box",

@@ -26,6 +26,8 @@ pub const PROPERTIES: Limit = limit(32, "properties in a block state");
 pub const STATE_TEXT: Limit = limit(1 << 10, "characters in a block state");
 
 pub const BYTES: Limit = limit(1 << 30, "bytes once unpacked");
+/// Of a file that says it is over [`BYTES`].
+pub const FIRST_PART: Limit = limit(1 << 27, "bytes");
 /// Bedrock spends eight bytes on a cell.
 pub const BEDROCK_BYTES: Limit = limit(5 << 28, "bytes");
 pub const CHUNK_BYTES: Limit = limit(1 << 26, "bytes in one chunk");

@@ -7,8 +7,8 @@ use fastnbt::{LongArray, Value};
 use serde::{Deserialize, Serialize};
 
 use super::canvas::{Canvas, Dialect, Gaps, SLOW_TO_PAINT, look_up};
+use super::draft::Draft;
 use super::entity::{Envelope, Placed};
-use super::export::Draft;
 use super::nbt::{self, Document};
 use super::packed::{Packing, bits_for, pack_straddling};
 use super::stored::{Counted, InOrder, StoredState, WrittenState};

@@ -9,6 +9,7 @@ mod bedrock;
 mod canvas;
 mod caveat;
 mod clipboard;
+mod draft;
 mod entity;
 mod error;
 mod export;
@@ -22,6 +23,7 @@ pub mod read;
 mod sponge;
 mod stored;
 mod structure;
+mod target;
 #[cfg(test)]
 mod tests;
 mod upgrade;
@@ -34,10 +36,9 @@ pub use anvil::is_world;
 pub use caveat::{Caveat, Tally};
 pub use clipboard::Clipboard;
 pub use error::{Error, Fault};
-pub use export::{
-    Export, Exported, SpongeVersion, Target, check_blocks, check_destination, check_extension, write_generated,
-};
+pub use export::{Export, Exported, SpongeVersion, check_destination, check_extension, write_generated};
 pub use read::{read, read_stored};
+pub use target::{Target, check_blocks};
 
 use self::canvas::Canvas;
 use self::entity::Placed;

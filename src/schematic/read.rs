@@ -1,7 +1,7 @@
 //! Telling a file's format, and taking it through its reader.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Seek};
+use std::io::{BufRead, BufReader, Seek, SeekFrom};
 use std::path::Path;
 
 use super::nbt::Document;
@@ -43,7 +43,7 @@ pub fn decode(mut source: impl BufRead + Seek, path: &Path, area: Option<Bounds>
         [b'P', b'K', 3, 4, ..] => return Err(Fault::Archive),
         _ => {}
     }
-    let document = Document::read(source, limit::BYTES)?;
+    let document = unpack(source)?;
     let has = |key| document.has(key);
     if document.is_bedrock {
         if has("structure") { bedrock::decode(&document) } else { Err(Fault::Unrecognised) }
@@ -61,5 +61,20 @@ pub fn decode(mut source: impl BufRead + Seek, path: &Path, area: Option<Bounds>
         Err(Fault::LevelData)
     } else {
         Err(Fault::Unrecognised)
+    }
+}
+
+/// Gzip ends with its unpacked size, so a file that is too large need not be unpacked to find that out. But one
+/// that is cut short ends with anything, and a first part is unpacked to see whether that is its fault.
+fn unpack(mut source: impl BufRead + Seek) -> Result<Document, Fault> {
+    let mut size = [0; 4];
+    if source.fill_buf()?.starts_with(&[0x1f, 0x8b]) && source.seek(SeekFrom::End(-4)).is_ok() {
+        source.read_exact(&mut size)?;
+        source.rewind()?;
+    }
+    let is_outsize = limit::BYTES.check(u32::from_le_bytes(size)).is_err();
+    match Document::read(source, if is_outsize { limit::FIRST_PART } else { limit::BYTES }) {
+        Err(Fault::Limit(limit::FIRST_PART)) => Err(Fault::Outsize),
+        document => document,
     }
 }

@@ -7,8 +7,8 @@ use fastnbt::{ByteArray, IntArray, Value};
 use serde::{Deserialize, Serialize};
 
 use super::canvas::{Canvas, Dialect, Gaps, SLOW_TO_PAINT};
+use super::draft::Draft;
 use super::entity::{Envelope, Placed};
-use super::export::Draft;
 use super::nbt::{self, Document};
 use super::stored::{Counted, Triple};
 use super::varint::{self, Varints};

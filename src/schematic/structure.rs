@@ -6,8 +6,8 @@ use fastnbt::Value;
 use serde::{Deserialize, Serialize};
 
 use super::canvas::{Canvas, Dialect, Gaps, look_up};
+use super::draft::Draft;
 use super::entity::{Envelope, Placed};
-use super::export::Draft;
 use super::nbt::{self, Document};
 use super::stored::{Counted, StoredState, Triple, WrittenState};
 use super::{Fault, Format, Schematic, limit};

@@ -8,6 +8,7 @@ use super::Fault;
 use crate::block::PaletteIndex;
 
 const MORE: u8 = 0x80;
+const BLOCK: usize = 16;
 /// Numbers below this take one or two bytes, and are looked up in a table.
 const SHORT: usize = 1 << 14;
 /// In that table, a number that the palette lacks.
@@ -60,13 +61,21 @@ impl<'a> Varints<'a> {
     }
 
     pub fn read(&mut self, cells: &mut [PaletteIndex]) -> Result<(), Fault> {
-        // Large builds are mostly runs of air.
-        if let Some((run @ &[first @ ..MORE, ..], rest)) = self.bytes.split_at_checked(cells.len())
-            && run.iter().fold(0, |differences, byte| differences | byte ^ first) == 0
-        {
-            self.bytes = rest;
-            return self.index(first.into()).map(|index| cells.fill(index));
+        // Large builds are mostly runs of air, so each block of cells is first tried for being all one.
+        let (blocks, rest) = cells.as_chunks_mut::<BLOCK>();
+        for block in blocks {
+            match self.bytes.split_first_chunk::<BLOCK>() {
+                Some((bytes @ &[first @ ..MORE, ..], rest)) if *bytes == [first; BLOCK] => {
+                    *block = [self.index(first.into())?; BLOCK];
+                    self.bytes = rest;
+                }
+                _ => self.read_each(block)?,
+            }
         }
+        self.read_each(rest)
+    }
+
+    fn read_each(&mut self, cells: &mut [PaletteIndex]) -> Result<(), Fault> {
         let mut bytes = self.bytes;
         for cell in cells {
             let number;

@@ -112,7 +112,7 @@ fn an_import_reports_each_broken_file_and_shows_the_rest() {
 #[test]
 fn the_inbox_is_made_when_first_wanted_and_its_exports_are_not_imported() {
     let mut bench = Bench::new();
-    assert_shows(&bench.after("i\n"), &["Put some there"]);
+    assert_shows(&bench.after("i\n"), &["holds no schematic"]);
     bench.train();
     bench.app.tick();
     assert_shows(&bench.after("\ns2\n"), &["Sample 1"]);

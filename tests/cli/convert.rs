@@ -54,8 +54,10 @@ fn the_game_version_is_a_setting_that_a_flag_overrules() {
     assert!(text(&older["warnings"][0]).contains("minecraft:stone_brick_wall"), "{older}");
 
     let dream = ["dream", "a hut", "--out", "d.litematic", "--size", "6", "--steps", "2", "--guide", TINY_GUIDE];
-    sandbox
-        .refuses(&[&dream[..], &["--blocks", "stone,tuff_bricks"]].concat(), &["1.20.1 lacks minecraft:tuff_bricks"]);
+    sandbox.refuses(
+        &[&dream[..], &["--blocks", "stone,tuff", "--game-version", "1.16.5"]].concat(),
+        &["1.16.5 lacks minecraft:tuff"],
+    );
     sandbox.json(&dream);
     assert_eq!(sandbox.json(&["inspect", "d.litematic"])["data_version"], 3465);
 

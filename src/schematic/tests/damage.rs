@@ -67,6 +67,17 @@ fn a_wrong_checksum_is_noticed() {
 }
 
 #[test]
+fn a_file_that_says_it_is_too_large_is_not_unpacked() {
+    // An array of 256 MiB, of which only the start is there.
+    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    std::io::Write::write_all(&mut gzip, &[b"\x0a\0\0\x07\0\x01a\x10\0\0\0", &vec![0; 1 << 17][..]].concat()).unwrap();
+    let mut file = gzip.finish().unwrap();
+    assert!(matches!(stored(&file), Err(Fault::Truncated)));
+    *file.last_mut().unwrap() = 0x80;
+    assert!(matches!(stored(&file), Err(Fault::Outsize)));
+}
+
+#[test]
 fn limits_are_seen_before_the_data_that_would_pass_them() {
     let huge = nbt!({ "Width": -1_i16, "Height": -1_i16, "Length": -1_i16 });
     assert_over(&bytes(&with(sponge(1, &["a"]), huge.clone())), limit::CELLS);
