@@ -1,4 +1,4 @@
-//! Lancet's readers and writers without the rest of it, so that the fuzzer builds in a minute.
+//! Lancet's readers and writers without the rest of it, so that the fuzzer builds without burn.
 //!
 //! `.ci/fuzz` seeds and runs the targets.
 #![allow(dead_code, unused_imports)]

@@ -19,4 +19,4 @@ pub use kind::Kind;
 pub use shape::{Cuboid, shape};
 pub use sparse::SparseGrid;
 pub use state::{BadState, BlockState};
-pub use transform::{Mirror, Transform};
+pub use transform::{Mirror, Transform, Turn};

@@ -1,5 +1,7 @@
 //! Mirroring and turning states and builds.
 
+use std::str::FromStr;
+
 use super::{BlockState, Bounds, Build, Direction, Grid, Kind, Point, Pos, Size};
 
 /// The axis that a mirror reverses: X exchanges east and west, Z north and south.
@@ -7,6 +9,33 @@ use super::{BlockState, Bounds, Build, Direction, Grid, Kind, Point, Pos, Size};
 pub enum Mirror {
     X,
     Z,
+}
+
+impl FromStr for Mirror {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text.trim() {
+            "x" | "X" => Ok(Self::X),
+            "z" | "Z" => Ok(Self::Z),
+            _ => Err("a mirror is x or z"),
+        }
+    }
+}
+
+/// A turn as people give it, in degrees clockwise.
+#[derive(Clone, Copy, Debug)]
+pub struct Turn {
+    quarters: usize,
+}
+
+impl FromStr for Turn {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let degrees = text.trim().parse::<i32>().ok().filter(|degrees| degrees % 90 == 0);
+        Ok(Self { quarters: (degrees.ok_or("a turn is 90, 180 or 270")? / 90).rem_euclid(4) as usize })
+    }
 }
 
 /// A mirror, and then clockwise quarter turns, seen from above.
@@ -17,6 +46,10 @@ pub struct Transform {
 }
 
 impl Transform {
+    pub fn new(mirror: Option<Mirror>, turn: Option<Turn>) -> Self {
+        Self { mirror, quarter_turns: turn.map_or(0, |turn| turn.quarters) }
+    }
+
     pub fn turns(quarter_turns: usize) -> Self {
         Self { mirror: None, quarter_turns }
     }

@@ -1,6 +1,8 @@
 //! Writing a clipboard in the format that a file's name asks for.
 
+use std::fmt;
 use std::path::Path;
+use std::str::FromStr;
 use std::time::SystemTime;
 
 use super::draft::Draft;
@@ -9,6 +11,7 @@ use super::{Caveat, Clipboard, Error, Fault, Format, limit, litematica, sponge, 
 use crate::block::{Build, Size};
 use crate::files;
 use crate::game::DataVersion;
+use crate::text::dimensions;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum SpongeVersion {
@@ -16,6 +19,18 @@ pub enum SpongeVersion {
     #[default]
     V2,
     V3,
+}
+
+impl FromStr for SpongeVersion {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text.trim().trim_start_matches(['v', 'V']) {
+            "2" => Ok(Self::V2),
+            "3" => Ok(Self::V3),
+            _ => Err("Lancet writes versions 2 and 3"),
+        }
+    }
 }
 
 /// How to write a file. Its format follows from its extension.
@@ -32,6 +47,12 @@ pub struct Exported {
     pub size: Size,
     pub block_entities: usize,
     pub caveats: Vec<Caveat>,
+}
+
+impl fmt::Display for Exported {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}, {}, for Minecraft {}", dimensions(self.size), self.format, self.version)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -62,7 +83,7 @@ pub fn check_destination(path: &Path) -> Result<(), Error> {
 /// Writes a sample or a dream, for `version` if the user chose one.
 pub fn write_generated(path: &Path, build: &Build, version: Option<DataVersion>) -> Result<(), Error> {
     check_blocks(build.palette(), version)?;
-    let target = version.map_or(Target::Preferably(DataVersion::DEFAULT), Target::Exactly);
+    let target = Target::new(version, None);
     Export { sponge: SpongeVersion::default(), target }.write(path, Clipboard::generated(build)).map(drop)
 }
 

@@ -9,6 +9,7 @@ mod bedrock;
 mod canvas;
 mod caveat;
 mod clipboard;
+mod conversion;
 mod draft;
 mod entity;
 mod error;
@@ -35,8 +36,9 @@ use std::path::PathBuf;
 pub use anvil::is_world;
 pub use caveat::{Caveat, Tally};
 pub use clipboard::Clipboard;
+pub use conversion::Conversion;
 pub use error::{Error, Fault};
-pub use export::{Export, Exported, SpongeVersion, check_destination, check_extension, write_generated};
+pub use export::{Export, Exported, SpongeVersion, check_destination, write_generated};
 pub use read::{read, read_stored};
 pub use target::{Target, check_blocks};
 

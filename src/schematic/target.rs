@@ -16,6 +16,11 @@ pub enum Target {
 }
 
 impl Target {
+    /// From a version that was asked for this once, and the workspace's setting.
+    pub fn new(asked: Option<DataVersion>, setting: Option<DataVersion>) -> Self {
+        asked.map_or(Self::Preferably(setting.unwrap_or(DataVersion::DEFAULT)), Self::Exactly)
+    }
+
     /// The version to declare, and what the user should know about it.
     ///
     /// The game upgrades the data in block entities from the declared version, and we do not. So a file with

@@ -1,6 +1,7 @@
 //! The workbench's state, and how keys and finished tasks change it.
 
 use std::collections::{HashMap, VecDeque};
+use std::path::Path;
 
 use anyhow::{Context as _, Result};
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
@@ -18,6 +19,7 @@ use super::windows::Windows;
 use super::{Colours, Context, chrome};
 use crate::dataset::{Catalogue, Imported};
 use crate::files;
+use crate::schematic::Caveat;
 use crate::text::count;
 
 enum Dialog {
@@ -117,6 +119,7 @@ impl App {
         let (context, gallery) = (&self.context, &self.samples.gallery);
         let mut question = match request {
             Request::Import => requests::import(context),
+            Request::Convert => requests::convert(),
             Request::Label => requests::label(self.windows.chosen().context("There is no window to label.")?),
             Request::Train => requests::train(self.windows.dataset(), context.seed),
             Request::Sample => requests::sample(self.runs.model(), context.seed.wrapping_add(self.batches))?,
@@ -191,15 +194,17 @@ impl App {
     fn finish(&mut self, done: Done) -> Result<()> {
         match done {
             Done::Imported(Imported { added, repeats, caveats, faults }) => {
-                for (path, caveats) in caveats {
-                    self.faults.extend(caveats.iter().map(|caveat| format!("{}: {caveat}", path.display())));
-                }
+                caveats.iter().for_each(|(path, caveats)| self.warn(path, caveats));
                 self.faults.extend(faults.iter().map(|(_, fault)| fault.to_string()));
                 self.reload(added.first().or(repeats.first().map(|(_, id)| id)).map(String::as_str))?;
                 let known =
                     if repeats.is_empty() { String::new() } else { format!("; {} already there", repeats.len()) };
                 (self.screen, self.notice) =
                     (Screen::Windows, Some(format!("Added {}{known}", count(added.len(), "window"))));
+            }
+            Done::Converted(path, exported) => {
+                self.warn(&path, &exported.caveats);
+                self.notice = Some(format!("Wrote {}: {exported}", path.display()));
             }
             Done::Labelled(entry) => {
                 self.notice = Some(format!("Saved {}", entry.path.display()));
@@ -219,6 +224,10 @@ impl App {
             Done::Failed(fault) => self.faults.push_back(fault),
         }
         Ok(())
+    }
+
+    fn warn(&mut self, file: &Path, caveats: &[Caveat]) {
+        self.faults.extend(caveats.iter().map(|caveat| format!("{}: {caveat}", file.display())));
     }
 
     pub fn draw(&mut self, frame: &mut Frame) {

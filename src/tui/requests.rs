@@ -5,9 +5,10 @@ use anyhow::{Context as _, Result};
 use super::Context;
 use super::form::{Field, Form};
 use super::tasks::{Done, Task};
-use crate::block::Build;
+use crate::block::{Build, Transform};
 use crate::dataset::{self, Assignment, DEFAULT_KIND, DatasetName, Entry, Import, show};
 use crate::run::{self, DreamRequest, Run, TrainRequest, flag, preset};
+use crate::schematic::{Conversion, Target};
 use crate::text::{count, printable, slug};
 use crate::{files, layout};
 
@@ -72,6 +73,29 @@ pub fn import(context: &Context) -> Question {
 }
 
 /// The user's own labels are filled in. Measured ones are hints, and clearing a field goes back to them.
+pub fn convert() -> Question {
+    let fields = [
+        Field::new("File", "a schematic of any kind, or a world"),
+        Field::new("Save as", "a .schem, .litematic or .nbt file"),
+        Field::new("Box", "X0,Y0,Z0,X1,Y1,Z1; empty for the whole build"),
+        Field::new("Mirror", "x exchanges east and west, z north and south"),
+        Field::new("Rotate", "90, 180 or 270, clockwise"),
+        Field::new("Version", "of the game; the workspace's"),
+        Field::new("Sponge", "2, or 3"),
+    ];
+    Question::new(Form::new("Convert a schematic", fields), |form, context| {
+        let conversion = Conversion {
+            source: form.path("File").context("Name the file to convert.")?,
+            area: form.parsed("Box")?,
+            transform: Transform::new(form.parsed("Mirror")?, form.parsed("Rotate")?),
+            sponge: form.parsed("Sponge")?.unwrap_or_default(),
+            target: Target::new(form.parsed("Version")?, context.workspace.game_version()?),
+            out: files::unused(&form.path("Save as").context("Name the file to save.")?),
+        };
+        Ok(Task::here(move || Ok(conversion.run().map(|exported| Done::Converted(conversion.out, exported))?)))
+    })
+}
+
 pub fn label(entry: &Entry) -> Question {
     let (Entry { id, window, .. }, all) = (entry.clone(), entry.window.all_labels());
     let own = |key| {

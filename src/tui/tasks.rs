@@ -10,6 +10,7 @@ use crate::block::Build;
 use crate::dataset::{Entry, Imported};
 use crate::error::Result;
 use crate::run::{Child, flag};
+use crate::schematic::Exported;
 
 pub enum Task {
     /// Quitting waits for it.
@@ -26,6 +27,7 @@ impl Task {
 
 pub enum Done {
     Imported(Imported),
+    Converted(PathBuf, Exported),
     Labelled(Box<Entry>),
     Sampled {
         source: String,

@@ -110,6 +110,17 @@ fn an_import_reports_each_broken_file_and_shows_the_rest() {
 }
 
 #[test]
+fn a_conversion_replaces_no_file_and_tells_what_it_lost() {
+    let mut bench = Bench::new();
+    let file = bench.workspace.root().join("a.schem");
+    let original = include_bytes!("../../schematics/examples/four-spoked-wheel.schem");
+    files::write(&file, original).unwrap();
+    let keys = format!("c{0}\t{0}\t\tx\t90\t1.13\t3\n", file.display());
+    assert_shows(&bench.after(&keys), &["minecraft:stone_brick_wall", "a-2.schem: 1×15×7, sponge-v3"]);
+    assert_eq!(std::fs::read(file).unwrap(), original);
+}
+
+#[test]
 fn the_inbox_is_made_when_first_wanted_and_its_exports_are_not_imported() {
     let mut bench = Bench::new();
     assert_shows(&bench.after("i\n"), &["holds no schematic"]);

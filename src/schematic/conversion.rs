@@ -1,0 +1,24 @@
+//! From one file to another, as both front ends ask for it.
+
+use std::path::PathBuf;
+
+use super::{Error, Export, Exported, SpongeVersion, Target, export, read};
+use crate::block::{Bounds, Transform};
+
+pub struct Conversion {
+    pub source: PathBuf,
+    /// All of the source if `None`.
+    pub area: Option<Bounds>,
+    pub transform: Transform,
+    pub sponge: SpongeVersion,
+    pub target: Target,
+    pub out: PathBuf,
+}
+
+impl Conversion {
+    pub fn run(&self) -> Result<Exported, Error> {
+        export::check_extension(&self.out)?;
+        let clipboard = read(&self.source, self.area)?.copy()?.transformed(self.transform);
+        Export { sponge: self.sponge, target: self.target }.write(&self.out, clipboard)
+    }
+}
