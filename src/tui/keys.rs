@@ -97,7 +97,7 @@ const fn bind(keys: &'static [KeyCode], action: Action, screens: &'static [Scree
 
 const BINDINGS: &[Binding] = &[
     bind(&[Char('i')], Action::Ask(Request::Import), EVERY, "import from schematics").hinted("import"),
-    bind(&[Char('c')], Action::Ask(Request::Convert), EVERY, "convert, mirror or turn a schematic"),
+    bind(&[Char('c')], Action::Ask(Request::Convert), EVERY, "convert or turn a schematic"),
     bind(&[Char('e'), KeyCode::Enter], Action::Ask(Request::Label), WINDOWS, "edit the labels").hinted("label"),
     bind(&[Char('t')], Action::Ask(Request::Train), EVERY, "train a window model").hinted("train"),
     bind(&[Char('s')], Action::Ask(Request::Sample), EVERY, "sample new windows").hinted("sample"),
