@@ -53,9 +53,7 @@ impl Build {
     /// How often each palette entry occurs.
     pub fn counts(&self) -> Vec<u64> {
         let mut counts = vec![0; self.palette.len()];
-        for same in self.cells.cells().chunk_by(PartialEq::eq) {
-            counts[usize::from(same[0])] += same.len() as u64;
-        }
+        count_into(&mut counts, self.cells.cells());
         counts
     }
 
@@ -77,6 +75,18 @@ impl Build {
     /// `region` must lie inside.
     pub fn cut(&self, region: Region) -> Self {
         Self::from_fn(region.size(), |pos| self[region.locate(pos)].clone())
+    }
+}
+
+/// Adds to `counts` how often each index occurs in `cells`.
+pub(super) fn count_into(counts: &mut [u64], cells: &[PaletteIndex]) {
+    for run in cells.chunks(32) {
+        // Adding to one count over and over is slow, as each addition waits for the last.
+        if run.iter().fold(0, |differences, index| differences | index ^ run[0]) == 0 {
+            counts[usize::from(run[0])] += run.len() as u64;
+        } else {
+            run.iter().for_each(|&index| counts[usize::from(index)] += 1);
+        }
     }
 }
 

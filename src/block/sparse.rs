@@ -5,6 +5,7 @@ use std::collections::HashMap;
 
 use foldhash::fast::RandomState;
 
+use super::build::count_into;
 use super::{Bounds, Grid, PaletteIndex, Point, Size, offset};
 
 /// Its place, counted in bricks, and its cells in storage order.
@@ -125,18 +126,11 @@ impl SparseGrid {
     /// How often each of a palette's `entries` occurs inside `within`.
     pub fn count(&self, within: Bounds, entries: usize) -> Vec<u64> {
         let mut counts = vec![0; entries];
-        let mut add = |run: &[PaletteIndex]| match run {
-            // Adding to one count over and over is slow, as each addition waits for the last.
-            &[first, ..] if run.iter().fold(0, |differences, index| differences | index ^ first) == 0 => {
-                counts[usize::from(first)] += run.len() as u64;
-            }
-            _ => run.iter().for_each(|&index| counts[usize::from(index)] += 1),
-        };
         for brick @ (place, cells) in &self.bricks {
             if within.encloses(self.brick_bounds(*place)) {
-                cells.chunks(32).for_each(&mut add);
+                count_into(&mut counts, cells);
             } else {
-                self.runs_of(brick, within).for_each(|(_, run)| add(run));
+                self.runs_of(brick, within).for_each(|(_, run)| count_into(&mut counts, run));
             }
         }
         counts[0] = within.cells() as u64 - counts[1..].iter().sum::<u64>();

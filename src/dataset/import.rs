@@ -48,6 +48,8 @@ impl Import {
     pub fn run(&self, workspace: &Workspace, paths: &[PathBuf]) -> Result<Imported, Error> {
         let _editing = lock(workspace)?;
         let mut known = Catalogue::in_folder(&workspace.data())?.entries;
+        let own = known.iter().filter(|entry| entry.dataset == self.dataset);
+        let mut present = Vec::from_iter(own.map(|entry| (entry.id.clone(), entry.window.upgraded())));
         let mut outcome = Imported::default();
         let mut sources = Vec::new();
         for path in paths {
@@ -70,10 +72,8 @@ impl Import {
                     continue;
                 }
             };
-            if let Some(twin) =
-                known.iter().find(|entry| entry.dataset == self.dataset && entry.window.is_built_as(&window.build))
-            {
-                outcome.repeats.push((source, twin.id.clone()));
+            if let Some((id, _)) = present.iter().find(|(_, build)| *build == window.build) {
+                outcome.repeats.push((source, id.clone()));
                 continue;
             }
             let window = Window { split: split_for(&window, &self.dataset, &known), ..window };
@@ -81,6 +81,7 @@ impl Import {
                 Ok(entry) => {
                     outcome.added.push(entry.id.clone());
                     outcome.caveats.extend((!caveats.is_empty()).then_some((source, caveats)));
+                    present.push((entry.id.clone(), entry.window.upgraded()));
                     known.push(entry);
                 }
                 Err(fault) => outcome.faults.push((source, fault)),

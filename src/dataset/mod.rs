@@ -44,10 +44,9 @@ impl Window {
         tokenise(&self.build)
     }
 
-    /// Whether it has the blocks of `upgraded`, whichever version's names it was stored in.
-    fn is_built_as(&self, upgraded: &Build) -> bool {
-        let upgrade = |state| game::upgrade(state, self.data_version);
-        self.build.size() == upgraded.size() && self.build.clone().restated(upgrade) == *upgraded
+    /// Its blocks in today's names, whichever version's it was stored in.
+    fn upgraded(&self) -> Build {
+        self.build.clone().restated(|state| game::upgrade(state, self.data_version))
     }
 }
 
