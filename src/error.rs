@@ -1,6 +1,6 @@
 //! The error of a job that spans modules. Each module words its own faults.
 
-use crate::{dataset, dream, files, guide, layout, learn, picture, run, schematic};
+use crate::{dataset, dream, files, guide, layout, learn, picture, run, schematic, wall, window};
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -26,6 +26,10 @@ pub enum Error {
     Dream(#[from] dream::Error),
     #[error(transparent)]
     Run(#[from] run::Error),
+    #[error(transparent)]
+    Part(#[from] wall::Error),
+    #[error(transparent)]
+    Wall(#[from] window::stitch::Unbuildable),
     #[error(transparent)]
     Setting(#[from] learn::OutOfRange),
 }

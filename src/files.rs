@@ -1,10 +1,12 @@
 //! Reading and writing files so that errors name them and no file is ever half written.
 
+use std::fmt;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::{Serialize, de::DeserializeOwned};
+use toml::de::DeTable;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -12,6 +14,8 @@ pub enum Error {
     Read { path: PathBuf, cause: io::Error },
     #[error("{path}: cannot write it: {cause}. Check the folder's permissions and free space")]
     Write { path: PathBuf, cause: io::Error },
+    #[error("{0}: it is there already. Name another file, or replace it with --force")]
+    Exists(PathBuf),
     #[error("{path}: {fault}. Correct it in a text editor")]
     Malformed { path: PathBuf, fault: String },
     #[error("{path}: its format is {found}, and this Lancet reads up to {known}. Update Lancet")]
@@ -28,8 +32,20 @@ pub fn writing(path: &Path) -> impl FnOnce(io::Error) -> Error {
     move |cause| Error::Write { path: path.into(), cause }
 }
 
+/// Blames `fault` on the content of `path`.
+pub fn malformed(path: &Path, fault: impl fmt::Display) -> Error {
+    Error::Malformed { path: path.into(), fault: fault.to_string() }
+}
+
+/// Blames `fault` on the line of `path` that follows what lies `before` it.
+pub fn malformed_after(path: &Path, before: &[u8], fault: impl fmt::Display) -> Error {
+    malformed(path, format!("line {}: {fault}", before.split(|&byte| byte == b'\n').count()))
+}
+
 pub fn read_text(path: &Path) -> Result<String, Error> {
-    fs::read_to_string(path).map_err(reading(path))
+    String::from_utf8(fs::read(path).map_err(reading(path))?).map_err(|fault| {
+        malformed_after(path, &fault.as_bytes()[..fault.utf8_error().valid_up_to()], "it is not saved as UTF-8")
+    })
 }
 
 /// The entries of a folder in name order, hidden ones left out. A missing folder is empty.
@@ -41,7 +57,8 @@ pub fn entries(folder: &Path) -> Result<Vec<PathBuf>, Error> {
         .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>())
         .map_err(reading(folder))?;
     paths.retain(|path| !name(path).starts_with('.'));
-    paths.sort();
+    // They share their folder, so this is their order as paths too, and far quicker to find.
+    paths.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
     Ok(paths)
 }
 
@@ -67,6 +84,11 @@ pub fn unused(path: &Path) -> PathBuf {
         candidate.set_file_name(format!("{}-{number}{extension}", stem(path)));
     }
     candidate
+}
+
+/// As a shell would take it: a leading `~` is the home folder.
+pub fn from_home(path: PathBuf) -> PathBuf {
+    path.strip_prefix("~").ok().and_then(|rest| Some(std::env::home_dir()?.join(rest))).unwrap_or(path)
 }
 
 pub fn parent(path: &Path) -> &Path {
@@ -100,6 +122,11 @@ pub fn check_writable(path: &Path) -> Result<(), Error> {
     draft_beside(path).map(drop).map_err(writing(path))
 }
 
+/// Fails if there is a file at `path`, unless the user `is_sure` that it may be replaced.
+pub fn check_free(path: &Path, is_sure: bool) -> Result<(), Error> {
+    if path.exists() && !is_sure { Err(Error::Exists(path.into())) } else { Ok(()) }
+}
+
 /// Opens, and makes if need be, a file that exists only to be locked.
 pub fn lock_file(path: &Path) -> Result<File, Error> {
     fs::create_dir_all(parent(path))
@@ -116,23 +143,17 @@ pub fn lock(path: &Path) -> Result<File, Error> {
 
 /// Parses TOML with a `format` key. A newer format is refused before its keys can confuse us.
 pub fn parse_toml<T: DeserializeOwned>(path: &Path, text: &str, known: u32) -> Result<T, Error> {
-    #[derive(Deserialize)]
-    struct Versioned {
-        /// Whether it may be absent is for `T` to say.
-        #[serde(default)]
-        format: u32,
-    }
-    let malformed = |error: toml::de::Error| {
-        let before = error.span().and_then(|span| text.get(..span.start));
-        let line = before.map(|before| format!("line {}: ", before.matches('\n').count() + 1));
-        let fault = format!("{}{}", line.unwrap_or_default(), error.message().trim());
-        Error::Malformed { path: path.into(), fault }
+    let blame = |error: toml::de::Error| match error.span().and_then(|span| text.as_bytes().get(..span.start)) {
+        Some(before) => malformed_after(path, before, error.message().trim()),
+        None => malformed(path, error.message().trim()),
     };
-    let found = toml::from_str::<Versioned>(text).map_err(malformed)?.format;
-    if found > known {
-        return Err(Error::TooNew { path: path.into(), found, known });
+    let table = DeTable::parse(text).map_err(blame)?;
+    // Whether it may be absent, or anything but a number, is for `T` to say.
+    let format = table.get_ref().get("format").and_then(|format| format.get_ref().as_integer());
+    match format.and_then(|format| u32::from_str_radix(format.as_str(), format.radix()).ok()) {
+        Some(found) if found > known => Err(Error::TooNew { path: path.into(), found, known }),
+        _ => T::deserialize(toml::de::Deserializer::from(table)).map_err(blame),
     }
-    toml::from_str(text).map_err(malformed)
 }
 
 pub fn write_toml(path: &Path, value: &impl Serialize) -> Result<(), Error> {

@@ -22,6 +22,7 @@ mod run;
 mod schematic;
 mod text;
 mod tui;
+mod wall;
 mod window;
 mod workspace;
 

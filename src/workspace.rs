@@ -10,12 +10,30 @@ use crate::game::DataVersion;
 const FORMAT: u32 = 1;
 
 /// `lancet.toml`, which the user writes. It and each of its keys may be absent.
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Settings {
     #[serde(rename = "format", default)]
     _format: u32,
     game_version: Option<String>,
+    worldedit: Option<PathBuf>,
+    litematica: Option<PathBuf>,
+}
+
+/// A mod with a folder of schematics, which Lancet watches and exports to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tool {
+    WorldEdit,
+    Litematica,
+}
+
+impl Tool {
+    pub const ALL: [Self; 2] = [Self::WorldEdit, Self::Litematica];
+
+    /// Its key in `lancet.toml`.
+    pub fn key(self) -> &'static str {
+        ["worldedit", "litematica"][self as usize]
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -53,19 +71,58 @@ impl Workspace {
         self.join("models").join("patches")
     }
 
+    /// Laid out as [`Self::data`] is.
+    pub fn trash(&self) -> PathBuf {
+        self.data().join(".trash")
+    }
+
+    /// What was last read from the window files.
+    pub fn memos(&self) -> PathBuf {
+        self.join("models").join("memos")
+    }
+
     /// The release that exports are for, if the user has chosen one.
     pub fn game_version(&self) -> Result<Option<DataVersion>, files::Error> {
-        let path = self.join("lancet.toml");
-        if !path.exists() {
-            return Ok(None);
+        let parsed = self.settings()?.game_version.map(|name| name.parse::<DataVersion>()).transpose();
+        parsed.map_err(|fault| files::malformed(&self.settings_file(), fault))
+    }
+
+    /// The folder of each tool that the user has named. A relative one counts from the workspace.
+    pub fn tool_folders(&self) -> Result<Vec<(Tool, PathBuf)>, files::Error> {
+        let Settings { worldedit, litematica, .. } = self.settings()?;
+        let named = Tool::ALL.into_iter().zip([worldedit, litematica]);
+        Ok(named.filter_map(|(tool, folder)| Some((tool, self.join(files::from_home(folder?))))).collect())
+    }
+
+    /// Names a `tool`'s folder, which must exist, or forgets it. The file's other lines and comments stay.
+    pub fn set_tool_folder(&self, tool: Tool, folder: Option<&Path>) -> Result<(), files::Error> {
+        let path = self.settings_file();
+        let before = if path.exists() { files::read_text(&path)? } else { String::new() };
+        let is_other = |line: &&str| line.split('=').next().is_none_or(|key| key.trim() != tool.key());
+        let mut text = String::from_iter(before.lines().filter(is_other).flat_map(|line| [line, "\n"]));
+        if let Some(folder) = folder {
+            let whole = folder.read_dir().and_then(|_| std::path::absolute(folder)).map_err(files::reading(folder))?;
+            text += &format!("{} = {}\n", tool.key(), toml::Value::from(whole.display().to_string()));
         }
-        let Settings { game_version, .. } = files::parse_toml(&path, &files::read_text(&path)?, FORMAT)?;
-        let parsed = game_version.map(|name| name.parse::<DataVersion>()).transpose();
-        parsed.map_err(|fault| files::Error::Malformed { path, fault: fault.to_string() })
+        files::parse_toml::<Settings>(&path, &text, FORMAT)?;
+        files::write(&path, text.as_bytes())
+    }
+
+    fn settings_file(&self) -> PathBuf {
+        self.join("lancet.toml")
+    }
+
+    fn settings(&self) -> Result<Settings, files::Error> {
+        let path = self.settings_file();
+        if path.exists() {
+            files::parse_toml(&path, &files::read_text(&path)?, FORMAT)
+        } else {
+            Ok(Settings::default())
+        }
     }
 
     /// Paths are shown to people, so `./data` is spelled `data`.
-    fn join(&self, name: &str) -> PathBuf {
-        if self.root == Path::new(".") { name.into() } else { self.root.join(name) }
+    fn join(&self, name: impl AsRef<Path>) -> PathBuf {
+        if self.root == Path::new(".") { name.as_ref().into() } else { self.root.join(name) }
     }
 }

@@ -74,7 +74,23 @@ impl Build {
 
     /// `region` must lie inside.
     pub fn cut(&self, region: Region) -> Self {
-        Self::from_fn(region.size(), |pos| self[region.locate(pos)].clone())
+        self.rearranged(region.size(), |pos| region.locate(pos))
+    }
+
+    /// A build of `size`, each cell of which is a copy of the one that `source` names. As in [`Self::from_fn`], the
+    /// palette lists each state once, in order of appearance.
+    pub fn rearranged(&self, size: Size, source: impl Fn(Pos) -> Pos) -> Self {
+        let (mut palette, mut by_state) = (Vec::new(), HashMap::new());
+        let mut by_entry = HashMap::<_, _, foldhash::fast::RandomState>::default();
+        let cells = Grid::from_fn(size, |pos| {
+            *by_entry.entry(self.cells[source(pos)]).or_insert_with_key(|&entry| {
+                *by_state.entry(&self.palette[usize::from(entry)]).or_insert_with_key(|&state| {
+                    palette.push(state.clone());
+                    (palette.len() - 1) as PaletteIndex
+                })
+            })
+        });
+        Self { palette, cells }
     }
 }
 

@@ -1,12 +1,18 @@
 use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use super::Direction;
 
 /// A block and its properties, such as `minecraft:oak_stairs[facing=east,half=top]`.
+///
+/// Copies share their text, so that thousands of windows with one palette cost little.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct BlockState {
+pub struct BlockState(Arc<Spelling>);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+struct Spelling {
     name: String,
     properties: BTreeMap<String, String>,
 }
@@ -19,7 +25,7 @@ impl BlockState {
     /// A block without properties, in the `minecraft` namespace unless `name` has one.
     pub fn new(name: &str) -> Self {
         let name = if name.contains(':') { name.into() } else { format!("minecraft:{name}") };
-        Self { name, properties: BTreeMap::new() }
+        Self(Arc::new(Spelling { name, properties: BTreeMap::new() }))
     }
 
     pub fn air() -> Self {
@@ -27,45 +33,46 @@ impl BlockState {
     }
 
     pub fn with(mut self, key: &str, value: impl ToString) -> Self {
-        self.properties.insert(key.into(), value.to_string());
+        Arc::make_mut(&mut self.0).properties.insert(key.into(), value.to_string());
         self
     }
 
     pub fn without(mut self, key: &str) -> Self {
-        self.properties.remove(key);
+        Arc::make_mut(&mut self.0).properties.remove(key);
         self
     }
 
     /// Another block with the same properties.
-    pub fn renamed(self, name: &str) -> Self {
-        Self { properties: self.properties, ..Self::new(name) }
+    pub fn renamed(mut self, name: &str) -> Self {
+        Arc::make_mut(&mut self.0).name = Self::new(name).name().into();
+        self
     }
 
     /// The name with its namespace.
     pub fn name(&self) -> &str {
-        &self.name
+        &self.0.name
     }
 
     pub fn namespace(&self) -> &str {
-        self.name.split_once(':').map_or("", |(namespace, _)| namespace)
+        self.0.name.split_once(':').map_or("", |(namespace, _)| namespace)
     }
 
     /// The name without its namespace, if that is the game's own.
     pub fn vanilla_name(&self) -> Option<&str> {
-        self.name.strip_prefix("minecraft:")
+        self.0.name.strip_prefix("minecraft:")
     }
 
     /// The name without its namespace.
     pub fn short_name(&self) -> &str {
-        self.name.split_once(':').map_or(&self.name, |(_, short)| short)
+        self.0.name.split_once(':').map_or(&self.0.name, |(_, short)| short)
     }
 
     pub fn properties(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.properties.iter().map(|(key, value)| (key.as_str(), value.as_str()))
+        self.0.properties.iter().map(|(key, value)| (key.as_str(), value.as_str()))
     }
 
     pub fn get(&self, key: &str) -> Option<&str> {
-        self.properties.get(key).map(String::as_str)
+        self.0.properties.get(key).map(String::as_str)
     }
 
     pub fn is(&self, key: &str, value: &str) -> bool {
@@ -116,8 +123,8 @@ fn word(text: &str) -> Option<&str> {
 
 impl fmt::Display for BlockState {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.name)?;
-        if !self.properties.is_empty() {
+        f.write_str(&self.0.name)?;
+        if !self.0.properties.is_empty() {
             let pairs: Vec<_> = self.properties().map(|(key, value)| format!("{key}={value}")).collect();
             write!(f, "[{}]", pairs.join(","))?;
         }

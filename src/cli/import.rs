@@ -3,10 +3,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::json;
 
+use super::Globals;
+use super::meter::Meter;
 use super::report::{Report, spelled};
 use crate::block::{Bounds, Direction};
-use crate::dataset::{self, Assignment, DatasetName, Imported};
-use crate::workspace::Workspace;
+use crate::dataset::{self, Assignment, Cut, DatasetName, Edit, Imported};
 
 #[derive(clap::Args)]
 pub struct Import {
@@ -16,9 +17,15 @@ pub struct Import {
     /// The dataset to add to, which is made if need be
     #[arg(long, value_name = "NAME")]
     dataset: DatasetName,
-    /// Two opposite corners of the window, both included [default: the whole build]
+    /// Two opposite corners of the part to take, both included [default: the whole build]
     #[arg(long = "box", value_name = "X0,Y0,Z0,X1,Y1,Z1", allow_hyphen_values = true)]
     region: Option<Bounds>,
+    /// Take the windows and arches that `lancet find` proposes. They are not trained on until accepted
+    #[arg(long)]
+    find: bool,
+    /// Each file is rows of windows on a flat world: drop the ground, and take them apart
+    #[arg(long, conflicts_with = "find")]
+    sheet: bool,
     /// The side that looks outwards: north, east, south or west [default: guessed]
     #[arg(long, value_name = "SIDE")]
     facing: Option<Direction>,
@@ -26,7 +33,7 @@ pub struct Import {
     #[arg(long, value_name = "NAME")]
     builder: Option<String>,
     /// The licence or permission under which you use it
-    #[arg(long, value_name = "TEXT")]
+    #[arg(long, visible_alias = "permission", value_name = "TEXT")]
     licence: Option<String>,
     /// A label for every new window, such as kind=arch; may be given again
     #[arg(long = "label", value_name = "KEY=VALUE")]
@@ -34,16 +41,31 @@ pub struct Import {
 }
 
 impl Import {
-    pub fn run(self, workspace: &Workspace) -> Result<Report> {
-        let Self { paths, dataset, region, facing, builder, licence, labels } = self;
-        let import = dataset::Import { dataset, region, facing, builder, licence, labels, skips_generated: false };
-        let Imported { added, repeats, caveats, faults } = import.run(workspace, &paths)?;
+    pub fn run(self, globals: &Globals) -> Result<Report> {
+        let Self { paths, dataset, region, find, sheet, facing, builder, licence, labels } = self;
+        let cut =
+            [(find, Cut::Find), (sheet, Cut::Sheet)].into_iter().find_map(|(is_asked, cut)| is_asked.then_some(cut));
+        let edit = Edit { labels, builder, licence, accepts: false };
+        let import = dataset::Import {
+            dataset,
+            cut: cut.unwrap_or_default(),
+            region,
+            facing,
+            edit,
+            skips_exports: false,
+            seed: globals.seed,
+        };
+        let mut meter = Meter::default();
+        let Imported { added, skipped, caveats, faults } =
+            import.run(&globals.workspace(), &paths, |done, total| meter.import(done, total))?;
 
-        let repeats = repeats.iter().map(|(path, id)| (spelled(path), format!("it is already there as {id}")));
+        let repeats = skipped.iter().map(|(path, skip)| (spelled(path), skip.to_string()));
         let failures = faults.iter().map(|(path, fault)| (spelled(path), fault.to_string()));
         let skipped = repeats.clone().chain(failures).map(|(file, reason)| json!({ "file": file, "reason": reason }));
         let lines = added.iter().map(|id| format!("Added {id}"));
         let lines = lines.chain(repeats.map(|(file, reason)| format!("Skipped {file}: {reason}")));
+        let advice = "They wait for a review: press v in the workbench, or use `lancet accept` and `lancet trash`";
+        let lines = lines.chain((find && !added.is_empty()).then(|| advice.into()));
         let report = Report::new(json!({ "added": added, "skipped": Vec::from_iter(skipped) }), lines);
         let report = caveats.iter().fold(report, |report, (path, caveats)| report.with_caveats(path, caveats));
         Ok(report.with_faults(faults.iter().map(|(_, fault)| fault)))

@@ -1,4 +1,4 @@
-//! A run's progress on stderr: a bar on a terminal, and a line for each tenth in a log.
+//! Progress on stderr: a bar on a terminal, and a line for each tenth in a log.
 
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -9,6 +9,7 @@ use crate::text::printable;
 
 const DOWNLOAD: &str = "Downloading {prefix} {wide_bar} {bytes}/{total_bytes}, {eta} left";
 const STEPS: &str = "{prefix} {bar:24} {pos}/{len}, {eta} left  {wide_msg}";
+const FILES: &str = "{prefix} {wide_bar} {pos}/{len} files, {eta} left";
 
 #[derive(Default)]
 pub struct Meter {
@@ -37,6 +38,15 @@ impl Meter {
             self.begin(DOWNLOAD, file, *done, *total);
         }
         self.advance(*done, "bytes".into());
+    }
+
+    pub fn import(&mut self, done: usize, total: usize) {
+        if self.bar.is_none() {
+            self.begin(FILES, "Importing", 0, total as u64);
+        }
+        if total > 1 {
+            self.advance(done as u64, "files".into());
+        }
     }
 
     fn begin(&mut self, template: &str, subject: &str, done: u64, total: u64) {

@@ -1,10 +1,15 @@
 //! The command line. Each command calls the library and returns a [`Report`]; none prints its own.
 
+mod choice;
 mod convert;
 mod doctor;
+mod export;
+mod find;
+mod hygiene;
 mod import;
 mod inspect;
 mod labels;
+mod likeness;
 mod meter;
 mod patches;
 mod render;
@@ -12,6 +17,8 @@ mod report;
 mod runs;
 mod sample;
 mod source;
+mod stitch;
+mod trash;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -19,6 +26,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
+use self::choice::{Choice, Filter};
 use self::report::Report;
 use crate::doctor::BenchRequest;
 use crate::learn::{self, DeviceChoice};
@@ -70,18 +78,48 @@ enum Command {
     Convert(convert::Convert),
     /// Draw a schematic from several sides
     Render(render::Render),
+    /// Propose the windows and arches in a build
+    Find(find::Find),
     /// Add windows from schematics to a dataset
     Import(import::Import),
     /// Show the windows and their labels
     List(labels::List),
     /// Set or remove a window's labels
     Label(labels::Label),
+    /// Accept unreviewed windows, so that models learn from them
+    Accept(labels::Accept),
+    /// Suggest styles for the windows that have none, the least certain first
+    Suggest(Filter),
+    /// Show the windows that are most like one
+    Similar(likeness::Similar),
+    /// Show the windows that repeat a design
+    Duplicates(Filter),
+    /// Put near duplicates into one split, or deal all splits again
+    Split(hygiene::Split),
+    /// Sum up the windows, and say what is worth building next
+    Report(Filter),
+    /// Move windows to the trash, or show what it holds
+    Trash(Choice),
+    /// Take windows back out of the trash
+    Restore {
+        /// As `lancet trash` shows them
+        #[arg(required = true, value_name = "ID")]
+        ids: Vec<String>,
+    },
+    /// Move a builder's windows to the trash, and name the runs that used them
+    Withdraw { builder: String },
+    /// Write windows to WorldEdit's and Litematica's folders
+    Export(export::Export),
+    /// Show or set those folders
+    Folders(export::Folders),
     /// Bring the patch store up to date
     Patches(patches::Patches),
     /// Learn motifs and their layout from your windows
     Train(TrainRequest),
     /// Write new windows from a trained model
     Sample(sample::Sample),
+    /// Build a wall of windows and buttresses
+    Stitch(stitch::Stitch),
     /// Turn a sentence into a build
     Dream(DreamRequest),
     /// Show, stop or resume runs
@@ -112,12 +150,25 @@ fn execute(command: Option<Command>, globals: &Globals) -> Result<Report> {
         Some(Command::Inspect(inspect)) => inspect.run(),
         Some(Command::Convert(convert)) => convert.run(&workspace),
         Some(Command::Render(render)) => render.run(),
-        Some(Command::Import(import)) => import.run(&workspace),
-        Some(Command::List(list)) => list.run(&workspace),
+        Some(Command::Find(find)) => find.run(),
+        Some(Command::Import(import)) => import.run(globals),
+        Some(Command::List(list)) => list.run(&workspace, globals.json),
         Some(Command::Label(label)) => label.run(&workspace),
+        Some(Command::Accept(accept)) => accept.run(&workspace),
+        Some(Command::Suggest(filter)) => likeness::suggest(&filter, &workspace),
+        Some(Command::Similar(similar)) => similar.run(&workspace),
+        Some(Command::Duplicates(filter)) => hygiene::duplicates(&filter, &workspace),
+        Some(Command::Split(split)) => split.run(globals),
+        Some(Command::Report(filter)) => hygiene::report(&filter, &workspace),
+        Some(Command::Trash(choice)) => trash::trash(choice, &workspace),
+        Some(Command::Restore { ids }) => trash::restore(&ids, &workspace),
+        Some(Command::Withdraw { builder }) => trash::withdraw(&builder, &workspace),
+        Some(Command::Export(export)) => export.run(&workspace),
+        Some(Command::Folders(folders)) => folders.run(&workspace),
         Some(Command::Patches(patches)) => patches.run(&workspace),
         Some(Command::Train(request)) => runs::start(&request.plan(&workspace, report::warn)?, globals),
         Some(Command::Sample(sample)) => sample.run(globals),
+        Some(Command::Stitch(stitch)) => stitch.run(globals),
         Some(Command::Dream(request)) => runs::start(&request.plan(&workspace)?, globals),
         Some(Command::Runs(runs)) => runs.run(globals),
         Some(Command::Bench(request)) => doctor::bench(&request, globals),

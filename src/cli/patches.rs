@@ -1,12 +1,12 @@
 use std::cmp::Reverse;
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use anyhow::Result;
 use serde_json::json;
 
 use super::report::{Report, table, warn};
 use crate::block::Size;
-use crate::dataset::{Catalogue, DatasetName, PatchStore};
+use crate::dataset::{Catalogue, DatasetName, PatchStore, Tally, tokens_of};
 use crate::text::{count, numbers};
 use crate::window::PatchGeometry;
 use crate::workspace::Workspace;
@@ -25,10 +25,13 @@ pub struct Patches {
     /// Also list the windows in which this one's patches occur
     #[arg(long, value_name = "ID")]
     shared_with: Option<String>,
+    /// Only its patch that starts at this column, row from the top and layer from the front
+    #[arg(long, value_name = "C,R,L", value_parser = extents, requires = "shared_with")]
+    at: Option<Size>,
 }
 
 fn extents(text: &str) -> Result<Size, &'static str> {
-    numbers(text).ok_or("give a width, a height and a depth, such as 4,4,1")
+    numbers(text).ok_or("give three whole numbers, such as 4,4,1")
 }
 
 impl Patches {
@@ -37,24 +40,29 @@ impl Patches {
         let geometry = PatchGeometry::new(self.size.unwrap_or(usual.size()), self.stride.unwrap_or(usual.stride()))?;
         let catalogue = Catalogue::load(workspace, &self.datasets)?;
         catalogue.faults.iter().for_each(warn);
-        let windows: Vec<_> = catalogue.entries.iter().map(|entry| entry.window.tokens()).collect();
-
-        let store = PatchStore::new(workspace, geometry);
-        if self.datasets.is_empty() {
-            store.retain(&windows)?;
-        }
-        let stored = store.load(&windows)?;
-        let patches = stored.patches.iter().flatten().map(|patch| &patch.tokens);
-        let (total, distinct) = (patches.clone().count(), patches.collect::<HashSet<_>>().len());
-        let mut json = json!({ "patches": total, "distinct": distinct, "windows": windows.len(), "cut": stored.cut });
+        let (store, windows) = (PatchStore::new(workspace, geometry), tokens_of(&catalogue.entries));
+        let Tally { patches, distinct, cut } = store.update(&windows, self.datasets.is_empty())?;
+        let mut json = json!({ "patches": patches, "distinct": distinct, "windows": windows.len(), "cut": cut });
         let source = count(windows.len(), "window");
-        let mut lines = vec![format!("Patches: {total} ({distinct} distinct) of {source} ({} newly cut)", stored.cut)];
+        let mut lines = vec![format!("Patches: {patches} ({distinct} distinct) of {source} ({cut} newly cut)")];
 
         if let Some(id) = self.shared_with {
             let subject = catalogue.find(&id)?;
-            let counts = store.shared(&subject.window.tokens(), &windows)?;
-            let ids = catalogue.entries.iter().map(|entry| &entry.id);
-            let mut holders: Vec<_> = ids.zip(counts).filter(|&(id, shared)| shared > 0 && *id != subject.id).collect();
+            let own = geometry.cut(&subject.window.tokens());
+            let asked = own.iter().filter(|patch| self.at.is_none_or(|origin| origin == patch.origin));
+            let asked = Vec::from_iter(HashSet::<_>::from_iter(asked.map(|patch| &patch.tokens)));
+            if asked.is_empty() {
+                let [columns, rows, layers] =
+                    [0, 1, 2].map(|axis| geometry.starts(axis, subject.window.build.size()[axis]));
+                anyhow::bail!(
+                    "no patch of {id} starts there. They start at columns {columns:?}, rows {rows:?} and layers {layers:?}"
+                );
+            }
+            let mut counts = BTreeMap::<_, usize>::new();
+            for place in store.holders(&asked, &windows)?.into_iter().flatten() {
+                *counts.entry(&catalogue.entries[place].id).or_default() += 1;
+            }
+            let mut holders = Vec::from_iter(counts.into_iter().filter(|(id, _)| **id != subject.id));
             holders.sort_by_key(|&(_, shared)| Reverse(shared));
             json["shared"] = holders.iter().map(|(id, shared)| json!({ "id": id, "patches": shared })).collect();
             lines.extend(table(holders.iter().map(|&(id, shared)| [id.clone(), shared.to_string()])));

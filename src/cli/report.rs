@@ -44,6 +44,11 @@ impl Report {
         self
     }
 
+    pub fn with_lines(mut self, lines: impl IntoIterator<Item = String>) -> Self {
+        self.lines.extend(lines);
+        self
+    }
+
     /// Adds to `warnings` what the user should know about `file`.
     pub fn with_caveats(mut self, file: &Path, caveats: &[Caveat]) -> Self {
         self.warnings.extend(caveats.iter().map(|caveat| format!("{}: {caveat}", file.display())));
@@ -60,14 +65,15 @@ impl Report {
         if let Some(first) = self.faults.first() {
             self.json["error"] = first.as_str().into();
         }
-        let mut out = io::stdout().lock();
+        let mut out = io::BufWriter::new(io::stdout().lock());
         let printed = if as_json {
             writeln!(out, "{}", self.json)
         } else {
             self.lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))
         };
         // A reader that has seen enough, as `head` has, is no fault.
-        let unprinted = printed.err().filter(|fault| fault.kind() != io::ErrorKind::BrokenPipe);
+        let unprinted =
+            printed.and_then(|()| out.flush()).err().filter(|fault| fault.kind() != io::ErrorKind::BrokenPipe);
         self.faults.extend(unprinted.map(|fault| format!("cannot write to standard output: {fault}")));
         self.warnings.iter().for_each(warn);
         self.faults.iter().for_each(|fault| say(format!("error: {fault}")));

@@ -25,6 +25,8 @@ enum Action {
     Stop { id: String },
     /// Go on from a run's last checkpoint
     Resume { id: String },
+    /// Show a run's model card: what it learned from
+    Card { id: String },
 }
 
 impl Runs {
@@ -40,6 +42,11 @@ impl Runs {
                 let run = Run::find(&workspace, &id)?;
                 run.stop()?;
                 describe(&[run])
+            }
+            Some(Action::Card { id }) => {
+                let run = Run::find(&workspace, &id)?;
+                let card = run.card()?;
+                Ok(Report::new(json!({ "run": run.id, "card": card }), card.lines().map(String::from)))
             }
             Some(Action::Resume { id }) => {
                 let run = Run::find(&workspace, &id)?;

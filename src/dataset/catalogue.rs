@@ -5,15 +5,22 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use super::{Assignment, Error, Window, starter};
+use rayon::prelude::*;
+
+use super::{Error, Window, memo, starter};
 use crate::files;
 use crate::workspace::Workspace;
 
 /// The name of one folder under `data/`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct DatasetName(String);
 
 impl DatasetName {
+    /// Where schematics go that turn up by themselves.
+    pub fn inbox() -> Self {
+        Self("inbox".into())
+    }
+
     pub(super) fn folder(&self, workspace: &Workspace) -> PathBuf {
         workspace.data().join(&self.0)
     }
@@ -46,6 +53,13 @@ pub struct Entry {
     pub window: Window,
 }
 
+impl Entry {
+    /// The two ways to ask for it.
+    fn names(&self) -> [String; 2] {
+        [self.id.clone(), qualified(&self.dataset, &self.path)]
+    }
+}
+
 #[derive(Debug, Default)]
 pub struct Catalogue {
     pub entries: Vec<Entry>,
@@ -56,24 +70,39 @@ pub struct Catalogue {
 impl Catalogue {
     /// The windows of `datasets`, or of every dataset if none is named.
     pub fn load(workspace: &Workspace, datasets: &[DatasetName]) -> Result<Self, Error> {
-        let listed = list_or_start(workspace, datasets)?;
+        let Listing(mut listed) = Listing::or_starter(workspace, datasets)?;
         if let Some(name) = datasets.iter().find(|&name| listed.iter().all(|file| file.dataset != *name)) {
             let mut known: Vec<_> = listed.iter().map(|file| file.dataset.to_string()).collect();
             known.dedup();
             return Err(Error::NoDataset { name: name.clone(), folder: workspace.data(), known: known.join(", ") });
         }
-        Ok(Self::read(listed.into_iter().filter(|file| datasets.is_empty() || datasets.contains(&file.dataset))))
+        listed.retain(|file| datasets.is_empty() || datasets.contains(&file.dataset));
+        Ok(Self::remembered(listed, &workspace.memos()))
     }
 
-    /// Whatever lies in `folder`, which is laid out as `data/` is.
+    /// Every dataset as it is, without the starter set that an empty workspace would get.
+    pub fn stored(workspace: &Workspace) -> Result<Self, Error> {
+        Ok(Self::remembered(Listing::of(&workspace.data())?.0, &workspace.memos()))
+    }
+
+    /// What the trash holds.
+    pub fn discarded(workspace: &Workspace) -> Result<Self, Error> {
+        Self::in_folder(&workspace.trash())
+    }
+
+    /// Whatever lies in `folder`, which is laid out as `data/` is. It writes nothing.
     pub fn in_folder(folder: &Path) -> Result<Self, Error> {
-        Ok(Self::read(list(folder)?))
+        let Listing(listed) = Listing::of(folder)?;
+        let windows =
+            listed.par_iter().map_init(Default::default, |spellings, file| Window::read_with(&file.path, spellings));
+        let windows = windows.collect();
+        Ok(Self::of(listed, windows))
     }
 
     /// Copies the windows into `folder`, laid out as `data/` is.
     pub fn snapshot(entries: &[Entry], folder: &Path) -> Result<(), Error> {
         let copy = |entry: &Entry| entry.window.write(&folder.join(&entry.dataset.0).join(files::name(&entry.path)));
-        Ok(entries.iter().try_for_each(copy)?)
+        Ok(entries.par_iter().try_for_each(copy)?)
     }
 
     /// Every window of a snapshot, or the first fault: a model must not quietly lose its data.
@@ -83,14 +112,31 @@ impl Catalogue {
     }
 
     pub fn find(&self, id: &str) -> Result<&Entry, Error> {
-        let found = self.entries.iter().find(|entry| answers_to(id, &entry.id, &entry.dataset, &entry.path));
+        let found = self.entries.iter().find(|entry| entry.names().iter().any(|name| name == id.trim()));
         found.ok_or_else(|| Error::NoWindow(id.into()))
     }
 
-    fn read(listed: impl IntoIterator<Item = Listed>) -> Self {
-        let mut catalogue = Self::default();
-        for Listed { id, dataset, path } in listed {
-            match Window::read(&path) {
+    pub fn find_all(&self, ids: &[String]) -> Result<Vec<&Entry>, Error> {
+        look_up(&self.by_name(), ids)
+    }
+
+    pub(super) fn by_name(&self) -> HashMap<String, &Entry> {
+        self.entries.iter().flat_map(|entry| entry.names().map(|name| (name, entry))).collect()
+    }
+
+    fn remembered(listed: Vec<Listed>, memos: &Path) -> Self {
+        let read = |dataset: &[Listed]| {
+            let paths = Vec::from_iter(dataset.iter().map(|file| file.path.as_path()));
+            memo::read_all(&paths, &memos.join(&dataset[0].dataset.0))
+        };
+        let windows = listed.par_chunk_by(|a, b| a.dataset == b.dataset).flat_map_iter(read).collect();
+        Self::of(listed, windows)
+    }
+
+    fn of(listed: Vec<Listed>, windows: Vec<Result<Window, files::Error>>) -> Self {
+        let mut catalogue = Self { entries: Vec::with_capacity(listed.len()), faults: Vec::new() };
+        for (Listed { id, dataset, path }, window) in listed.into_iter().zip(windows) {
+            match window {
                 Ok(window) => catalogue.entries.push(Entry { id, dataset, path, window }),
                 Err(fault) => catalogue.faults.push(fault),
             }
@@ -99,60 +145,78 @@ impl Catalogue {
     }
 }
 
-/// Changes the labels of the window called `id`: all of them, or none if one is refused.
-pub fn relabel(workspace: &Workspace, id: &str, assignments: &[Assignment]) -> Result<Entry, Error> {
-    let found =
-        list_or_start(workspace, &[])?.into_iter().find(|file| answers_to(id, &file.id, &file.dataset, &file.path));
-    let Listed { id, dataset, path } = found.ok_or_else(|| Error::NoWindow(id.into()))?;
-    let _editing = lock(workspace)?;
-    let window = Window::read_unchecked(&path)?.relabelled(assignments)?;
-    window.write(&path)?;
-    Ok(Entry { id, dataset, path, window })
-}
-
 /// Held from reading a file to replacing it, so that two processes lose no edit.
 pub(super) fn lock(workspace: &Workspace) -> Result<std::fs::File, files::Error> {
     files::lock(&workspace.data().join(".lock"))
 }
 
-struct Listed {
+/// A window file that has not been read.
+pub(super) struct Listed {
     id: String,
-    dataset: DatasetName,
-    path: PathBuf,
+    pub dataset: DatasetName,
+    pub path: PathBuf,
+}
+
+impl Listed {
+    pub fn holding(&self, window: Window) -> Entry {
+        Entry { id: self.id.clone(), dataset: self.dataset.clone(), path: self.path.clone(), window }
+    }
 }
 
 fn qualified(dataset: &DatasetName, path: &Path) -> String {
     format!("{dataset}/{}", files::stem(path))
 }
 
-fn answers_to(asked: &str, id: &str, dataset: &DatasetName, path: &Path) -> bool {
-    asked.trim() == id || asked.trim() == qualified(dataset, path)
+fn look_up<'a, T: Copy>(
+    names: &HashMap<String, T>,
+    ids: impl IntoIterator<Item = &'a String>,
+) -> Result<Vec<T>, Error> {
+    ids.into_iter().map(|id| names.get(id.trim()).copied().ok_or_else(|| Error::NoWindow(id.clone()))).collect()
 }
 
-/// Installs the starter set first, if the workspace has no windows or that set is `wanted`.
-fn list_or_start(workspace: &Workspace, wanted: &[DatasetName]) -> Result<Vec<Listed>, files::Error> {
-    let listed = list(&workspace.data())?;
-    let starter = DatasetName(starter::NAME.into());
-    let is_needed = listed.is_empty() || wanted.contains(&starter);
-    if !is_needed || listed.iter().any(|file| file.dataset == starter) {
-        return Ok(listed);
-    }
-    let _editing = lock(workspace)?;
-    starter::install(&starter.folder(workspace))?;
-    list(&workspace.data())
-}
+/// The window files under one folder, dataset by dataset.
+pub(super) struct Listing(Vec<Listed>);
 
-fn list(data: &Path) -> Result<Vec<Listed>, files::Error> {
-    let mut listed = Vec::new();
-    let mut uses = HashMap::<String, usize>::new();
-    for folder in files::entries(data)?.into_iter().filter(|path| path.is_dir()) {
-        for path in files::entries(&folder)?.into_iter().filter(|path| files::has_extension(path, "toml")) {
-            *uses.entry(files::stem(&path)).or_default() += 1;
-            listed.push(Listed { id: files::stem(&path), dataset: DatasetName(files::name(&folder)), path });
+impl Listing {
+    pub fn of(data: &Path) -> Result<Self, files::Error> {
+        let mut listed = Vec::new();
+        let mut uses = HashMap::<String, usize>::new();
+        for folder in files::entries(data)?.into_iter().filter(|path| path.is_dir()) {
+            let dataset = DatasetName(files::name(&folder));
+            for path in files::entries(&folder)?.into_iter().filter(|path| files::has_extension(path, "toml")) {
+                let id = files::stem(&path);
+                *uses.entry(id.clone()).or_default() += 1;
+                listed.push(Listed { id, dataset: dataset.clone(), path });
+            }
         }
+        for file in listed.iter_mut().filter(|file| uses[&file.id] > 1) {
+            file.id = qualified(&file.dataset, &file.path);
+        }
+        Ok(Self(listed))
     }
-    for file in listed.iter_mut().filter(|file| uses[&file.id] > 1) {
-        file.id = qualified(&file.dataset, &file.path);
+
+    /// Installs the starter set first, if that set is `wanted` or the workspace has never had a window.
+    pub fn or_starter(workspace: &Workspace, wanted: &[DatasetName]) -> Result<Self, files::Error> {
+        let listing = Self::of(&workspace.data())?;
+        let starter = DatasetName(starter::NAME.into());
+        let is_needed = listing.0.is_empty() && Self::of(&workspace.trash())?.0.is_empty() || wanted.contains(&starter);
+        if !is_needed || listing.0.iter().any(|file| file.dataset == starter) {
+            return Ok(listing);
+        }
+        let _editing = lock(workspace)?;
+        starter::install(&starter.folder(workspace))?;
+        Self::of(&workspace.data())
     }
-    Ok(listed)
+
+    /// The file of each of `ids`.
+    pub fn find_all<'a>(&self, ids: impl IntoIterator<Item = &'a String>) -> Result<Vec<&Listed>, Error> {
+        let names =
+            self.0.iter().flat_map(|file| [(file.id.clone(), file), (qualified(&file.dataset, &file.path), file)]);
+        look_up(&names.collect(), ids)
+    }
+
+    pub fn ids_of(self, paths: &[PathBuf]) -> Vec<String> {
+        let mut ids = HashMap::<_, _>::from_iter(self.0.into_iter().map(|file| (file.path, file.id)));
+        paths.iter().filter_map(|path| ids.remove(path)).collect()
+    }
 }

@@ -1,18 +1,34 @@
 //! The window file, in which a diff shows the window. `docs/datasets.md` describes it.
 
 use std::collections::{BTreeMap, HashMap};
+use std::fmt::Display;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
+use toml::de::DeTable;
 
 use super::{Labels, MAX_SIZE, Provenance, Split, Window, fits};
-use crate::block::{BlockState, Build, Grid, PaletteIndex};
+use crate::block::{BadState, BlockState, Build, Grid, PaletteIndex};
 use crate::files::{self, Error};
 use crate::game::DataVersion;
 use crate::text::dimensions;
 use crate::window::Token;
 
-const FORMAT: u32 = 1;
+/// Format 2 adds `reviewed`. A window that does not need it is written in format 1, which every release reads.
+const FORMAT: u32 = 2;
+
+/// The states that have been parsed, by their text. Windows of one building have much the same palette.
+#[derive(Default)]
+pub(super) struct Spellings(HashMap<String, BlockState, foldhash::fast::RandomState>);
+
+impl Spellings {
+    fn parse(&mut self, text: &str) -> Result<BlockState, BadState> {
+        if !self.0.contains_key(text) {
+            self.0.insert(text.into(), text.parse()?);
+        }
+        Ok(self.0[text].clone())
+    }
+}
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -20,6 +36,7 @@ struct Record {
     format: u32,
     data_version: DataVersion,
     split: Split,
+    reviewed: Option<bool>,
     /// From front to back, each in rows from the top.
     layers: Vec<String>,
     #[serde(default)]
@@ -30,23 +47,68 @@ struct Record {
 
 impl Window {
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let window = Self::read_unchecked(path)?;
-        window.check_labels().map_err(|fault| Error::Malformed { path: path.into(), fault: fault.to_string() })?;
+        Self::read_with(path, &mut Spellings::default())
+    }
+
+    pub(super) fn read_with(path: &Path, spellings: &mut Spellings) -> Result<Self, Error> {
+        let text = files::read_text(path)?;
+        let window = Self::parse(path, &text, spellings)?;
+        window.check_labels().map_err(|fault| {
+            let key = fault.keys().iter().find(|&&key| window.labels.contains_key(key));
+            Place::Key("labels", key.copied().unwrap_or_default().into()).blame(path, &text, fault)
+        })?;
         Ok(window)
     }
 
     /// Its labels may be at odds with it, so that relabelling can mend them.
     pub(super) fn read_unchecked(path: &Path) -> Result<Self, Error> {
-        let Record { data_version, split, layers, labels, provenance, palette, .. } =
-            files::parse_toml(path, &files::read_text(path)?, FORMAT)?;
-        let build = decode(&layers, &palette).map_err(|fault| Error::Malformed { path: path.into(), fault })?;
-        Ok(Self { build, data_version, split, labels, provenance })
+        Self::parse(path, &files::read_text(path)?, &mut Spellings::default())
+    }
+
+    fn parse(path: &Path, text: &str, spellings: &mut Spellings) -> Result<Self, Error> {
+        let Record { data_version, split, reviewed, layers, labels, provenance, palette, .. } =
+            files::parse_toml(path, text, FORMAT)?;
+        let build = decode(&layers, &palette, spellings).map_err(|(place, fault)| place.blame(path, text, fault))?;
+        Ok(Self { build, data_version, split, is_reviewed: reviewed.unwrap_or(true), labels, provenance })
     }
 
     pub fn write(&self, path: &Path) -> Result<(), Error> {
-        let Self { build, data_version, split, labels, provenance } = self.clone();
+        let Self { build, data_version, split, is_reviewed, labels, provenance } = self.clone();
         let (layers, palette) = encode(&build);
-        files::write_toml(path, &Record { format: FORMAT, data_version, split, layers, labels, provenance, palette })
+        let (format, reviewed) = if is_reviewed { (1, None) } else { (FORMAT, Some(false)) };
+        files::write_toml(path, &Record { format, data_version, split, reviewed, layers, labels, provenance, palette })
+    }
+}
+
+/// Where a fault lies in a file that is sound as TOML.
+enum Place {
+    /// A table and a key in it.
+    Key(&'static str, String),
+    /// A layer and a row of it, which count from 0.
+    Row(usize, usize),
+}
+
+impl Place {
+    fn blame(&self, path: &Path, text: &str, fault: impl Display) -> Error {
+        files::malformed_after(path, &text.as_bytes()[..self.offset(text).unwrap_or(0)], fault)
+    }
+
+    fn offset(&self, text: &str) -> Option<usize> {
+        let file = DeTable::parse(text).ok()?.into_inner();
+        match *self {
+            Self::Key(table, ref key) => Some(file.get(table)?.get_ref().get(key.as_str())?.span().start),
+            Self::Row(layer, row) => {
+                let layers = file.get("layers")?;
+                let span = layers.get_ref().get(layer).unwrap_or(layers).span();
+                let mut end = span.start;
+                let lines = text[span.clone()].split_inclusive('\n').map(|line| {
+                    end += line.len();
+                    (end - line.len(), line.trim().trim_matches(['"', '\'']))
+                });
+                let start = lines.filter(|(_, line)| !line.is_empty()).nth(row).map(|(start, _)| start);
+                start.or(Some(span.start))
+            }
+        }
     }
 }
 
@@ -69,36 +131,56 @@ fn encode(build: &Build) -> (Vec<String>, BTreeMap<char, String>) {
     ((0..depth).rev().map(layer).collect(), palette)
 }
 
-fn decode(layers: &[String], palette: &BTreeMap<char, String>) -> Result<Build, String> {
-    let states = palette.values().map(|text| text.parse::<BlockState>().map_err(|fault| fault.to_string()));
-    let states = states.collect::<Result<Vec<_>, _>>()?;
-    let indexes: HashMap<char, PaletteIndex> = palette.keys().copied().zip(0..=PaletteIndex::MAX).collect();
+fn decode(
+    layers: &[String],
+    palette: &BTreeMap<char, String>,
+    spellings: &mut Spellings,
+) -> Result<Build, (Place, String)> {
+    let parse = |(glyph, text): (&char, &String)| {
+        spellings.parse(text).map_err(|fault| (Place::Key("palette", glyph.to_string()), fault.to_string()))
+    };
+    let states = palette.iter().map(parse).collect::<Result<Vec<_>, _>>()?;
+    let glyphs = Vec::from_iter(palette.keys().copied());
 
     let layers: Vec<Vec<&str>> =
         layers.iter().map(|layer| layer.lines().map(str::trim).filter(|row| !row.is_empty()).collect()).collect();
-    let first_row = layers.first().and_then(|rows| rows.first()).ok_or("its first layer has no rows")?;
-    let size @ [width, height, depth] = [first_row.chars().count(), layers[0].len(), layers.len()];
+    // The row or layer that was mistyped is the odd one out, even if it is the first.
+    let width = median(layers.iter().flatten().map(|row| row.chars().count()));
+    let size @ [_, height, depth] = [width, median(layers.iter().map(Vec::len)), layers.len()];
+    if size.contains(&0) {
+        return Err((Place::Row(0, 0), "its layers have no rows".into()));
+    }
     if !fits(size) {
-        return Err(format!("it is {}, and the limit is {}", dimensions(size), dimensions(MAX_SIZE)));
+        return Err((
+            Place::Row(0, 0),
+            format!("it is {}, and the limit is {}", dimensions(size), dimensions(MAX_SIZE)),
+        ));
     }
 
     let mut cells = Grid::filled(size, 0);
     for (layer, rows) in layers.iter().enumerate() {
         if rows.len() != height {
-            return Err(format!("layer {} has {} rows where the first has {height}", layer + 1, rows.len()));
+            let fault = format!("layer {} has {} rows where others have {height}", layer + 1, rows.len());
+            return Err((Place::Row(layer, 0), fault));
         }
         for (row, text) in rows.iter().enumerate() {
-            let place = || format!("row {} of layer {}", row + 1, layer + 1);
+            let (here, name) = (|| Place::Row(layer, row), || format!("row {} of layer {}", row + 1, layer + 1));
             let length = text.chars().count();
             if length != width {
-                return Err(format!("{} has {length} characters where the first row has {width}", place()));
+                return Err((here(), format!("{} has {length} characters where others have {width}", name())));
             }
             for (x, glyph) in text.chars().enumerate() {
-                let index =
-                    indexes.get(&glyph).ok_or_else(|| format!("{glyph:?} in {} is not in the palette", place()))?;
-                cells[[x, height - 1 - row, depth - 1 - layer]] = *index;
+                let index = glyphs.binary_search(&glyph).ok().and_then(|index| PaletteIndex::try_from(index).ok());
+                cells[[x, height - 1 - row, depth - 1 - layer]] =
+                    index.ok_or_else(|| (here(), format!("{glyph:?} in {} is not in the palette", name())))?;
             }
         }
     }
     Ok(Build::new(states, cells))
+}
+
+fn median(numbers: impl Iterator<Item = usize>) -> usize {
+    let mut numbers = Vec::from_iter(numbers);
+    numbers.sort_unstable();
+    numbers.get(numbers.len() / 2).copied().unwrap_or(0)
 }

@@ -1,43 +1,61 @@
-//! Cutting windows out of schematics.
+//! Adding the windows of files and folders to a dataset, none of them twice.
 
+use std::collections::HashMap;
+use std::fmt;
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
+
 use super::catalogue::lock;
-use super::{Assignment, Catalogue, DatasetName, Entry, Error, Labels, Origin, Provenance, Split, Window, fits};
-use crate::block::{Bounds, Build, Direction, Point};
-use crate::game::DataVersion;
-use crate::schematic::{Caveat, Schematic};
-use crate::window::{guess_facing, tokenise};
+use super::cut::{Cut, Source};
+use super::splits::Dealer;
+use super::{Catalogue, DatasetName, Edit, Entry, Error, Window};
+use crate::block::{Bounds, Build, Direction};
+use crate::schematic::Caveat;
 use crate::workspace::Workspace;
 use crate::{files, schematic, text};
 
-/// The post's 44, 9 and 9 windows, in the order of [`Split::ALL`].
-const SPLIT_SHARES: [usize; 3] = [44, 9, 9];
 /// What is looked for in a folder. A file that is named outright is known by its content.
 const EXTENSIONS: [&str; 6] = ["schem", "schematic", "litematic", "nbt", "mcstructure", "bp"];
-/// How much round a window is looked at, to guess its facing.
-const SURROUNDINGS: Point = [8, 512, 8];
 
-/// How to make a window of each file.
+/// How to make windows of each file.
 pub struct Import {
     pub dataset: DatasetName,
+    pub cut: Cut,
     /// The whole build, without the air round it, if `None`.
     pub region: Option<Bounds>,
     /// The side that looks outwards. It is guessed if `None`.
     pub facing: Option<Direction>,
-    /// The author that the file states, if `None`.
-    pub builder: Option<String>,
-    pub licence: Option<String>,
-    pub labels: Vec<Assignment>,
-    /// Whether to pass over Lancet's own samples and dreams, which lie in the same folder as the inbox's files.
-    pub skips_generated: bool,
+    /// Made to every new window. Unless it names a builder, that is the author whom the file states.
+    pub edit: Edit,
+    /// Whether to pass over what Lancet wrote itself, which lies in the same folders as the user's files.
+    pub skips_exports: bool,
+    /// Deals the splits.
+    pub seed: u64,
+}
+
+/// Why a file, or a window in it, added nothing.
+#[derive(Clone, Debug)]
+pub enum Skip {
+    Present(String),
+    Discarded(String),
+    NothingFound,
+}
+
+impl fmt::Display for Skip {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Present(id) => write!(f, "it is already there as {id}"),
+            Self::Discarded(id) => write!(f, "it is in the trash as {id}, from where it can be restored"),
+            Self::NothingFound => f.write_str("no window was found in it"),
+        }
+    }
 }
 
 #[derive(Default)]
 pub struct Imported {
     pub added: Vec<String>,
-    /// Files whose window the dataset already has, with its id.
-    pub repeats: Vec<(PathBuf, String)>,
+    pub skipped: Vec<(PathBuf, Skip)>,
     /// What there is to say about files that were imported.
     pub caveats: Vec<(PathBuf, Vec<Caveat>)>,
     pub faults: Vec<(PathBuf, Error)>,
@@ -45,13 +63,15 @@ pub struct Imported {
 
 impl Import {
     /// Imports each file, and each schematic under each folder. One bad file does not stop the rest.
-    pub fn run(&self, workspace: &Workspace, paths: &[PathBuf]) -> Result<Imported, Error> {
-        let _editing = lock(workspace)?;
-        let mut known = Catalogue::in_folder(&workspace.data())?.entries;
-        let own = known.iter().filter(|entry| entry.dataset == self.dataset);
-        let mut present = Vec::from_iter(own.map(|entry| (entry.id.clone(), entry.window.upgraded())));
-        let mut outcome = Imported::default();
-        let mut sources = Vec::new();
+    ///
+    /// `on_progress` hears how many files are done, and of how many.
+    pub fn run(
+        &self,
+        workspace: &Workspace,
+        paths: &[PathBuf],
+        mut on_progress: impl FnMut(usize, usize),
+    ) -> Result<Imported, Error> {
+        let (mut outcome, mut sources) = (Imported::default(), Vec::new());
         for path in paths {
             match schematics_at(path) {
                 Ok(found) if found.is_empty() => outcome.faults.push((path.clone(), Error::NoSchematics(path.clone()))),
@@ -59,68 +79,15 @@ impl Import {
                 Err(fault) => outcome.faults.push((path.clone(), fault.into())),
             }
         }
-        for source in sources {
-            let cut = match schematic::read(&source, self.region) {
-                Ok(schematic) if schematic.is_generated() && self.skips_generated => continue,
-                Ok(mut schematic) => self.cut(&source, &mut schematic).map(|window| (window, schematic.caveats)),
-                Err(fault) => Err(fault.into()),
-            };
-            let (window, caveats) = match cut {
-                Ok(cut) => cut,
-                Err(fault) => {
-                    outcome.faults.push((source, fault));
-                    continue;
-                }
-            };
-            if let Some((id, _)) = present.iter().find(|(_, build)| *build == window.build) {
-                outcome.repeats.push((source, id.clone()));
-                continue;
-            }
-            let window = Window { split: split_for(&window, &self.dataset, &known), ..window };
-            match self.store(workspace, &source, window) {
-                Ok(entry) => {
-                    outcome.added.push(entry.id.clone());
-                    outcome.caveats.extend((!caveats.is_empty()).then_some((source, caveats)));
-                    present.push((entry.id.clone(), entry.window.upgraded()));
-                    known.push(entry);
-                }
-                Err(fault) => outcome.faults.push((source, fault)),
-            }
+        let _editing = lock(workspace)?;
+        let mut batch = Batch::new(self, workspace, outcome)?;
+        for (done, source) in sources.iter().enumerate() {
+            on_progress(done, sources.len());
+            let fault = batch.add_file(source).err();
+            batch.outcome.faults.extend(fault.map(|fault| (source.clone(), fault)));
         }
-        Ok(outcome)
-    }
-
-    /// The window in `schematic`, turned to face south.
-    fn cut(&self, path: &Path, schematic: &mut Schematic) -> Result<Window, Error> {
-        if self.region.is_none() && !schematic.trim() {
-            return Err(Error::OnlyAir(path.into()));
-        }
-        if !fits(schematic.size()) {
-            return Err(Error::TooLarge { path: path.into(), size: schematic.size() });
-        }
-        let (around, region) = schematic.build_with_margin(SURROUNDINGS)?;
-        let facing = self.facing.unwrap_or_else(|| guess_facing(&tokenise(&around), region));
-        let build = around.cut(region).turned(facing.turns_to(Direction::South));
-        build.bounds().ok_or_else(|| Error::OnlyAir(path.into()))?;
-
-        let provenance = Provenance {
-            origin: if schematic.is_generated() { Origin::Generated } else { Origin::Imported },
-            source: Some(files::name(path)),
-            region: Some(schematic.selection()),
-            facing: Some(facing),
-            builder: self.builder.clone().or_else(|| schematic.author.clone()),
-            licence: self.licence.clone(),
-        };
-        let data_version = DataVersion::NEWEST.max(schematic.data_version.unwrap_or(DataVersion::NEWEST));
-        Ok(Window { build, data_version, split: Split::Train, labels: Labels::new(), provenance })
-    }
-
-    fn store(&self, workspace: &Workspace, source: &Path, window: Window) -> Result<Entry, Error> {
-        let window = window.relabelled(&self.labels)?;
-        let name = format!("{}-{}.toml", text::slug(&files::stem(source), "window"), self.fingerprint(&window.build));
-        let path = files::unused(&self.dataset.folder(workspace).join(name));
-        window.write(&path)?;
-        Ok(Entry { id: files::stem(&path), dataset: self.dataset.clone(), path, window })
+        on_progress(sources.len(), sources.len());
+        Ok(batch.outcome)
     }
 
     /// Makes ids differ between windows, and between datasets that hold the same window.
@@ -134,7 +101,77 @@ impl Import {
     }
 }
 
-fn schematics_at(path: &Path) -> Result<Vec<PathBuf>, files::Error> {
+/// An import under way.
+struct Batch<'a> {
+    import: &'a Import,
+    folder: PathBuf,
+    /// By [`Window::blocks`].
+    known: HashMap<blake3::Hash, Skip>,
+    dealer: Dealer,
+    outcome: Imported,
+}
+
+impl<'a> Batch<'a> {
+    fn new(import: &'a Import, workspace: &Workspace, outcome: Imported) -> Result<Self, Error> {
+        let (stored, discarded) = (Catalogue::stored(workspace)?.entries, Catalogue::discarded(workspace)?.entries);
+        // What turns up by itself may be an export from any dataset.
+        let counts = |entry: &&Entry| entry.dataset == import.dataset || import.cut == Cut::Guess;
+        let known = |entries: &[Entry], skip: fn(String) -> Skip| -> Vec<_> {
+            entries.par_iter().filter(counts).map(|entry| (entry.window.blocks(), skip(entry.id.clone()))).collect()
+        };
+        let known = known(&discarded, Skip::Discarded).into_iter().chain(known(&stored, Skip::Present)).collect();
+        Ok(Self {
+            import,
+            folder: import.dataset.folder(workspace),
+            known,
+            dealer: Dealer::new(&stored, import.seed),
+            outcome,
+        })
+    }
+
+    fn add_file(&mut self, path: &Path) -> Result<(), Error> {
+        let &Import { cut, region, facing, skips_exports, .. } = self.import;
+        let mut schematic = schematic::read(path, region)?;
+        if skips_exports && (schematic.is_generated() || schematic.is_stitched()) {
+            return Ok(());
+        }
+        let windows = Source { path, schematic: &mut schematic, is_boxed: region.is_some(), facing }.windows(cut)?;
+        self.outcome.skipped.extend(windows.is_empty().then(|| (path.into(), Skip::NothingFound)));
+        let before = self.outcome.added.len();
+        for window in windows {
+            let fault = window.and_then(|window| self.add_window(path, window)).err();
+            self.outcome.faults.extend(fault.map(|fault| (path.into(), fault)));
+        }
+        if self.outcome.added.len() > before && !schematic.caveats.is_empty() {
+            self.outcome.caveats.push((path.into(), schematic.caveats));
+        }
+        Ok(())
+    }
+
+    fn add_window(&mut self, source: &Path, window: Window) -> Result<(), Error> {
+        let blocks = window.blocks();
+        if let Some(skip) = self.known.get(&blocks) {
+            self.outcome.skipped.push((source.into(), skip.clone()));
+            return Ok(());
+        }
+        let mut window = self.import.edit.apply(window)?;
+        // A split that the user asks for holds, except against a twin's.
+        window.split = match self.import.edit.labels.iter().any(|label| label.key() == "split") {
+            true => self.dealer.side(&window).unwrap_or(window.split),
+            false => self.dealer.deal(&self.import.dataset, &window),
+        };
+        let name =
+            format!("{}-{}.toml", text::slug(&files::stem(source), "window"), self.import.fingerprint(&window.build));
+        let path = files::unused(&self.folder.join(name));
+        window.write(&path)?;
+        self.known.insert(blocks, Skip::Present(files::stem(&path)));
+        self.outcome.added.push(files::stem(&path));
+        Ok(())
+    }
+}
+
+/// `path` itself, or the schematics in it and its subfolders.
+pub(super) fn schematics_at(path: &Path) -> Result<Vec<PathBuf>, files::Error> {
     if !path.is_dir() || schematic::is_world(path) {
         return Ok(vec![path.into()]);
     }
@@ -146,17 +183,4 @@ fn schematics_at(path: &Path) -> Result<Vec<PathBuf>, files::Error> {
         }
     }
     Ok(found)
-}
-
-/// The split of the same design in any dataset and any materials, so that no test window was trained
-/// on. A new design goes to the split of `dataset` that is furthest behind its share.
-fn split_for(window: &Window, dataset: &DatasetName, known: &[Entry]) -> Split {
-    let tokens = window.tokens();
-    let is_twin = |other: &&Entry| other.window.build.size() == tokens.size() && other.window.tokens() == tokens;
-    let fullness = |&split: &Split| {
-        let members = known.iter().filter(|entry| entry.dataset == *dataset && entry.window.split == split).count();
-        (members + 1) * 10_000 / SPLIT_SHARES[split as usize]
-    };
-    let twins = known.iter().find(is_twin).map(|twin| twin.window.split);
-    twins.or_else(|| Split::ALL.into_iter().min_by_key(fullness)).unwrap_or(Split::Train)
 }

@@ -11,8 +11,11 @@ use crate::window::{Anatomy, Zones, is_symmetric};
 pub type Labels = BTreeMap<String, Value>;
 
 pub const DEFAULT_KIND: &str = "window";
+/// The styles of tracery, in the order in which they arose. Any other word is allowed too.
+pub const STYLES: [&str; 6] = ["y", "intersecting", "geometric", "reticulated", "flowing", "perpendicular"];
 /// Measurements that a user may correct.
 const COUNTS: [&str; 7] = ["width", "height", "depth", "lights", "tracery_rows", "light_rows", "sill_rows"];
+const ZONES: [&str; 3] = ["tracery_rows", "light_rows", "sill_rows"];
 /// Other keys that mean something to Lancet.
 const WORDS: [&str; 4] = ["kind", "style", "split", "symmetric"];
 const MAX_COUNT: usize = 1000;
@@ -31,6 +34,17 @@ pub enum BadLabel {
     Zones(usize),
 }
 
+impl BadLabel {
+    /// The labels that may be at fault.
+    pub(super) fn keys(&self) -> &[&'static str] {
+        match self {
+            Self::NotACount(key) => std::slice::from_ref(key),
+            Self::Zones(_) => &ZONES,
+            Self::Syntax | Self::Split | Self::MisplacedSplit => &["split"],
+        }
+    }
+}
+
 /// `KEY=VALUE` as a user types it. An empty value removes the label.
 #[derive(Clone, Debug)]
 pub struct Assignment {
@@ -43,8 +57,18 @@ impl FromStr for Assignment {
 
     fn from_str(text: &str) -> Result<Self, BadLabel> {
         let (key, value) = text.split_once('=').filter(|(key, _)| !key.trim().is_empty()).ok_or(BadLabel::Syntax)?;
+        Ok(Self::new(key, value))
+    }
+}
+
+impl Assignment {
+    pub fn new(key: &str, value: &str) -> Self {
         let known = COUNTS.iter().chain(&WORDS).find(|known| known.eq_ignore_ascii_case(key.trim()));
-        Ok(Self { key: known.unwrap_or(&key.trim()).to_string(), value: value.trim().into() })
+        Self { key: known.unwrap_or(&key.trim()).to_string(), value: value.trim().into() }
+    }
+
+    pub fn key(&self) -> &str {
+        &self.key
     }
 }
 
@@ -94,6 +118,11 @@ impl Window {
         self.labels.get("kind").map_or(DEFAULT_KIND.into(), show)
     }
 
+    /// In lower case, so that `Y` and `y` are one style.
+    pub fn style(&self) -> Option<String> {
+        self.labels.get("style").map(|style| show(style).trim().to_lowercase()).filter(|style| !style.is_empty())
+    }
+
     /// Its rows, unless the user says otherwise.
     pub fn height(&self) -> usize {
         self.count("height").unwrap_or(self.build.size()[1])
@@ -106,7 +135,10 @@ impl Window {
 
     /// As measured, with the user's corrections.
     pub fn anatomy(&self) -> Anatomy {
-        let measured = Anatomy::measure(&self.tokens());
+        self.corrected(Anatomy::measure(&self.tokens()))
+    }
+
+    fn corrected(&self, measured: Anatomy) -> Anatomy {
         Anatomy {
             width: self.count("width").unwrap_or(measured.width),
             lights: self.count("lights").unwrap_or(measured.lights),
@@ -117,10 +149,11 @@ impl Window {
 
     /// Every measurement and every label of the user's, which win.
     pub fn all_labels(&self) -> Labels {
-        let Anatomy { width, lights, zones, .. } = self.anatomy();
+        let tokens = self.tokens();
+        let Anatomy { width, lights, zones, .. } = self.corrected(Anatomy::measure(&tokens));
         let counts = [width, self.height(), self.depth(), lights, zones.tracery, zones.lights, zones.sill];
         let counts = COUNTS.into_iter().zip(counts.map(|count| Value::from(count as i64)));
-        let words = [("kind", DEFAULT_KIND.into()), ("symmetric", is_symmetric(&self.tokens()).into())];
+        let words = [("kind", DEFAULT_KIND.into()), ("symmetric", is_symmetric(&tokens).into())];
         counts.chain(words).map(|(key, value)| (key.into(), value)).chain(self.labels.clone()).collect()
     }
 
@@ -129,7 +162,7 @@ impl Window {
     }
 
     fn given_zones(&self) -> [Option<usize>; 3] {
-        ["tracery_rows", "light_rows", "sill_rows"].map(|key| self.count(key))
+        ZONES.map(|key| self.count(key))
     }
 }
 

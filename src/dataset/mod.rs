@@ -1,27 +1,51 @@
 //! A builder's windows: one text file each, in one folder for each dataset.
 
 mod catalogue;
+mod cut;
+mod duplicates;
+mod edit;
 mod file;
 mod import;
+mod inbox;
 mod labels;
+mod likeness;
+mod memo;
+mod outbox;
+mod query;
+mod splits;
+mod spreadsheet;
 mod starter;
 mod store;
+mod survey;
 #[cfg(test)]
 mod tests;
+mod trash;
 
 use std::path::PathBuf;
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-pub use catalogue::{Catalogue, DatasetName, Entry, relabel};
-pub use import::{Import, Imported};
-pub use labels::{Assignment, BadLabel, DEFAULT_KIND, Labels, show};
-pub use store::PatchStore;
+pub use catalogue::{Catalogue, DatasetName, Entry};
+pub use cut::{Cut, Source};
+pub use duplicates::{duplicates, leaks};
+pub use edit::{Edit, Edited, edit};
+pub use import::{Import, Imported, Skip};
+pub use inbox::Inbox;
+pub use labels::{Assignment, BadLabel, DEFAULT_KIND, Labels, STYLES, show};
+pub use likeness::{Likeness, Suggestion};
+pub use outbox::{Outbox, Parcel, Sent};
+pub use query::{Condition, Order, Query};
+pub use splits::{close_leaks, resplit};
+pub use spreadsheet::{read_labels, write_labels};
+pub use store::{PatchStore, Tally};
+pub use survey::Survey;
+pub use trash::{discard, restore};
 
 use crate::block::{Bounds, Build, Direction, Size};
 use crate::game::{self, DataVersion};
 use crate::text::dimensions;
-use crate::window::{Tokens, tokenise};
+use crate::window::{Design, Tokens, tokenise};
 use crate::{files, schematic};
 
 /// The largest window, as width, height and depth.
@@ -34,6 +58,8 @@ pub struct Window {
     /// The game version that the block names belong to.
     pub data_version: DataVersion,
     pub split: Split,
+    /// False for what was found or turned up by itself, until the user accepts it. Until then no model learns from it.
+    pub is_reviewed: bool,
     /// What the user said. [`Window::all_labels`] adds what can be measured.
     pub labels: Labels,
     pub provenance: Provenance,
@@ -44,13 +70,39 @@ impl Window {
         tokenise(&self.build)
     }
 
+    pub fn design(&self) -> Design {
+        Design::of(&self.tokens())
+    }
+
     /// Its blocks in today's names, whichever version's it was stored in.
-    fn upgraded(&self) -> Build {
+    pub fn upgraded(&self) -> Build {
         self.build.clone().restated(|state| game::upgrade(state, self.data_version))
+    }
+
+    /// Equal for windows of the very same blocks.
+    pub fn blocks(&self) -> blake3::Hash {
+        let upgraded = self.upgraded();
+        // This lists each state once, in order of appearance.
+        let build = upgraded.rearranged(upgraded.size(), |pos| pos);
+        let states = Vec::from_iter(build.palette().iter().map(ToString::to_string));
+        let cells = Vec::from_iter(build.cells().cells().iter().flat_map(|index| index.to_le_bytes()));
+        blake3::Hasher::new()
+            .update(format!("{:?} {}", build.size(), states.join(" ")).as_bytes())
+            .update(&cells)
+            .finalize()
+    }
+
+    /// Whether a model of `kind` learns from it, or is measured on it.
+    pub fn is_taught_as(&self, kind: &str) -> bool {
+        self.is_reviewed && self.kind().eq_ignore_ascii_case(kind)
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub fn tokens_of(entries: &[Entry]) -> Vec<Tokens> {
+    entries.par_iter().map(|entry| entry.window.tokens()).collect()
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Split {
     Train,
@@ -78,6 +130,7 @@ pub struct Provenance {
     /// The way it looked in that file.
     pub facing: Option<Direction>,
     pub builder: Option<String>,
+    /// The licence or the permission under which it is used.
     pub licence: Option<String>,
 }
 
@@ -109,12 +162,14 @@ pub enum Error {
     NoDataset { name: DatasetName, folder: PathBuf, known: String },
     #[error("there is no window called \"{0}\". `lancet list` shows the ids")]
     NoWindow(String),
+    #[error("the trash has no window called \"{0}\". `lancet trash` shows what it holds")]
+    NotInTrash(String),
     #[error("{0}: there is only air to import. Check the file and the box")]
     OnlyAir(PathBuf),
     #[error("{0}: the folder holds no schematic. Put some there, or name another")]
     NoSchematics(PathBuf),
     #[error(
-        "{path}: {} is too large for a window, whose limit is {}. Cut one out with --box",
+        "{path}: {} is too large for a window, whose limit is {}. Cut one out with --box, or many with --find or --sheet",
         dimensions(*size),
         dimensions(MAX_SIZE)
     )]

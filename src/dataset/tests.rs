@@ -23,6 +23,7 @@ fn window(build: Build) -> Window {
         build,
         data_version: crate::game::DataVersion::DEFAULT,
         split: Split::Test,
+        is_reviewed: true,
         labels: Labels::new(),
         provenance,
     }
@@ -124,21 +125,26 @@ fn the_store_cuts_each_window_once_and_outlives_damage() {
     let store = PatchStore::new(&workspace, PatchGeometry::DEFAULT);
     let windows = [LANCET, ".J#L. JF.7L #...# #...# #nnn#", "## ##"].map(drawn);
     let load = |count: usize| {
+        let Tally { patches, distinct, cut } = store.update(&windows[..count], false).unwrap();
         let stored = store.load(&windows[..count]).unwrap();
-        for (window, patches) in windows.iter().zip(&stored.patches) {
+        for (window, patches) in windows.iter().zip(&stored) {
             let mut expected = PatchGeometry::DEFAULT.cut(window);
             expected.sort_by_key(|patch| patch.origin);
             assert_eq!(*patches, expected);
         }
-        stored.cut
+        let all = stored.iter().flatten().map(|patch| &patch.tokens);
+        assert_eq!((patches, distinct), (all.clone().count(), all.collect::<HashSet<_>>().len()));
+        cut
     };
-    assert_eq!([load(2), load(3), load(3)], [2, 1, 0]);
-    assert_eq!(store.shared(&windows[0], &windows).unwrap(), [4, 2, 0]);
+    assert_eq!([load(2), load(3), load(3), load(1)], [2, 1, 0, 0]);
+    let own = PatchGeometry::DEFAULT.cut(&windows[0]);
+    let holders = store.holders(&Vec::from_iter(own.iter().map(|patch| &patch.tokens)), &windows).unwrap();
+    assert_eq!([0, 1, 2].map(|window| holders.iter().filter(|places| places.contains(&window)).count()), [4, 2, 0]);
 
-    store.retain(&windows[..1]).unwrap();
+    assert_eq!(store.update(&windows[..1], true).unwrap(), Tally { patches: 4, distinct: 4, cut: 0 });
     assert_eq!(load(3), 2);
     for file in ["conf", "db"] {
-        fs::write(workspace.patch_store().join(file), "not what sled wrote").unwrap();
+        fs::write(workspace.patch_store().join("4x4x1-2x2x1").join(file), "not what sled wrote").unwrap();
     }
     assert_eq!(load(3), 3);
 }

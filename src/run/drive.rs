@@ -60,7 +60,8 @@ fn work(workspace: &Workspace, run: &Run, options: Options) -> Result<Outcome> {
         Ok(Outcome::Stopped(step)) => Event::Stopped { step: *step },
         Err(fault) => Event::Failed { message: fault.to_string() },
     });
-    outcome.and_then(|outcome| logged.map(|()| outcome))
+    let outcome = outcome.and_then(|outcome| logged.map(|()| outcome))?;
+    run.write_card().map(|()| outcome)
 }
 
 pub(super) struct Driver<'a, 'b> {

@@ -39,6 +39,7 @@ impl Run {
         let run = Self { id: files::name(&folder), folder, settings };
         let claim = run.claim()?;
         Catalogue::snapshot(&plan.windows, &run.data())?;
+        run.write_card()?;
         files::write_toml(&run.folder.join(SETTINGS), &run.settings)?;
         Ok((run, claim))
     }

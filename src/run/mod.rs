@@ -1,5 +1,6 @@
 //! Runs. A run is a folder and a process: it can be watched, stopped and resumed by any other.
 
+mod card;
 mod child;
 mod dreaming;
 mod drive;
@@ -10,6 +11,7 @@ mod progress;
 mod sampling;
 mod settings;
 mod training;
+mod withdrawal;
 
 use std::path::PathBuf;
 
@@ -22,6 +24,7 @@ pub use progress::{Progress, State};
 pub use sampling::{export_windows, sample};
 pub use settings::{Job, Plan};
 pub use training::TrainRequest;
+pub use withdrawal::withdraw;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -45,6 +48,12 @@ pub enum Error {
     NoPreset { purpose: &'static str, name: String, known: String },
     #[error("the train split has no part of kind {0}. Import some, or label some with kind={0} and split=train")]
     NoExamples(String),
+    #[error(
+        "no accepted part of kind {0} is in the train split, and {1} still wait for a review. `lancet accept` takes them in"
+    )]
+    Unreviewed(String, usize),
+    #[error("no window is credited to \"{name}\". There are windows by: {known}")]
+    NoBuilder { name: String, known: String },
     #[error("the {loss} loss stopped being a number at step {step}. The last checkpoint is kept; try a lower rate")]
     Diverged { loss: String, step: usize },
     #[error("{path}: cannot start it: {cause}. Check that Lancet is still installed there")]

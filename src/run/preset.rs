@@ -30,7 +30,7 @@ impl Preset {
         let preset: Self = files::parse_toml(path, &files::read_text(path)?, FORMAT)?;
         let train = preset.train.iter().map(layout::Recipe::check);
         let fault = train.chain(preset.dream.iter().map(dream::Recipe::check)).find_map(|checked| checked.err());
-        let malformed = fault.map(|fault| files::Error::Malformed { path: path.into(), fault: fault.to_string() });
+        let malformed = fault.map(|fault| files::malformed(path, fault));
         malformed.map_or(Ok(preset), |fault| Err(fault.into()))
     }
 }

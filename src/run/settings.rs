@@ -69,7 +69,7 @@ impl Settings {
             Job::Train(training) => training.recipe.check(),
             Job::Dream(dreaming) => dreaming.recipe.check(),
         };
-        checked.map_err(|fault| files::Error::Malformed { path: path.into(), fault: fault.to_string() })?;
+        checked.map_err(|fault| files::malformed(path, fault))?;
         Ok(settings)
     }
 

@@ -6,7 +6,7 @@ use super::child::flag;
 use super::drive::Driver;
 use super::settings::{Plan, Training};
 use super::{Error, Job, Outcome, preset};
-use crate::dataset::{Catalogue, DEFAULT_KIND, DatasetName, Entry, PatchStore, Split};
+use crate::dataset::{Catalogue, DEFAULT_KIND, DatasetName, Entry, PatchStore, Split, close_leaks, tokens_of};
 use crate::error::Result;
 use crate::layout::Example;
 use crate::text::count;
@@ -37,20 +37,34 @@ impl TrainRequest {
         always.into_iter().chain(datasets).chain(steps).collect()
     }
 
-    /// Window files that cannot be read are left out, and passed to `on_fault`.
-    pub fn plan(&self, workspace: &Workspace, on_fault: impl FnMut(crate::files::Error)) -> Result<Plan> {
+    /// `on_warning` hears of the windows that are left out, and of those that change sides.
+    pub fn plan(&self, workspace: &Workspace, mut on_warning: impl FnMut(String)) -> Result<Plan> {
         let mut recipe = preset::train(workspace, &self.preset)?;
         recipe.set_steps(self.steps.unwrap_or(recipe.steps()));
         recipe.check()?;
 
         let Catalogue { entries: mut windows, faults } = Catalogue::load(workspace, &self.datasets)?;
-        faults.into_iter().for_each(on_fault);
+        faults.iter().for_each(|fault| on_warning(fault.to_string()));
         let kind = self.kind.trim().to_owned();
         windows.retain(|entry| entry.window.kind().eq_ignore_ascii_case(&kind));
+        let waiting = windows.extract_if(.., |entry| !entry.window.is_reviewed).count();
+        let moved = close_leaks(&mut windows).len();
         let mut datasets: Vec<_> = windows.iter().map(|entry| entry.dataset.to_string()).collect();
         datasets.dedup();
         let training = Training { kind, datasets, recipe };
-        check_examples(&training, &windows)?;
+        let checked = check_examples(&training, &windows);
+        checked.map_err(
+            |fault| if waiting > 0 { Error::Unreviewed(training.kind.clone(), waiting).into() } else { fault },
+        )?;
+        if waiting > 0 {
+            on_warning(format!("leaving out {}. `lancet accept` takes them in", count(waiting, "unreviewed window")));
+        }
+        if moved > 0 {
+            let moved = count(moved, "window");
+            on_warning(format!(
+                "{moved} must join a near duplicate in another split. `lancet split` does that for good"
+            ));
+        }
         Ok(Plan { preset: self.preset.clone(), job: Job::Train(training), windows })
     }
 }
@@ -63,8 +77,7 @@ fn check_examples(training: &Training, windows: &[Entry]) -> Result<()> {
 pub(super) fn work(workspace: &Workspace, training: &Training, driver: &mut Driver) -> Result<Outcome> {
     let windows = Catalogue::read_snapshot(&driver.run.data())?;
     check_examples(training, &windows)?;
-    let tokens: Vec<_> = windows.iter().map(|entry| entry.window.tokens()).collect();
-    let patches = PatchStore::new(workspace, training.recipe.geometry()).load(&tokens)?.patches;
+    let patches = PatchStore::new(workspace, training.recipe.geometry()).load(&tokens_of(&windows))?;
     let example = |(Entry { window, .. }, patches): (&Entry, _)| Example {
         split: window.split,
         anatomy: window.anatomy(),

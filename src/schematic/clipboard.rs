@@ -28,13 +28,18 @@ pub struct Clipboard {
 impl Clipboard {
     /// A sample or a dream.
     pub fn generated(build: &Build) -> Self {
+        Self::of(build, Some(GENERATOR))
+    }
+
+    /// Blocks in today's names, with nothing beside them.
+    pub fn of(build: &Build, author: Option<&str>) -> Self {
         Self {
             build: build.clone().restated(|state| game::upgrade(state, DataVersion::NEWEST)),
             gaps: Gaps::Air,
             entities: BTreeMap::new(),
             entity_version: None,
             source_version: None,
-            author: Some(GENERATOR.into()),
+            author: author.map(String::from),
             paste_offset: None,
             saved: SystemTime::now(),
             caveats: Vec::new(),

@@ -83,11 +83,14 @@ pub fn check_destination(path: &Path) -> Result<(), Error> {
 /// Writes a sample or a dream, for `version` if the user chose one.
 pub fn write_generated(path: &Path, build: &Build, version: Option<DataVersion>) -> Result<(), Error> {
     check_blocks(build.palette(), version)?;
-    let target = Target::new(version, None);
-    Export { sponge: SpongeVersion::default(), target }.write(path, Clipboard::generated(build)).map(drop)
+    Export::usual(Target::new(version, None)).write(path, Clipboard::generated(build)).map(drop)
 }
 
 impl Export {
+    pub fn usual(target: Target) -> Self {
+        Self { sponge: SpongeVersion::default(), target }
+    }
+
     pub fn write(self, path: &Path, clipboard: Clipboard) -> Result<Exported, Error> {
         let (bytes, exported) = self.encode(path, clipboard)?;
         files::write(path, &bytes)?;

@@ -48,7 +48,9 @@ use crate::block::{BlockState, Bounds, Build, Point, Region, Size, offset};
 use crate::game::{self, DataVersion};
 
 /// The author that generated builds state, by which they are known again.
-const GENERATOR: &str = "Lancet";
+pub const GENERATOR: &str = "Lancet";
+/// The author that stitched walls state.
+pub const STITCHER: &str = "Lancet's stitcher";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -123,6 +125,10 @@ impl Schematic {
         self.author.as_deref() == Some(GENERATOR)
     }
 
+    pub fn is_stitched(&self) -> bool {
+        self.author.as_deref() == Some(STITCHER)
+    }
+
     /// The file's coordinates of the user's 0,0,0.
     fn zero(&self) -> Point {
         if self.format == Format::Anvil { [0; 3] } else { self.extent.min }
@@ -138,6 +144,11 @@ impl Schematic {
 
     pub fn size(&self) -> Size {
         self.selection.size()
+    }
+
+    /// The user's box for a `region` of [`Self::build`].
+    pub fn locate(&self, region: Region) -> Bounds {
+        Bounds::at(offset(self.selection().min, region.min.map(|n| n as i64)), region.size())
     }
 
     /// The minimum corner of the selection, in the file's own coordinates.

@@ -84,10 +84,10 @@ pub fn help(frame: &mut Frame, screen: Screen) {
         let names = Vec::from_iter(binding.key_names()).join(" ");
         Line::from_iter([Span::styled(format!("{names:<10}"), ACCENT), binding.help.into()])
     };
-    let lines: Vec<_> = keys::bindings(screen).map(line).collect();
+    let lines: Vec<_> = keys::bindings(screen).filter(|binding| !binding.help.is_empty()).map(line).collect();
     let rows = lines.len().div_ceil(2);
     let inside = dialog(frame, &format!("Keys in {}", screen.name()), "Esc close", rows);
-    let columns: [_; 2] = Layout::horizontal([Constraint::Fill(4), Constraint::Fill(3)]).areas(inside);
+    let columns: [_; 2] = Layout::horizontal([Constraint::Fill(1); 2]).areas(inside);
     for (lines, column) in lines.chunks(rows).zip(columns) {
         frame.render_widget(Text::from(lines.to_vec()), column);
     }

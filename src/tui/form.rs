@@ -16,6 +16,7 @@ use tui_input::backend::crossterm::EventHandler;
 
 use super::chrome::{self, DIALOG_TEXT};
 use super::colours::{ACCENT, FAULT, QUIET};
+use crate::files;
 use crate::text::printable;
 
 const LABEL_WIDTH: u16 = 14;
@@ -70,6 +71,13 @@ impl Form {
         self.text(label).map(|text| text.parse().map_err(|fault| anyhow!("{label}: {fault}"))).transpose()
     }
 
+    /// With commas between them.
+    pub fn list<T: FromStr<Err: Display>>(&self, label: &str) -> Result<Vec<T>> {
+        let text = self.text(label).unwrap_or_default();
+        let items = text.split(',').map(str::trim).filter(|item| !item.is_empty());
+        items.map(|item| item.parse().map_err(|fault| anyhow!("{label}: {fault}"))).collect()
+    }
+
     pub fn number<T: FromStr>(&self, label: &str) -> Result<Option<T>> {
         self.text(label).map(|text| text.parse().map_err(|_| anyhow!("{label} must be a whole number"))).transpose()
     }
@@ -80,8 +88,7 @@ impl Form {
         let path = PathBuf::from(
             ['\'', '"'].iter().find_map(|&quote| text.strip_prefix(quote)?.strip_suffix(quote)).unwrap_or(&text),
         );
-        let from_home = path.strip_prefix("~").ok().and_then(|rest| Some(std::env::home_dir()?.join(rest)));
-        from_home.or(Some(path))
+        Some(files::from_home(path))
     }
 
     pub fn press(&mut self, key: KeyEvent) {

@@ -72,6 +72,12 @@ impl Gallery {
         self.cursor = step.from(self.cursor, self.tiles.len(), self.page);
     }
 
+    /// There must be one.
+    pub fn remove_chosen(&mut self) {
+        self.tiles.remove(self.cursor);
+        self.cursor = self.cursor.min(self.tiles.len().saturating_sub(1));
+    }
+
     /// Such as `3 of 62`.
     pub fn place(&self) -> String {
         format!("{} of {}", self.tiles.len().min(self.cursor + 1), self.tiles.len())

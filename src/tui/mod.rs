@@ -11,6 +11,8 @@ mod curves;
 mod form;
 mod gallery;
 mod keys;
+mod lens;
+mod page;
 mod requests;
 mod runs;
 mod samples;

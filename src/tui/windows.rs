@@ -1,5 +1,7 @@
 //! The Windows screen: the datasets as a gallery, and one window with its zones and labels.
 
+use std::collections::HashMap;
+
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Margin, Rect};
 use ratatui::style::Style;
@@ -8,6 +10,7 @@ use ratatui::text::{Line, Span, Text};
 use super::colours::{ACCENT, CHOSEN, QUIET};
 use super::gallery::{Gallery, Tile};
 use super::keys::Move;
+use super::lens::{Lens, Shown};
 use super::{Colours, chrome};
 use crate::dataset::{DatasetName, Entry, Window, show};
 use crate::text::{count, printable};
@@ -26,25 +29,58 @@ pub struct Windows {
     entries: Vec<Entry>,
     /// The dataset on show, or `None` for all.
     dataset: Option<DatasetName>,
+    /// Shown in place of the whole dataset.
+    lens: Option<Lens>,
+    /// One for each tile of the gallery.
+    shown: Vec<Shown>,
     pub gallery: Gallery,
 }
 
 impl Windows {
-    /// Shows `entries`, with the cursor on the window called `id`, or else where it was.
+    /// Takes in `entries`, and turns to the window called `id`. Without one, the cursor and any lens stay.
     pub fn load(&mut self, entries: Vec<Entry>, id: Option<&str>) {
-        let wanted = entries.iter().find(|entry| Some(entry.id.as_str()) == id);
-        let path = wanted.or(self.chosen()).map(|entry| entry.path.clone());
-        let dataset = wanted.map(|entry| entry.dataset.clone()).or(self.dataset.take());
+        let wanted = entries.iter().find(|entry| Some(entry.id.as_str()) == id).map(|entry| entry.dataset.clone());
         self.entries = entries;
-        self.show(dataset.filter(|name| self.entries.iter().any(|entry| entry.dataset == *name)));
-        let place = self.shown().position(|entry| Some(&entry.path) == path.as_ref());
-        self.gallery.cursor = place.unwrap_or(0);
+        if wanted.is_some() || self.lens.is_none() {
+            let dataset = wanted.or(self.dataset.take());
+            let id = id.map(String::from).or(self.chosen().map(|shown| shown.entry.id.clone()));
+            self.show(dataset.filter(|name| self.entries.iter().any(|entry| entry.dataset == *name)), id.as_deref());
+        }
     }
 
-    /// Takes in a window whose labels have changed.
-    pub fn update(&mut self, changed: Entry) {
-        if let Some(entry) = self.entries.iter_mut().find(|entry| entry.path == changed.path) {
-            *entry = changed;
+    pub fn look_through(&mut self, lens: Lens, shown: Vec<Shown>, id: Option<&str>) {
+        self.lens = Some(lens);
+        self.arrange(shown, id);
+    }
+
+    /// Back to the whole dataset.
+    pub fn put_lens_down(&mut self) {
+        let id = self.chosen().map(|shown| shown.entry.id.clone());
+        self.show(self.dataset.clone(), id.as_deref());
+    }
+
+    /// Takes in windows whose labels have changed.
+    pub fn update(&mut self, changed: impl Iterator<Item = Entry>) {
+        let changed = HashMap::<_, _>::from_iter(changed.map(|entry| (entry.path.clone(), entry)));
+        for entry in &mut self.entries {
+            changed.get(&entry.path).inspect(|changed| entry.clone_from(changed));
+        }
+        for (shown, tile) in self.shown.iter_mut().zip(&mut self.gallery.tiles) {
+            let Some(entry) = changed.get(&shown.entry.path) else { continue };
+            shown.entry = entry.clone();
+            // A suggestion must not overrule what the user has said since.
+            if let (Some(Lens::Suggestions), Some(style)) = (&self.lens, entry.window.style()) {
+                (shown.note, shown.style) = (Some(format!("✓ {style}")), None);
+            }
+            tile.caption = shown.caption();
+        }
+    }
+
+    pub fn remove_chosen(&mut self) {
+        if self.gallery.cursor < self.shown.len() {
+            let gone = self.shown.remove(self.gallery.cursor).entry;
+            self.entries.retain(|entry| entry.path != gone.path);
+            self.gallery.remove_chosen();
         }
     }
 
@@ -52,15 +88,27 @@ impl Windows {
         self.dataset.as_ref()
     }
 
-    pub fn chosen(&self) -> Option<&Entry> {
-        self.shown().nth(self.gallery.cursor)
+    pub fn lens(&self) -> Option<&Lens> {
+        self.lens.as_ref()
+    }
+
+    pub fn shows_trash(&self) -> bool {
+        matches!(self.lens, Some(Lens::Trash))
+    }
+
+    pub fn chosen(&self) -> Option<&Shown> {
+        self.shown.get(self.gallery.cursor)
+    }
+
+    pub fn entries_shown(&self) -> Vec<Entry> {
+        self.shown.iter().map(|shown| shown.entry.clone()).collect()
     }
 
     pub fn switch(&mut self, step: Move) {
         let choices = self.choices();
         let current = choices.iter().position(|choice| *choice == self.dataset).unwrap_or(0);
         let ahead = if step == Move::Left { choices.len() - 1 } else { 1 };
-        self.show(choices[(current + ahead) % choices.len()].clone());
+        self.show(choices[(current + ahead) % choices.len()].clone(), None);
     }
 
     fn choices(&self) -> Vec<Option<DatasetName>> {
@@ -70,14 +118,18 @@ impl Windows {
         choices
     }
 
-    fn shown(&self) -> impl Iterator<Item = &Entry> {
-        self.entries.iter().filter(|entry| self.dataset.as_ref().is_none_or(|name| *name == entry.dataset))
+    fn show(&mut self, dataset: Option<DatasetName>, id: Option<&str>) {
+        let members = self.entries.iter().filter(|entry| dataset.as_ref().is_none_or(|name| *name == entry.dataset));
+        self.arrange(members.cloned().map(Shown::plain).collect(), id);
+        (self.dataset, self.lens) = (dataset, None);
     }
 
-    fn show(&mut self, dataset: Option<DatasetName>) {
-        self.dataset = dataset;
-        self.gallery =
-            Gallery::new(self.shown().map(|entry| Tile::new(entry.id.clone(), entry.window.build.clone())).collect());
+    fn arrange(&mut self, shown: Vec<Shown>, id: Option<&str>) {
+        self.gallery = Gallery::new(
+            shown.iter().map(|shown| Tile::new(shown.caption(), shown.entry.window.build.clone())).collect(),
+        );
+        self.gallery.cursor = shown.iter().position(|shown| Some(shown.entry.id.as_str()) == id).unwrap_or(0);
+        self.shown = shown;
     }
 
     pub fn draw(&mut self, frame: &mut Frame, area: Rect, colours: Colours) {
@@ -87,15 +139,19 @@ impl Windows {
             let style = if choice == self.dataset { CHOSEN } else { Style::new() };
             Span::styled(format!(" {} ", choice.map_or("all".into(), |name| printable(&name.to_string()))), style)
         };
-        let inside =
-            chrome::panel(frame, left, Line::from_iter(self.choices().into_iter().map(tab)), &self.gallery.place());
+        let (title, keys) = match &self.lens {
+            Some(lens) => (chrome::title(&lens.title()).into(), lens.keys()),
+            None => (Line::from_iter(self.choices().into_iter().map(tab)), "] dataset"),
+        };
+        let inside = chrome::panel(frame, left, title, &format!("{keys} · {}", self.gallery.place()));
         self.gallery.draw(inside, colours, frame.buffer_mut());
 
-        let Some((entry, tile)) = self.chosen().zip(self.gallery.chosen()) else {
-            return chrome::invitation(frame, inside, "There is no window to show. Press i to import some.");
+        let Some((shown @ Shown { entry, .. }, tile)) = self.chosen().zip(self.gallery.chosen()) else {
+            let advice = if self.lens.is_some() { "Esc goes back." } else { "Press i to import some." };
+            return chrome::invitation(frame, inside, &format!("There is no window to show. {advice}"));
         };
         let inside = chrome::panel(frame, right, chrome::title(&entry.id), "");
-        let facts = facts(entry, inside.width.saturating_sub(2));
+        let facts = facts(shown, inside.width.saturating_sub(2));
         let room = inside.height.saturating_sub(facts.len() as u16 + 1);
         let height = tile.canvas().fit((inside.width.saturating_sub(ZONE_WIDTH), room).into()).height;
         let height = if usize::from(height) < tile.build.size()[1].min(LEAST_PICTURE) { 0 } else { height };
@@ -125,7 +181,7 @@ fn brackets(Zones { tracery, lights, sill }: Zones, rows: u16) -> Vec<String> {
     ["tracery", "lights", "sill"].into_iter().zip(ends.windows(2)).flat_map(bracket).collect()
 }
 
-fn facts(Entry { dataset, window, .. }: &Entry, width: u16) -> Vec<Line<'static>> {
+fn facts(Shown { entry: Entry { dataset, window, .. }, style, .. }: &Shown, width: u16) -> Vec<Line<'static>> {
     let Window { split, labels, provenance, .. } = window;
     let (anatomy, height, depth) = (window.anatomy(), window.height(), window.depth());
     let Zones { tracery, lights, sill } = anatomy.zones;
@@ -152,5 +208,9 @@ fn facts(Entry { dataset, window, .. }: &Entry, width: u16) -> Vec<Line<'static>
         let values = chrome::wrapped(&value, width.saturating_sub(9));
         names.zip(values).map(|(name, value)| Line::from_iter([Span::styled(name, QUIET), value.into()]))
     };
-    measured.into_iter().chain(own).chain(source).flat_map(lines).collect()
+    let waiting = [
+        (!window.is_reviewed).then(|| ("review", "a accepts it, D trashes it".into())),
+        style.as_ref().map(|style| ("style", format!("perhaps {style}: a agrees, e corrects"))),
+    ];
+    waiting.into_iter().flatten().chain(measured).chain(own).chain(source).flat_map(lines).collect()
 }

@@ -1,5 +1,6 @@
 //! Guessing which way a window in a build looks out.
 
+use super::find::Axis;
 use super::{Token, Tokens};
 use crate::block::{Direction, Pos, Region, positions};
 
@@ -9,14 +10,24 @@ const REACH: isize = 6;
 /// The outward side of the window in `region` of a build's `tokens`.
 ///
 /// The wall is thin across the window, and outside is the side with more open sky. Where that
-/// does not settle it, as in a file that holds only the window, stairs slope down outwards.
+/// does not settle it, as in a file that holds only the window, stairs slope down outwards, and glass is set back.
 pub fn guess_facing(tokens: &Tokens, region: Region) -> Direction {
+    let sides = sides(tokens, region);
+    outward(tokens, region, sides).unwrap_or(sides[1])
+}
+
+/// The two ways that it may face.
+pub(super) fn sides(tokens: &Tokens, region: Region) -> [Direction; 2] {
     let [width, _, length] = region.size();
     let faces_x = (length, sight_lines(tokens, region, 0)) > (width, sight_lines(tokens, region, 2));
-    // Of equal sides `max_by_key` takes the last.
-    let sides = if faces_x { [Direction::West, Direction::East] } else { [Direction::North, Direction::South] };
-    let outwardness = |&side: &Direction| (open_sky(tokens, region, side), slopes(tokens, region, side));
-    sides.into_iter().max_by_key(outwardness).unwrap_or(Direction::South)
+    if faces_x { Axis::X } else { Axis::Z }.sides()
+}
+
+/// Which of its two `sides` it looks out of, unless they are alike.
+pub(super) fn outward(tokens: &Tokens, region: Region, sides: [Direction; 2]) -> Option<Direction> {
+    let [a, b] =
+        sides.map(|side| (open_sky(tokens, region, side), slopes(tokens, region, side), recess(tokens, region, side)));
+    (a != b).then_some(sides[usize::from(b > a)])
 }
 
 fn cells(region: Region) -> impl Iterator<Item = Pos> {
@@ -38,12 +49,7 @@ fn sight_lines(tokens: &Tokens, region: Region, axis: usize) -> usize {
 /// How many columns in front of `side` have nothing overhead, from the window's middle upwards.
 fn open_sky(tokens: &Tokens, region: Region, side: Direction) -> usize {
     let middle = region.min[1].midpoint(region.max[1]);
-    let (axis, edge) = match side {
-        Direction::North => (2, region.min[2]),
-        Direction::South => (2, region.max[2]),
-        Direction::West => (0, region.min[0]),
-        Direction::East => (0, region.max[0]),
-    };
+    let (axis, edge) = edge(region, side);
     let is_open = |[x, y, z]: Pos| (y..tokens.size()[1]).all(|y| tokens[[x, y, z]] == Token::Air);
     cells(region)
         .filter(|pos| pos[1] == middle && pos[axis] == edge)
@@ -55,6 +61,23 @@ fn open_sky(tokens: &Tokens, region: Region, side: Direction) -> usize {
 fn slopes(tokens: &Tokens, region: Region, side: Direction) -> usize {
     let inward = side.opposite();
     cells(region).filter(|&pos| [Token::StairBottom(inward), Token::StairTop(inward)].contains(&tokens[pos])).count()
+}
+
+/// How far all of its glass lies from `side`.
+fn recess(tokens: &Tokens, region: Region, side: Direction) -> usize {
+    let (axis, edge) = edge(region, side);
+    let glass = cells(region).filter(|&pos| matches!(tokens[pos], Token::Pane | Token::Glass));
+    glass.map(|pos| pos[axis].abs_diff(edge)).sum()
+}
+
+/// The axis that `side` looks along, and where the region ends on it.
+fn edge(region: Region, side: Direction) -> (usize, usize) {
+    match side {
+        Direction::North => (2, region.min[2]),
+        Direction::South => (2, region.max[2]),
+        Direction::West => (0, region.min[0]),
+        Direction::East => (0, region.max[0]),
+    }
 }
 
 #[cfg(test)]

@@ -3,20 +3,28 @@
 //! A window faces south: its viewer has east on the right and sees the layer with the highest z.
 
 mod anatomy;
+mod design;
 mod facing;
+mod find;
 mod material;
 mod patch;
+mod sheet;
+pub mod stitch;
 mod token;
 
 pub use anatomy::{Anatomy, Zones};
+pub use design::{Design, Difference};
 pub use facing::guess_facing;
+pub use find::{Proposal, find};
 pub use material::materialise;
 pub use patch::{Patch, PatchGeometry};
+pub use sheet::split_sheet;
 pub use token::Token;
 
 use crate::block::{BlockState, Build, Grid};
 
 pub type Tokens = Grid<Token>;
+pub type Digest = [u8; 16];
 
 /// How likely each token is in one cell, by [`Token::index`].
 pub type Chances = [f32; Token::COUNT];
@@ -43,10 +51,37 @@ pub fn is_symmetric(tokens: &Tokens) -> bool {
     tokens.iter().all(|([x, y, z], token)| token.mirrored() == tokens[[last - x, y, z]])
 }
 
-/// A window one block thick from rows of [`Token::glyph`]s, top first, parted by white space.
-#[cfg(test)]
+/// With east and west exchanged.
+pub fn mirrored(tokens: &Tokens) -> Tokens {
+    let last = tokens.size()[0] - 1;
+    Grid::from_fn(tokens.size(), |[x, y, z]| tokens[[last - x, y, z]].mirrored())
+}
+
+/// With front and back exchanged.
+fn reversed(tokens: &Tokens) -> Tokens {
+    let last = tokens.size()[2] - 1;
+    Grid::from_fn(tokens.size(), |[x, y, z]| tokens[[x, y, last - z]].reversed())
+}
+
+/// The [`Token::index`] of each cell.
+pub fn token_bytes(tokens: &Tokens) -> Vec<u8> {
+    tokens.cells().iter().map(|token| token.index() as u8).collect()
+}
+
+/// Names a window or a patch by its tokens. No side of either exceeds a byte.
+pub fn digest(tokens: &Tokens) -> Digest {
+    let mut digest = Digest::default();
+    let size = tokens.size().map(|extent| extent as u8);
+    blake3::Hasher::new().update(&size).update(&token_bytes(tokens)).finalize_xof().fill(&mut digest);
+    digest
+}
+
+/// Tokens from rows of [`Token::glyph`]s, top first, parted by white space. A `/` starts the next layer back.
+///
+/// It is for drawings in the code, which must be whole boxes.
 pub fn drawn(text: &str) -> Tokens {
-    let token = |glyph| Token::ALL.into_iter().find(|token| token.glyph() == glyph).unwrap();
-    let rows: Vec<Vec<Token>> = text.split_whitespace().rev().map(|row| row.chars().map(token).collect()).collect();
-    Grid::from_fn([rows[0].len(), rows.len(), 1], |[x, y, _]| rows[y][x])
+    let token = |glyph| Token::ALL.into_iter().find(|token| token.glyph() == glyph).unwrap_or(Token::Unknown);
+    let rows = |layer: &str| Vec::from_iter(layer.split_whitespace().rev().map(|row| row.chars().map(token).collect()));
+    let layers: Vec<Vec<Vec<Token>>> = text.rsplit('/').map(rows).collect();
+    Grid::from_fn([layers[0][0].len(), layers[0].len(), layers.len()], |[x, y, z]| layers[z][y][x])
 }

@@ -1,5 +1,7 @@
 //! Cutting a window into overlapping patches.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Token, Tokens};
@@ -35,6 +37,8 @@ pub struct Patch {
 impl PatchGeometry {
     /// The post's.
     pub const DEFAULT: Self = Self { size: [4, 4, 1], stride: [2, 2, 1] };
+    /// Small enough that windows of one style share some.
+    pub const FINE: Self = Self { size: [3, 3, 1], stride: [1, 1, 1] };
     const MAX_SIDE: usize = 32;
 
     pub fn new(size: Size, stride: Size) -> Result<Self, BadGeometry> {
@@ -57,6 +61,11 @@ impl PatchGeometry {
         (0..last).step_by(self.stride[axis]).chain([last]).collect()
     }
 
+    /// How many patches a window of `size` has.
+    pub fn count(self, size: Size) -> usize {
+        (0..3).map(|axis| size[axis].saturating_sub(self.size[axis]).div_ceil(self.stride[axis]) + 1).product()
+    }
+
     /// A window smaller than a patch is padded with air to the right, below and behind.
     pub fn cut(self, tokens: &Tokens) -> Vec<Patch> {
         let [_, height, depth] = tokens.size();
@@ -74,6 +83,14 @@ impl PatchGeometry {
         positions(starts.each_ref().map(Vec::len))
             .map(|index| patch([0, 1, 2].map(|axis| starts[axis][index[axis]])))
             .collect()
+    }
+}
+
+/// `4x4x1-2x2x1`.
+impl fmt::Display for PatchGeometry {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let [size, stride] = [self.size, self.stride].map(|[x, y, z]| format!("{x}x{y}x{z}"));
+        write!(f, "{size}-{stride}")
     }
 }
 

@@ -133,18 +133,29 @@ impl Token {
 
     /// With east and west exchanged.
     pub fn mirrored(self) -> Self {
-        let flip = |facing: Direction| if facing.is_across(North) { facing.opposite() } else { facing };
+        match self {
+            Self::WallEast => Self::WallWest,
+            Self::WallWest => Self::WallEast,
+            Self::WallPostEast => Self::WallPostWest,
+            Self::WallPostWest => Self::WallPostEast,
+            other => other.flipped_across(North),
+        }
+    }
+
+    /// With north and south exchanged.
+    pub fn reversed(self) -> Self {
+        self.flipped_across(East)
+    }
+
+    fn flipped_across(self, kept: Direction) -> Self {
+        let flip = |facing: Direction| if facing.is_across(kept) { facing.opposite() } else { facing };
         match self {
             Self::StairBottom(facing) => Self::StairBottom(flip(facing)),
             Self::StairTop(facing) => Self::StairTop(flip(facing)),
             Self::GateClosed(facing) => Self::GateClosed(flip(facing)),
             Self::GateOpen(facing) => Self::GateOpen(flip(facing)),
             Self::TrapOpen(facing) => Self::TrapOpen(flip(facing)),
-            Self::WallEast => Self::WallWest,
-            Self::WallWest => Self::WallEast,
-            Self::WallPostEast => Self::WallPostWest,
-            Self::WallPostWest => Self::WallPostEast,
-            symmetric => symmetric,
+            unturned => unturned,
         }
     }
 

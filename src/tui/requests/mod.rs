@@ -1,29 +1,25 @@
 //! Each form: its fields, and the task that they describe.
 
+mod curation;
+
 use anyhow::{Context as _, Result};
+
+pub use curation::{filter, folders, import, label, split, spreadsheet, withdraw};
 
 use super::Context;
 use super::form::{Field, Form};
 use super::tasks::{Done, Task};
 use crate::block::{Build, Transform};
-use crate::dataset::{self, Assignment, DEFAULT_KIND, DatasetName, Entry, Import, show};
+use crate::dataset::{DEFAULT_KIND, DatasetName};
 use crate::run::{self, DreamRequest, Run, TrainRequest, flag, preset};
 use crate::schematic::{Conversion, Target};
-use crate::text::{count, printable, slug};
+use crate::text::{count, slug};
+use crate::wall::{DEFAULT_BUTTRESS, DEFAULT_PARAPET, StitchRequest};
 use crate::{files, layout};
 
-const OWN_DATASET: &str = "mine";
 const SAMPLES: usize = 16;
-/// The labels that have a field of their own, with the field's name.
-const LABELS: [(&str, &str); 7] = [
-    ("Style", "style"),
-    ("Kind", "kind"),
-    ("Split", "split"),
-    ("Lights", "lights"),
-    ("Width", "width"),
-    ("Tracery rows", "tracery_rows"),
-    ("Sill rows", "sill_rows"),
-];
+/// The post's wall.
+const WALL: [(&str, usize); 4] = [("Windows", 3), ("Width", 5), ("Height", 19), ("Sections", 2)];
 
 type Answer = dyn Fn(&Form, &Context) -> Result<Task>;
 
@@ -43,36 +39,6 @@ impl Question {
     }
 }
 
-pub fn import(context: &Context) -> Question {
-    let inbox = context.workspace.schematics();
-    let fields = [
-        Field::new("File", format!("a schematic, a folder or a world; empty for yours in {}", inbox.display())),
-        Field::new("Dataset", OWN_DATASET),
-        Field::new("Box", "X0,Y0,Z0,X1,Y1,Z1; empty for the whole build"),
-        Field::new("Facing", "north, east, south or west; empty to guess"),
-        Field::new("Builder", "the file's author"),
-        Field::new("Licence", "the terms on which you use it"),
-    ];
-    Question::new(Form::new("Import windows", fields), move |form, context| {
-        let named = form.path("File");
-        if named.is_none() {
-            std::fs::create_dir_all(&inbox).map_err(files::writing(&inbox))?;
-        }
-        let import = Import {
-            dataset: form.parsed("Dataset")?.map_or_else(|| OWN_DATASET.parse().map_err(anyhow::Error::msg), Ok)?,
-            region: form.parsed("Box")?,
-            facing: form.parsed("Facing")?,
-            builder: form.text("Builder"),
-            licence: form.text("Licence"),
-            labels: Vec::new(),
-            skips_generated: named.is_none(),
-        };
-        let (path, workspace) = (named.unwrap_or(inbox.clone()), context.workspace.clone());
-        Ok(Task::here(move || Ok(Done::Imported(import.run(&workspace, &[path])?))))
-    })
-}
-
-/// The user's own labels are filled in. Measured ones are hints, and clearing a field goes back to them.
 pub fn convert() -> Question {
     let fields = [
         Field::new("File", "a schematic of any kind, or a world"),
@@ -96,34 +62,6 @@ pub fn convert() -> Question {
     })
 }
 
-pub fn label(entry: &Entry) -> Question {
-    let (Entry { id, window, .. }, all) = (entry.clone(), entry.window.all_labels());
-    let own = |key| {
-        if key == "split" { window.split.name().into() } else { window.labels.get(key).map(show).unwrap_or_default() }
-    };
-    let before = LABELS.map(|(_, key)| own(key));
-    let hint = |key| match key {
-        "style" => "y, intersecting, geometric, reticulated, flowing, …".into(),
-        "split" => "train, validation or test".into(),
-        _ if window.labels.contains_key(key) => "as measured".into(),
-        _ => all.get(key).map(show).unwrap_or_default(),
-    };
-    let fields = LABELS.iter().zip(&before).map(|(&(name, key), value)| Field::new(name, hint(key)).holding(value));
-    let fields = Vec::from_iter(fields.chain([Field::new("Other", "KEY=VALUE sets any label; KEY= removes it")]));
-
-    Question::new(Form::new(format!("Label {id}"), fields), move |form, context| {
-        let typed =
-            LABELS.iter().zip(&before).map(|((name, key), before)| (key, before, form.text(name).unwrap_or_default()));
-        let changed =
-            typed.filter(|(_, before, now)| printable(before) != *now).map(|(key, _, now)| format!("{key}={now}"));
-        let assignments =
-            changed.chain(form.text("Other")).map(|text| text.parse()).collect::<Result<Vec<Assignment>, _>>()?;
-        window.clone().relabelled(&assignments)?;
-        let (workspace, id) = (context.workspace.clone(), id.clone());
-        Ok(Task::here(move || Ok(Done::Labelled(dataset::relabel(&workspace, &id, &assignments)?.into()))))
-    })
-}
-
 pub fn train(shown: Option<&DatasetName>, seed: u64) -> Question {
     let fields = [
         Field::new("Datasets", "names with commas between; empty for all")
@@ -135,14 +73,13 @@ pub fn train(shown: Option<&DatasetName>, seed: u64) -> Question {
     ];
     let shown = shown.cloned();
     Question::new(Form::new("Train a window model", fields), move |form, context| {
-        let names = form.text("Datasets").unwrap_or_default();
         let datasets = match &shown {
             // Its own name may hold a comma.
-            Some(shown) if shown.to_string() == names => Ok(vec![shown.clone()]),
-            _ => names.split(',').filter(|name| !name.trim().is_empty()).map(str::parse).collect(),
+            Some(shown) if Some(shown.to_string()) == form.text("Datasets") => vec![shown.clone()],
+            _ => form.list("Datasets")?,
         };
         let request = TrainRequest {
-            datasets: datasets.map_err(anyhow::Error::msg)?,
+            datasets,
             kind: form.text("Kind").unwrap_or(DEFAULT_KIND.into()),
             preset: form.text("Preset").unwrap_or(preset::DEFAULT_TRAIN.into()),
             steps: form.number("Steps")?,
@@ -214,6 +151,48 @@ pub fn sample(model: Option<&Run>, seed: u64) -> Result<Question> {
         let source = format!("{}, seed {}", run.id, request.seed);
         Ok(Task::here(move || Ok(Done::Sampled { source, builds: run::sample(&run, &request, device)? })))
     }))
+}
+
+pub fn stitch(context: &Context, shown: Option<&DatasetName>, seed: u64) -> Question {
+    let usual = context.workspace.schematics().join("wall.schem");
+    let source = shown.map_or("all datasets".into(), ToString::to_string);
+    let parts = [
+        Field::new("Buttress", format!("{DEFAULT_BUTTRESS}; or stepped, none, an id or a file")),
+        Field::new("Parapet", format!("{DEFAULT_PARAPET}; or battlement, none, an id or a file")),
+        Field::new("Course", "none; or cornice, an id or a file"),
+        Field::new("Use windows", format!("ids or files, a storey each; empty draws from {source}")),
+        Field::new("Or sample", "the id of a training run"),
+        Field::new("File", usual.display().to_string()),
+        Field::new("Seed", seed.to_string()),
+    ];
+    let fields =
+        Vec::from_iter(WALL.map(|(name, number)| Field::new(name, number.to_string())).into_iter().chain(parts));
+    let datasets = Vec::from_iter(shown.cloned());
+    Question::new(Form::new("Stitch a wall", fields), move |form, context| {
+        let [windows, width, height, sections] =
+            WALL.map(|(name, usual)| form.number(name).map(|typed| typed.unwrap_or(usual)));
+        let part = |name| form.path(name).map(|path| path.display().to_string());
+        let request = StitchRequest {
+            windows: windows?,
+            width: width?,
+            height: height?,
+            sections: sections?,
+            buttress: part("Buttress").or(Some(DEFAULT_BUTTRESS.into())),
+            parapet: part("Parapet").unwrap_or(DEFAULT_PARAPET.into()),
+            course: part("Course"),
+            named: form.list("Use windows")?,
+            datasets: datasets.clone(),
+            run: form.text("Or sample"),
+            out: files::unused(&form.path("File").unwrap_or(usual.clone())),
+            force: false,
+            game_version: None,
+        };
+        let (Context { workspace, device, .. }, seed) = (context.clone(), form.number("Seed")?.unwrap_or(seed));
+        Ok(Task::here(move || {
+            let wall = request.stitch(&workspace, seed, device)?;
+            Ok(Done::Stitched { exported: request.write(&workspace, &wall.build)?, path: request.out, wall })
+        }))
+    })
 }
 
 pub fn export(context: &Context, builds: Vec<Build>) -> Result<Question> {

@@ -1,7 +1,10 @@
-//! The workbench's state, and how keys and finished tasks change it.
+//! The workbench's state, and how keys change it.
+
+mod curation;
+mod news;
 
 use std::collections::{HashMap, VecDeque};
-use std::path::Path;
+use std::time::Instant;
 
 use anyhow::{Context as _, Result};
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
@@ -11,19 +14,18 @@ use ratatui::text::Text;
 
 use super::form::Form;
 use super::keys::{self, Action, Request, Screen};
+use super::page::Page;
 use super::requests::{self, Question};
 use super::runs::Runs;
 use super::samples::Samples;
-use super::tasks::{Done, Task, Tasks};
+use super::tasks::{Task, Tasks};
 use super::windows::Windows;
 use super::{Colours, Context, chrome};
-use crate::dataset::{Catalogue, Imported};
-use crate::files;
-use crate::schematic::Caveat;
-use crate::text::count;
+use crate::dataset::{Catalogue, Cut, Inbox};
 
 enum Dialog {
     Help,
+    Page(Page),
     Question(Request, Question),
 }
 
@@ -42,28 +44,33 @@ pub struct App {
     notice: Option<String>,
     /// Each is shown until it is dismissed.
     faults: VecDeque<String>,
-    /// How many batches were sampled. Each gets the next seed.
+    /// How many batches were sampled and walls stitched. Each gets the next seed.
     batches: u64,
     /// How often the user has asked to quit. The second time does not wait for tasks.
     quits: usize,
+    last_key: Option<Instant>,
+    /// The ids in the trash of the windows that were deleted here, in order.
+    discarded: Vec<String>,
 }
 
 impl App {
     pub fn new(context: Context, colours: Colours) -> Result<Self> {
         let mut app = Self {
+            tasks: Tasks::watching(Inbox::open(context.workspace.clone())),
             context,
             colours,
             screen: Screen::Windows,
             windows: Windows::default(),
             runs: Runs::default(),
             samples: Samples::default(),
-            tasks: Tasks::new(),
             dialog: None,
             answered: HashMap::new(),
             notice: None,
             faults: VecDeque::new(),
             batches: 0,
             quits: 0,
+            last_key: None,
+            discarded: Vec::new(),
         };
         app.reload(None)?;
         app.faults.extend(app.runs.refresh(&app.context.workspace)?);
@@ -75,7 +82,7 @@ impl App {
     }
 
     pub fn press(&mut self, key: KeyEvent) {
-        self.notice = None;
+        (self.notice, self.last_key) = (None, Some(Instant::now()));
         let has_control = key.modifiers.contains(KeyModifiers::CONTROL);
         if key.code == KeyCode::Char('c') && has_control {
             self.quits += 1;
@@ -86,8 +93,13 @@ impl App {
                 _ => {}
             }
         } else if let Some(dialog) = self.dialog.take() {
-            if let Dialog::Question(request, question) = dialog {
-                self.fill_in(request, question, key);
+            match (dialog, keys::action(self.screen, key.code)) {
+                (Dialog::Question(request, question), _) => self.fill_in(request, question, key),
+                (Dialog::Page(mut page), Some(Action::Go(step))) => {
+                    page.go(step);
+                    self.dialog = Some(Dialog::Page(page));
+                }
+                _ => {}
             }
         } else if let Some(action) = keys::action(self.screen, key.code).filter(|_| !has_control) {
             let outcome = self.act(action);
@@ -106,9 +118,17 @@ impl App {
             },
             Action::Dataset(step) => self.windows.switch(step),
             Action::Ask(request) => self.ask(request)?,
+            Action::Look(sight) => self.look(sight)?,
+            Action::Back => self.windows.put_lens_down(),
+            Action::Accept => self.accept()?,
+            Action::Discard => self.discard()?,
+            Action::Restore => self.restore()?,
+            Action::Survey => self.survey()?,
+            Action::Card => self.show_card()?,
+            Action::Send => self.send()?,
             Action::Stop => self.command_run("stop")?,
             Action::Resume => self.command_run("resume")?,
-            Action::Reload => self.reload(None)?,
+            Action::Reload => self.refresh(None)?,
             Action::Help => self.dialog = Some(Dialog::Help),
             Action::Quit => self.quits += 1,
         }
@@ -118,9 +138,18 @@ impl App {
     fn ask(&mut self, request: Request) -> Result<()> {
         let (context, gallery) = (&self.context, &self.samples.gallery);
         let mut question = match request {
-            Request::Import => requests::import(context),
+            Request::Import => requests::import(context, Cut::Whole),
+            Request::Find => requests::import(context, Cut::Find),
             Request::Convert => requests::convert(),
-            Request::Label => requests::label(self.windows.chosen().context("There is no window to label.")?),
+            Request::Label => requests::label(self.chosen("label")?),
+            Request::Filter => requests::filter(self.windows.dataset()),
+            Request::Spreadsheet => requests::spreadsheet(self.windows.entries_shown()),
+            Request::Split => requests::split(self.windows.dataset()),
+            Request::Withdraw => requests::withdraw(self.windows.chosen().map(|shown| &shown.entry)),
+            Request::Folders => requests::folders(context)?,
+            Request::Stitch => {
+                requests::stitch(context, self.windows.dataset(), context.seed.wrapping_add(self.batches))
+            }
             Request::Train => requests::train(self.windows.dataset(), context.seed),
             Request::Sample => requests::sample(self.runs.model(), context.seed.wrapping_add(self.batches))?,
             Request::Dream => requests::dream(context, context.seed),
@@ -174,9 +203,17 @@ impl App {
         Ok(())
     }
 
+    /// Reads the windows again, and looks at them as before.
+    fn refresh(&mut self, id: Option<String>) -> Result<()> {
+        let Some(lens) = self.windows.lens().cloned() else { return self.reload(id.as_deref()) };
+        self.reload(None)?;
+        let id = id.or(self.windows.chosen().map(|shown| shown.entry.id.clone()));
+        self.start(Task::look(&self.context, lens, self.windows.dataset().cloned(), id))
+    }
+
     /// Takes in what happened in the background. Returns whether the screen may have changed.
     pub fn tick(&mut self) -> bool {
-        let mut has_news = false;
+        let mut has_news = self.tasks.is_busy();
         while let Some(done) = self.tasks.finished() {
             let outcome = self.finish(done);
             self.faults.extend(outcome.err().map(|fault| fault.to_string()));
@@ -191,45 +228,6 @@ impl App {
         has_news
     }
 
-    fn finish(&mut self, done: Done) -> Result<()> {
-        match done {
-            Done::Imported(Imported { added, repeats, caveats, faults }) => {
-                caveats.iter().for_each(|(path, caveats)| self.warn(path, caveats));
-                self.faults.extend(faults.iter().map(|(_, fault)| fault.to_string()));
-                self.reload(added.first().or(repeats.first().map(|(_, id)| id)).map(String::as_str))?;
-                let known =
-                    if repeats.is_empty() { String::new() } else { format!("; {} already there", repeats.len()) };
-                (self.screen, self.notice) =
-                    (Screen::Windows, Some(format!("Added {}{known}", count(added.len(), "window"))));
-            }
-            Done::Converted(path, exported) => {
-                self.warn(&path, &exported.caveats);
-                self.notice = Some(format!("Wrote {}: {exported}", path.display()));
-            }
-            Done::Labelled(entry) => {
-                self.notice = Some(format!("Saved {}", entry.path.display()));
-                self.windows.update(*entry);
-            }
-            Done::Sampled { source, builds } => {
-                (self.screen, self.samples) = (Screen::Samples, Samples::new(source, builds));
-                self.batches += 1;
-            }
-            Done::Exported(paths) => {
-                self.notice = paths.first().map(|first| {
-                    let (written, folder) = (count(paths.len(), "file"), files::parent(first).display());
-                    format!("Wrote {written} to {folder}. From WorldEdit's folder: //schem load {}", files::stem(first))
-                });
-            }
-            Done::CommandEnded(last_words) => self.notice = last_words,
-            Done::Failed(fault) => self.faults.push_back(fault),
-        }
-        Ok(())
-    }
-
-    fn warn(&mut self, file: &Path, caveats: &[Caveat]) {
-        self.faults.extend(caveats.iter().map(|caveat| format!("{}: {caveat}", file.display())));
-    }
-
     pub fn draw(&mut self, frame: &mut Frame) {
         let notice = self.notice.as_deref().map(|notice| chrome::wrapped(notice, frame.area().width.saturating_sub(2)));
         let notice = notice.unwrap_or_default();
@@ -240,11 +238,9 @@ impl App {
             Constraint::Length(1),
         ];
         let [top, body, status, bottom] = Layout::vertical(parts).areas(frame.area());
-        let activity = match self.runs.running() {
-            _ if self.tasks.is_busy() => "working…".into(),
-            0 => String::new(),
-            running => format!("{running} running"),
-        };
+        let running =
+            Some(self.runs.running()).filter(|&running| running > 0).map(|running| format!("{running} running"));
+        let activity = self.tasks.activity().or(running).unwrap_or_default();
         chrome::tabs(frame, top, self.screen, &activity);
         match self.screen {
             Screen::Windows => self.windows.draw(frame, body, self.colours),
@@ -253,10 +249,11 @@ impl App {
         }
         frame.render_widget(Text::from_iter(notice), status.inner(Margin::new(1, 0)));
         chrome::footer(frame, bottom, self.screen);
-        match (self.faults.front(), &self.dialog) {
+        match (self.faults.front(), &mut self.dialog) {
             (Some(fault), _) => chrome::fault(frame, fault, self.faults.len() - 1),
             (None, Some(Dialog::Help)) => chrome::help(frame, self.screen),
             (None, Some(Dialog::Question(_, question))) => question.form.draw(frame),
+            (None, Some(Dialog::Page(page))) => page.draw(frame),
             (None, None) => {}
         }
         self.colours.limit(frame.buffer_mut());

@@ -1,0 +1,38 @@
+//! `trash`, `restore` and `withdraw`.
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::choice::Choice;
+use super::labels::{records, rows};
+use super::report::{Report, spelled, warn};
+use crate::dataset::{self, Catalogue};
+use crate::run;
+use crate::workspace::Workspace;
+
+pub fn trash(choice: Choice, workspace: &Workspace) -> Result<Report> {
+    if choice.is_empty() {
+        let Catalogue { entries, faults } = Catalogue::discarded(workspace)?;
+        faults.iter().for_each(warn);
+        let lines = if entries.is_empty() { vec!["The trash is empty".into()] } else { rows(&entries) };
+        return Ok(Report::new(json!({ "windows": records(&entries) }), lines));
+    }
+    let ids = dataset::discard(workspace, &choice.ids(workspace)?)?;
+    Ok(Report::new(json!({ "trashed": ids }), ids.iter().map(|id| format!("Moved to the trash: {id}"))))
+}
+
+pub fn restore(ids: &[String], workspace: &Workspace) -> Result<Report> {
+    let ids = dataset::restore(workspace, ids)?;
+    Ok(Report::new(json!({ "restored": ids }), ids.iter().map(|id| format!("Restored {id}"))))
+}
+
+pub fn withdraw(builder: &str, workspace: &Workspace) -> Result<Report> {
+    let withdrawal = run::withdraw(workspace, builder)?;
+    withdrawal.doubts.iter().for_each(warn);
+    let runs = withdrawal
+        .runs
+        .iter()
+        .map(|(run, used)| json!({ "id": run.id, "folder": spelled(&run.folder), "windows": used }));
+    let json = json!({ "trashed": withdrawal.windows, "runs": Vec::from_iter(runs), "warnings": withdrawal.doubts });
+    Ok(Report::new(json, withdrawal.lines()))
+}

@@ -1,0 +1,65 @@
+//! Changing what is said of windows: their labels, their credit, and whether they are accepted.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::catalogue::{Listing, lock};
+use super::splits::designs;
+use super::{Assignment, BadLabel, Catalogue, Entry, Error, Window};
+use crate::workspace::Workspace;
+
+#[derive(Clone, Debug, Default)]
+pub struct Edit {
+    pub labels: Vec<Assignment>,
+    /// An empty name removes the one that is there, as with labels.
+    pub builder: Option<String>,
+    pub licence: Option<String>,
+    pub accepts: bool,
+}
+
+impl Edit {
+    pub fn apply(&self, mut window: Window) -> Result<Window, BadLabel> {
+        let provenance = &mut window.provenance;
+        for (stored, typed) in [(&mut provenance.builder, &self.builder), (&mut provenance.licence, &self.licence)] {
+            if let Some(text) = typed {
+                *stored = Some(text.trim().to_owned()).filter(|text| !text.is_empty());
+            }
+        }
+        window.is_reviewed |= self.accepts;
+        window.relabelled(&self.labels)
+    }
+}
+
+pub struct Edited {
+    pub entries: Vec<Entry>,
+    /// Near duplicates that followed one of them into another split.
+    pub followers: Vec<Entry>,
+}
+
+/// Makes each edit to the window with its id: all of them, or none if one is refused.
+pub fn edit(workspace: &Workspace, edits: &[(String, Edit)]) -> Result<Edited, Error> {
+    let listing = Listing::or_starter(workspace, &[])?;
+    let _editing = lock(workspace)?;
+    let (mut edited, mut sides) = (BTreeMap::new(), HashMap::new());
+    for (file, (_, edit)) in listing.find_all(edits.iter().map(|(id, _)| id))?.into_iter().zip(edits) {
+        let before = edited
+            .remove(&file.path)
+            .map_or_else(|| Window::read_unchecked(&file.path), |entry: Entry| Ok(entry.window))?;
+        let (split, window) = (before.split, edit.apply(before)?);
+        sides.extend((window.split != split).then(|| (window.design(), window.split)));
+        edited.insert(file.path.clone(), file.holding(window));
+    }
+
+    let mut followers = if sides.is_empty() { Vec::new() } else { Catalogue::stored(workspace)?.entries };
+    followers.retain(|entry| !edited.contains_key(&entry.path));
+    let mut entries = Vec::from_iter(edited.into_values());
+    let follow = |entry: &mut Entry, design| {
+        sides.get(&design).is_some_and(|&side| side != std::mem::replace(&mut entry.window.split, side))
+    };
+    for (design, entry) in designs(&entries).into_iter().zip(&mut entries) {
+        follow(entry, design);
+    }
+    let mut twins = designs(&followers).into_iter();
+    followers.retain_mut(|entry| twins.next().is_some_and(|design| follow(entry, design)));
+    entries.iter().chain(&followers).try_for_each(|entry| entry.window.write(&entry.path))?;
+    Ok(Edited { entries, followers })
+}

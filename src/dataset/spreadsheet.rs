@@ -1,0 +1,117 @@
+//! Labels to a CSV file and back.
+//!
+//! A spreadsheet runs `=1+1`, drops the zeros of `007` and makes a date of `3-4`. Text that it might so misread is
+//! written with an apostrophe in front, which is taken off again on the way back.
+
+use std::collections::BTreeSet;
+use std::io;
+use std::path::Path;
+
+use rayon::prelude::*;
+use toml::Value;
+
+use super::{Assignment, Catalogue, Edit, Edited, Entry, Error, Labels, edit, show};
+use crate::files;
+use crate::workspace::Workspace;
+
+/// Without it Excel reads UTF-8 as the system's code page.
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+/// These have a column even if no window has them yet.
+const FIRST_COLUMNS: [&str; 4] = ["split", "kind", "style", "rating"];
+
+/// A row for each of `entries`: its id, its split and its labels, the measured ones too.
+pub fn write_labels(path: &Path, entries: &[Entry]) -> Result<(), files::Error> {
+    let rows: Vec<_> = entries.par_iter().map(cells).collect();
+    let others = BTreeSet::from_iter(rows.iter().flat_map(Labels::keys).map(String::as_str));
+    let keys =
+        Vec::from_iter(FIRST_COLUMNS.into_iter().chain(others.into_iter().filter(|key| !FIRST_COLUMNS.contains(key))));
+    let encode = || {
+        let mut table = csv::Writer::from_writer(Vec::from(BYTE_ORDER_MARK));
+        table.write_record(["id"].iter().chain(&keys).map(|key| guarded(key)))?;
+        for (entry, row) in entries.iter().zip(&rows) {
+            let values = keys.iter().map(|&key| row.get(key).map(spelled).unwrap_or_default());
+            table.write_record([guarded(&entry.id)].into_iter().chain(values))?;
+        }
+        table.into_inner().map_err(io::Error::other)
+    };
+    files::write(path, &encode().map_err(files::writing(path))?)
+}
+
+/// Applies the cells that differ from what [`write_labels`] would write: all of them, or none if one is refused.
+///
+/// So a measurement that comes back untouched stays a measurement. An empty cell removes a label.
+pub fn read_labels(workspace: &Workspace, path: &Path) -> Result<Edited, Error> {
+    let (text, catalogue) = (files::read_text(path)?, Catalogue::load(workspace, &[])?);
+    let known = catalogue.by_name();
+    let mut table =
+        csv::ReaderBuilder::new().has_headers(false).flexible(true).trim(csv::Trim::All).from_reader(text.as_bytes());
+    let records = table.records().collect::<Result<Vec<_>, _>>().map_err(|fault| files::malformed(path, fault))?;
+    let mut records = records.iter().filter(|record| record.iter().any(|cell| !cell.is_empty()));
+    let blame = |record: &csv::StringRecord, fault: String| {
+        // A record is said to start where the one before it ended.
+        let start = record.position().map_or(0, |position| position.byte() as usize);
+        let blank = text.as_bytes()[start..].iter().take_while(|byte| b"\r\n".contains(byte)).count();
+        files::malformed_after(path, &text.as_bytes()[..start + blank], fault)
+    };
+
+    let heading = records.next().ok_or_else(|| files::malformed(path, "it is empty"))?;
+    let keys = Vec::from_iter(heading.iter().map(unguarded));
+    let no_ids =
+        || blame(heading, "no column is headed id. The first row must name the columns, with commas between".into());
+    let ids = keys.iter().position(|key| key.eq_ignore_ascii_case("id")).ok_or_else(no_ids)?;
+
+    let (mut edits, mut seen) = (Vec::new(), BTreeSet::new());
+    for record in records {
+        let id = unguarded(record.get(ids).unwrap_or_default());
+        let entry = known.get(id).ok_or_else(|| blame(record, format!("there is no window called \"{id}\"")))?;
+        if !seen.insert(&entry.path) {
+            return Err(blame(record, format!("{id} has a row already")).into());
+        }
+        let now = cells(entry);
+        let mut change = Edit::default();
+        for (column, cell) in record.iter().enumerate().filter(|&(column, _)| column != ids) {
+            match keys.get(column).filter(|key| !key.is_empty()) {
+                Some(key) => change.labels.extend(assignment(key, unguarded(cell), &now)),
+                None if cell.is_empty() => {}
+                None => return Err(blame(record, format!("\"{cell}\" is in a column without a heading")).into()),
+            }
+        }
+        change.apply(entry.window.clone()).map_err(|fault| blame(record, fault.to_string()))?;
+        edits.extend((!change.labels.is_empty()).then(|| (entry.id.clone(), change)));
+    }
+    edit(workspace, &edits)
+}
+
+fn cells(entry: &Entry) -> Labels {
+    let mut labels = entry.window.all_labels();
+    labels.insert("split".into(), entry.window.split.name().into());
+    labels
+}
+
+/// What `cell` asks for, unless the label is that `now`.
+fn assignment(heading: &str, cell: &str, now: &Labels) -> Option<Assignment> {
+    let alike = now.keys().map(String::as_str).chain(FIRST_COLUMNS).find(|key| key.eq_ignore_ascii_case(heading));
+    let key = alike.filter(|_| !now.contains_key(heading)).unwrap_or(heading);
+    let before = now.get(key).map(show).unwrap_or_default();
+    // Spreadsheets spell these in capitals, and some turn the line ends inside a cell into their own.
+    let is_truth = ["TRUE", "FALSE"].contains(&cell) && before != cell;
+    let cell = if is_truth { cell.to_lowercase() } else { cell.into() };
+    let is_same = before.trim().lines().eq(cell.trim().lines()) || key == "split" && cell.is_empty();
+    (!is_same).then(|| Assignment::new(key, &cell))
+}
+
+fn spelled(value: &Value) -> String {
+    if value.is_integer() || value.is_bool() { show(value) } else { guarded(&show(value)) }
+}
+
+fn guarded(text: &str) -> String {
+    let lower = text.to_lowercase();
+    let is_date = MONTHS.iter().any(|month| lower.starts_with(month)) && text.contains(|c: char| c.is_ascii_digit());
+    let is_plain = text.starts_with(char::is_alphabetic) && !is_date && !["true", "false"].contains(&lower.as_str());
+    if is_plain { text.into() } else { format!("'{text}") }
+}
+
+fn unguarded(cell: &str) -> &str {
+    cell.strip_prefix('\'').unwrap_or(cell)
+}

@@ -1,0 +1,179 @@
+//! How much an opening looks like a window or an arch.
+//!
+//! Any slice through a room is a hole with blocks round it too. What tells a window apart is that its frame
+//! soon ends, in front and behind, and that somebody took care over it: it is even, and glazed, arched or barred.
+
+use std::ops::RangeInclusive;
+
+use super::opening::Opening;
+use super::section::{Cell, Slice, Spot};
+
+/// How many layers in front and behind a wall may take to end.
+const REACH: isize = 4;
+/// How deep in its reveal the glass may lie.
+const RECESS: isize = 2;
+
+/// What was seen of one opening. Shares are from 0 to 1.
+#[derive(Clone, Copy, Debug)]
+pub struct Evidence {
+    size: Spot,
+    holes: usize,
+    /// The share of its rows that are centred.
+    symmetry: f32,
+    /// The share of its rows that are as wide as the widest.
+    upright: f32,
+    /// The mean mass of its frame.
+    frame: f32,
+    /// The share of it that furniture, doors and plants take up.
+    clutter: f32,
+    /// The share of it that has glass in it, or just before or behind.
+    glazing: f32,
+    /// 1 for a head that stairs round off, and less for one that narrows in steps.
+    head: f32,
+    /// How far its frame ends in free space, on the more open side and on the other.
+    exposure: [f32; 2],
+    /// Whether it has a sill, where a doorway has the floor.
+    is_raised: bool,
+}
+
+impl Evidence {
+    pub fn of(opening: &Opening, outline: &Outline, slice: Slice) -> Self {
+        let Opening { spots, min, max, holes } = opening;
+        let mut exposure = [-1, 1].map(|side| exposure(opening, outline, slice, side));
+        exposure.sort_by(|a, b| b.total_cmp(a));
+        let drops = |side: isize| {
+            let is_drop = |column, layers| slice.beyond(side * layers).at([column, min[1] - 1]).is_empty();
+            share(min[0]..=max[0], |column| is_drop(column, 1) || is_drop(column, 2)) > 0.5
+        };
+        Self {
+            size: [opening.width(), opening.height()],
+            holes: holes.len(),
+            symmetry: share(&outline.rows, |(_, span)| span.start() + span.end() == min[0] + max[0]),
+            upright: share(&outline.rows, |(_, span)| *span == (min[0]..=max[0])),
+            frame: mean(outline.frame.iter().map(|&spot| firmness(slice, spot))),
+            clutter: share(spots, |&spot| slice.at(spot) == Cell::Clutter),
+            glazing: mean(spots.iter().map(|&spot| glazing(slice, spot))),
+            head: head(opening, outline, slice),
+            exposure,
+            is_raised: drops(-1) && drops(1),
+        }
+    }
+
+    /// From 0 to 1.
+    pub fn score(&self) -> f32 {
+        let [width, height] = self.size.map(|extent| extent as f32);
+        let [near, far] = self.exposure;
+        let has_tracery = self.holes > 1 && width >= 3.0 && height >= 3.0;
+
+        // Each is reason enough, and they add up as independent chances do.
+        let reasons = [
+            0.8 * ramp(self.glazing, 0.2, 0.9) * ramp(near, 0.1, 0.5) * (0.6 + 0.4 * ramp(far, 0.1, 0.5)),
+            0.8 * self.head * ramp(near, 0.15, 0.55) * (0.65 + 0.35 * ramp(far, 0.1, 0.5)),
+            0.4 * f32::from(has_tracery) * ramp(far, 0.3, 0.7),
+            0.55 * f32::from(self.is_raised && height > 1.0) * ramp(far, 0.5, 0.9) * ramp(self.frame, 0.7, 1.0),
+        ];
+        // Each can spoil it.
+        let demands = [
+            ramp(self.symmetry, 0.4, 0.9),
+            ramp(self.upright, 0.1, 0.3),
+            ramp(self.frame, 0.4, 0.7),
+            ramp(-self.clutter, -1.0, -0.3),
+            ramp(height / width, 0.15, 0.7),
+            // Something broad and low without glass is a hall.
+            ramp(height - width, -12.0, -3.0).max(self.glazing),
+            // So is something large that is open on one side only.
+            ramp(-width * height, -240.0, -80.0).max(ramp(far, 0.3, 0.7)).max(self.glazing),
+            0.55 + 0.45 * ramp(width * height, 1.0, 12.0),
+        ];
+        (1.0 - reasons.iter().map(|reason| 1.0 - reason).product::<f32>()) * demands.iter().product::<f32>()
+    }
+
+    /// Whether one could walk through it, or up to its back wall.
+    pub fn is_arch(&self) -> bool {
+        !self.is_raised && self.glazing < 0.3 && self.holes < 3
+    }
+}
+
+/// An opening with its tracery left out.
+pub struct Outline {
+    /// From the bottom: each row, and its columns from jamb to jamb.
+    rows: Vec<(isize, RangeInclusive<isize>)>,
+    /// The cells beside and above it.
+    pub frame: Vec<Spot>,
+}
+
+impl Outline {
+    pub fn of(opening: &Opening) -> Self {
+        let spans = |axis: usize| {
+            let mut spans = vec![None; (opening.max[axis] - opening.min[axis] + 1) as usize];
+            for spot in &opening.spots {
+                let (span, place) = (&mut spans[(spot[axis] - opening.min[axis]) as usize], spot[1 - axis]);
+                *span = Some(span.map_or([place; 2], |[first, last]: [isize; 2]| [first.min(place), last.max(place)]));
+            }
+            (opening.min[axis]..).zip(spans).filter_map(|(line, span)| span.map(|[first, last]| (line, first..=last)))
+        };
+        let rows = Vec::from_iter(spans(1));
+        let jambs = rows.iter().flat_map(|(row, span)| [[span.start() - 1, *row], [span.end() + 1, *row]]);
+        Self { frame: jambs.chain(spans(0).map(|(column, span)| [column, span.end() + 1])).collect(), rows }
+    }
+}
+
+/// A bar that is set against a wall is a moulding, where one that stands free is a railing or a post.
+fn firmness(slice: Slice, spot @ [column, row]: Spot) -> f32 {
+    let is_set = [-1, 1].into_iter().any(|aside| slice.at([column + aside, row]) == Cell::Solid);
+    if slice.at(spot) == Cell::Bar && is_set { 1.0 } else { slice.at(spot).mass() }
+}
+
+/// Glass counts where one looks through it, and not along it.
+fn glazing(slice: Slice, spot: Spot) -> f32 {
+    let at = |layers| slice.beyond(layers).at(spot);
+    if at(0) == Cell::Glass {
+        return f32::from([-1, 1].into_iter().any(|side| at(side) != Cell::Glass && at(side) != Cell::Solid));
+    }
+    let ends_in_glass =
+        |side| (1..=RECESS).map(|layers| at(side * layers)).find(|cell| !cell.is_empty()) == Some(Cell::Glass);
+    0.8 * f32::from(ends_in_glass(-1) || ends_in_glass(1))
+}
+
+fn head(opening: &Opening, outline: &Outline, slice: Slice) -> f32 {
+    let upper = &outline.rows[outline.rows.len() / 2..];
+    let Some((_, crown)) = upper.last() else { return 0.0 };
+    let mut corners = upper.iter().flat_map(|(row, span)| {
+        [[[span.start() - 1, *row], [span.end() + 1, *row]], [[*span.start(), row + 1], [*span.end(), row + 1]]]
+    });
+    if opening.height() < 2 {
+        0.0
+    } else if corners.any(|pair| pair.map(|spot| slice.at(spot)) == [Cell::LeftShoulder, Cell::RightShoulder]) {
+        1.0
+    } else {
+        let inset = [crown.start() - opening.min[0], opening.max[0] - crown.end()];
+        0.65 * f32::from(inset[0] > 0 && inset[0] == inset[1] && opening.height() > 2)
+    }
+}
+
+/// The most of its frame that gives way in any layer to one `side`, as far as one can see through the opening.
+fn exposure(opening: &Opening, outline: &Outline, slice: Slice, side: isize) -> f32 {
+    let layers = (1..=REACH).map(|layers| (layers, slice.beyond(side * layers)));
+    let seen = layers.take_while(|(_, layer)| share(&opening.spots, |&spot| layer.at(spot).mass() < 0.5) >= 0.5);
+    let given_way = |(layers, layer): (isize, Slice)| {
+        let lost = |&spot: &Spot| (1.0 - layer.at(spot).mass() / slice.at(spot).mass().max(0.1)).max(0.0);
+        // A corridor that is cut off at the edge of its file seems to end there.
+        let trust = if layer.is_inside() || layers == 1 { 1.0 } else { 0.5 };
+        mean(outline.frame.iter().map(lost)) * trust * (1.1 - 0.1 * layers as f32)
+    };
+    seen.map(given_way).fold(0.0, f32::max)
+}
+
+/// 0 up to `low`, rising to 1 at `high`.
+fn ramp(value: f32, low: f32, high: f32) -> f32 {
+    ((value - low) / (high - low)).clamp(0.0, 1.0)
+}
+
+fn mean(values: impl Iterator<Item = f32>) -> f32 {
+    let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+    sum / f32::max(count, 1.0)
+}
+
+pub fn share<T>(items: impl IntoIterator<Item = T>, test: impl Fn(T) -> bool) -> f32 {
+    mean(items.into_iter().map(|item| f32::from(test(item))))
+}

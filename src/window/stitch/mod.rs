@@ -1,0 +1,217 @@
+//! Stitching windows into a wall by rule, after the script in Eric Taylor's post.
+//!
+//! From the bottom a wall is a plinth of the rows that are left over, storeys of equal height, each on its course,
+//! and a parapet. Buttresses stand between the bays and at both ends, and rise above the parapet.
+
+mod part;
+mod stretch;
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashMap;
+use std::fmt;
+
+use rand::seq::SliceRandom;
+
+pub use part::{Trim, WindowPart};
+
+use self::stretch::{plain_rows, stretched};
+use crate::block::{BlockState, Build, Grid, Kind, PaletteIndex, Pos, Size, positions};
+use crate::random;
+use crate::text::count;
+
+const MOST_WINDOWS: usize = 32;
+const MOST_SECTIONS: usize = 16;
+/// The height of the game's world.
+const TALLEST: usize = 384;
+/// The fewest and the most rows by which a buttress tops the wall.
+const RISE: [usize; 2] = [2, 8];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Wall {
+    /// How many stand side by side.
+    pub windows: usize,
+    /// The opening of each, between its jambs.
+    pub width: usize,
+    /// Of the wall, which buttresses rise above.
+    pub height: usize,
+    /// How many storeys.
+    pub sections: usize,
+}
+
+impl fmt::Display for Wall {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { windows, width, height, sections } = self;
+        write!(f, "{}, width {width}, height {height}, {}", count(*windows, "window"), count(*sections, "section"))
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Unbuildable {
+    #[error("there is no window to stitch. Import or accept some, or name other ones")]
+    NoWindows,
+    #[error("the windows that were named differ in width. Name windows of one width")]
+    MixedWidths,
+    #[error("a wall of {asked} cannot be built: {reason}. The nearest possible is {nearest}")]
+    Size { asked: Wall, reason: String, nearest: Wall },
+}
+
+/// The windows that a wall may have.
+pub enum Stock {
+    /// One for each storey from the bottom, and round again.
+    InOrder(Vec<WindowPart>),
+    /// Each storey draws one that fits: from `spare` only if none of `first` does.
+    Drawn { first: Vec<WindowPart>, spare: Vec<WindowPart>, seed: u64 },
+}
+
+pub struct Parts {
+    pub stock: Stock,
+    pub buttress: Option<Trim>,
+    /// Runs under each storey.
+    pub course: Option<Trim>,
+    pub parapet: Option<Trim>,
+}
+
+pub struct Stitched {
+    pub build: Build,
+    /// The name of each storey's window, from the bottom.
+    pub storeys: Vec<String>,
+}
+
+impl Wall {
+    pub fn stitch(self, parts: &Parts) -> Result<Stitched, Unbuildable> {
+        let [course, parapet] = [&parts.course, &parts.parapet].map(|trim| trim.as_ref().map_or(0, Trim::height));
+        self.check(&parts.stock, course, parapet)?;
+        let (storey, plinth) = ((self.height - parapet) / self.sections, (self.height - parapet) % self.sections);
+        let fitting = parts.stock.fitting(self.width, storey - course);
+        let windows = Vec::from_iter(fitting.into_iter().cycle().take(self.sections));
+        let masonry = windows[0].masonry();
+
+        let buttress = parts.buttress.as_ref().map(|buttress| raised(&buttress.beside(&masonry), self.height));
+        let pier = buttress.as_ref().map_or(0, |buttress| buttress.size()[0]);
+        let bay = windows.iter().map(|window| window.build.size()[0]).max().unwrap_or(0);
+        let length = self.windows * (pier + bay) + pier;
+
+        let mut placed = Vec::new();
+        let band = |trim: &Option<Trim>, y| {
+            let tile = trim.as_ref()?.beside(&masonry);
+            let [width, height, depth] = tile.size();
+            let build = tile.rearranged([bay, height, depth], |[x, y, z]| [x % width, y, z]);
+            Some(Placed { build, left: pier, bottom: y, face: 0, copies: self.windows })
+        };
+        for (floor, window) in (plinth..).step_by(storey).zip(&windows) {
+            let build = window.fitted(storey - course, &masonry);
+            let left = pier + (bay - build.size()[0]) / 2;
+            placed.push(Placed { build, left, bottom: floor + course, face: window.face(), copies: self.windows });
+            placed.extend(band(&parts.course, floor));
+        }
+        placed.extend(band(&parts.parapet, self.height - parapet));
+        placed.extend(buttress.map(|build| Placed { build, left: 0, bottom: 0, face: 0, copies: self.windows + 1 }));
+
+        let build = assemble(&placed, pier + bay, [length, self.height], &masonry);
+        Ok(Stitched { build, storeys: windows.iter().map(|window| window.name.clone()).collect() })
+    }
+
+    fn check(self, stock: &Stock, course: usize, parapet: usize) -> Result<(), Unbuildable> {
+        let (width, lowest) = stock.nearest(self.width)?;
+        let most_sections = MOST_SECTIONS.min((TALLEST - parapet) / (lowest + course)).max(1);
+        let sections = self.sections.clamp(1, most_sections);
+        let least = sections * (lowest + course) + parapet;
+        let nearest = Self {
+            windows: self.windows.clamp(1, MOST_WINDOWS),
+            width,
+            height: self.height.min(TALLEST).max(least),
+            sections,
+        };
+        let reason = if self.width != width {
+            format!("no window is {} wide", self.width)
+        } else if self.windows != nearest.windows {
+            format!("it may have from 1 to {MOST_WINDOWS} windows")
+        } else if self.sections != sections {
+            format!("it may have from 1 to {most_sections} sections")
+        } else if self.height < least {
+            format!("each storey needs {} rows, and the parapet {parapet}", lowest + course)
+        } else if self.height != nearest.height {
+            format!("the world is only {TALLEST} high")
+        } else {
+            return Ok(());
+        };
+        Err(Unbuildable::Size { asked: self, reason, nearest })
+    }
+}
+
+impl Stock {
+    /// The width on offer that is nearest to `width`, and the fewest rows that a storey of it takes.
+    fn nearest(&self, width: usize) -> Result<(usize, usize), Unbuildable> {
+        let needs = |window: &WindowPart| (window.anatomy.width, window.least_height());
+        let found = match self {
+            Self::InOrder(windows) if windows.windows(2).any(|pair| pair[0].anatomy.width != pair[1].anatomy.width) => {
+                return Err(Unbuildable::MixedWidths);
+            }
+            Self::InOrder(windows) => windows.iter().map(needs).max(),
+            Self::Drawn { first, spare, .. } => {
+                first.iter().chain(spare).map(needs).min_by_key(|&(own, rows)| (own.abs_diff(width), rows))
+            }
+        };
+        found.ok_or(Unbuildable::NoWindows)
+    }
+
+    fn fitting(&self, width: usize, rows: usize) -> Vec<&WindowPart> {
+        let fits = |window: &&WindowPart| window.anatomy.width == width && window.least_height() <= rows;
+        match self {
+            Self::InOrder(windows) => windows.iter().collect(),
+            Self::Drawn { first, spare, seed } => {
+                let stock = if first.iter().any(|window| fits(&window)) { first } else { spare };
+                let mut fitting = Vec::from_iter(stock.iter().filter(fits));
+                fitting.shuffle(&mut random::stream(*seed, "stitch", 0));
+                fitting
+            }
+        }
+    }
+}
+
+/// A buttress whose shaft reaches the top of a wall of `height`, with its head above that.
+fn raised(buttress: &Build, height: usize) -> Build {
+    let mut shaft = plain_rows(buttress);
+    if shaft.is_empty() {
+        shaft.push(0..1);
+    }
+    let head = shaft.last().map_or(0, |top| buttress.size()[1] - top.end);
+    stretched(buttress, &shaft, height + head.clamp(RISE[0], RISE[1]))
+}
+
+/// A part in the first bay, which is copied into those that follow.
+struct Placed {
+    build: Build,
+    left: usize,
+    bottom: usize,
+    /// The layer that stands in the wall.
+    face: usize,
+    copies: usize,
+}
+
+/// A wall of `masonry`, one block thick, with `placed` set into it every `pitch` blocks.
+fn assemble(placed: &[Placed], pitch: usize, [length, height]: [usize; 2], masonry: &BlockState) -> Build {
+    let most = |measure: fn(&Placed) -> usize| placed.iter().map(measure).max().unwrap_or(0);
+    let plane = most(|part| part.face);
+    let top = most(|part| part.bottom + part.build.size()[1]).max(height);
+    let size: Size = [length, top, plane + most(|part| part.build.size()[2] - part.face)];
+
+    let mut palette = vec![BlockState::air(), masonry.clone()];
+    let mut indexes: HashMap<_, _> = palette.iter().cloned().zip(0..).collect();
+    let mut cells = Grid::from_fn(size, |[_, y, z]| PaletteIndex::from(z == plane && y < height));
+    for Placed { build, left, bottom, face, copies } in placed {
+        let own = Vec::from_iter(build.palette().iter().map(|state| {
+            let state = if Kind::of(state) == Kind::Air { BlockState::air() } else { state.clone() };
+            *indexes.entry(state).or_insert_with_key(|state| {
+                palette.push(state.clone());
+                (palette.len() - 1) as PaletteIndex
+            })
+        }));
+        for (copy, pos) in (0..*copies).flat_map(|copy| positions(build.size()).map(move |pos| (copy, pos))) {
+            let [x, y, z]: Pos = pos;
+            cells[[left + copy * pitch + x, bottom + y, plane + z - face]] = own[usize::from(build.cells()[pos])];
+        }
+    }
+    Build::new(palette, cells)
+}
