@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::choice::{Choice, Filter};
 use super::report::{Report, spelled, table};
-use crate::dataset::{self, Assignment, Edit, Edited, Entry, Labels, Order, Provenance, Query, Split, show};
+use crate::dataset::{self, Assignment, Edit, Edited, Entry, Labels, Order, Provenance, Query, Split, Window, show};
 use crate::files;
 use crate::picture::write_sheet;
 use crate::text::count;
@@ -46,12 +46,12 @@ impl List {
         if let Some(path) = self.picture {
             write_sheet(&path, &Vec::from_iter(entries.iter().map(|entry| &entry.window.build)))?;
         }
-        // With thousands of windows, each of the two is a good part of the command's time.
-        Ok(if as_json {
-            Report::default().with("windows", records(&entries))
-        } else {
-            Report::new(json!({}), rows(&entries))
-        })
+        if !as_json {
+            return Ok(Report::new(json!({}), rows(&entries)));
+        }
+        // Building a tree of values for thousands of windows would take a third of the command's time.
+        let records = entries.par_iter().map(|entry| serde_json::to_string(&Record::of(entry)));
+        Ok(Report::encoded(format!("{{\"windows\":[{}]}}", records.collect::<Result<Vec<_>, _>>()?.join(","))))
     }
 }
 
@@ -125,19 +125,16 @@ struct Record<'a> {
     provenance: &'a Provenance,
 }
 
+impl<'a> Record<'a> {
+    fn of(Entry { id, dataset, path, window }: &'a Entry) -> Self {
+        let Window { split, is_reviewed, provenance, .. } = window;
+        let (dataset, file, labels) = (dataset.to_string(), spelled(path), window.all_labels());
+        Self { id, dataset, file, split: *split, reviewed: *is_reviewed, labels, provenance }
+    }
+}
+
 pub fn records(entries: &[Entry]) -> Vec<serde_json::Value> {
-    let record = |Entry { id, dataset, path, window }: &Entry| {
-        json!(Record {
-            id,
-            dataset: dataset.to_string(),
-            file: spelled(path),
-            split: window.split,
-            reviewed: window.is_reviewed,
-            labels: window.all_labels(),
-            provenance: &window.provenance,
-        })
-    };
-    entries.par_iter().map(record).collect()
+    entries.par_iter().map(|entry| json!(Record::of(entry))).collect()
 }
 
 pub fn rows(entries: &[Entry]) -> Vec<String> {

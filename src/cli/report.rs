@@ -12,6 +12,8 @@ use crate::text::printable;
 
 pub struct Report {
     json: Value,
+    /// Printed in place of `json`.
+    encoded: Option<String>,
     lines: Vec<String>,
     warnings: Vec<String>,
     /// A command can do part of its work, and still fail.
@@ -26,7 +28,12 @@ impl Default for Report {
 
 impl Report {
     pub fn new(json: Value, lines: impl IntoIterator<Item = String>) -> Self {
-        Self { json, lines: lines.into_iter().collect(), warnings: Vec::new(), faults: Vec::new() }
+        Self { json, encoded: None, lines: lines.into_iter().collect(), warnings: Vec::new(), faults: Vec::new() }
+    }
+
+    /// For `--json` alone, and with nothing to be added.
+    pub fn encoded(json: String) -> Self {
+        Self { encoded: Some(json), ..Self::default() }
     }
 
     pub fn failure(fault: impl Display) -> Self {
@@ -67,7 +74,7 @@ impl Report {
         }
         let mut out = io::BufWriter::new(io::stdout().lock());
         let printed = if as_json {
-            writeln!(out, "{}", self.json)
+            writeln!(out, "{}", self.encoded.unwrap_or_else(|| self.json.to_string()))
         } else {
             self.lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))
         };

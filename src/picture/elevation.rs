@@ -38,24 +38,25 @@ fn tone(state: &BlockState) -> Colour {
     }
 }
 
-/// The elevations of `builds` in rows of `columns`, each standing on its row's floor.
+/// The elevations of `builds` in rows of `columns`, each standing on its row's floor, with a block between.
 pub fn contact_sheet(builds: &[&Build], columns: usize) -> RgbImage {
-    let largest = |axis: usize| builds.iter().map(|build| build.size()[axis]).max().unwrap_or(0);
-    let [tile_width, tile_height] = [0, 1].map(|axis| (largest(axis) + 1) * BLOCK_PIXELS);
-    let (columns, rows) = (columns.min(builds.len()), builds.len().div_ceil(columns));
-    let mut sheet = RgbImage::from_pixel(
-        (columns * tile_width + BLOCK_PIXELS) as u32,
-        (rows * tile_height + BLOCK_PIXELS) as u32,
-        BACKDROP,
-    );
-    for (index, build) in builds.iter().enumerate() {
-        let picture = elevation(build);
-        let left = (index % columns * tile_width + (tile_width + BLOCK_PIXELS) / 2) as u32 - picture.width() / 2;
-        let top = ((index / columns + 1) * tile_height) as u32 - picture.height();
-        for (column, row, &Rgba([red, green, blue, alpha])) in picture.enumerate_pixels() {
-            if alpha > 0 {
-                sheet[(left + column, top + row)] = Rgb([red, green, blue]);
+    let room = |build: &Build, axis: usize| ((build.size()[axis] + 1) * BLOCK_PIXELS) as u32;
+    let height = |row: &[&Build]| row.iter().map(|build| room(build, 1)).max().unwrap_or(0);
+    let (rows, margin) = (builds.chunks(columns), BLOCK_PIXELS as u32);
+    let width = rows.clone().map(|row| row.iter().map(|build| room(build, 0)).sum()).max().unwrap_or(0);
+    let mut sheet = RgbImage::from_pixel(width + margin, rows.clone().map(height).sum::<u32>() + margin, BACKDROP);
+    let mut floor = 0;
+    for row in rows {
+        let mut left = margin;
+        floor += height(row);
+        for build in row {
+            let picture = elevation(build);
+            for (x, y, &Rgba([red, green, blue, alpha])) in picture.enumerate_pixels() {
+                if alpha > 0 {
+                    sheet[(left + x, floor - picture.height() + y)] = Rgb([red, green, blue]);
+                }
             }
+            left += room(build, 0);
         }
     }
     sheet

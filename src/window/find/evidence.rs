@@ -156,7 +156,10 @@ fn exposure(opening: &Opening, outline: &Outline, slice: Slice, side: isize) -> 
     let layers = (1..=REACH).map(|layers| (layers, slice.beyond(side * layers)));
     let seen = layers.take_while(|(_, layer)| share(&opening.spots, |&spot| layer.at(spot).mass() < 0.5) >= 0.5);
     let given_way = |(layers, layer): (isize, Slice)| {
-        let lost = |&spot: &Spot| (1.0 - layer.at(spot).mass() / slice.at(spot).mass().max(0.1)).max(0.0);
+        let lost = |&spot: &Spot| match slice.at(spot).mass() {
+            0.0 => 0.0,
+            own => (1.0 - layer.at(spot).mass() / own).max(0.0),
+        };
         // A corridor that is cut off at the edge of its file seems to end there.
         let trust = if layer.is_inside() || layers == 1 { 1.0 } else { 0.5 };
         mean(outline.frame.iter().map(lost)) * trust * (1.1 - 0.1 * layers as f32)
