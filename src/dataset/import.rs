@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::catalogue::lock;
 use super::cut::{Cut, Source};
 use super::splits::Dealer;
-use super::{Catalogue, DatasetName, Edit, Entry, Error, Window};
+use super::{Catalogue, DatasetName, Edit, Entry, Error, Window, fits, hash_blocks};
 use crate::block::{Bounds, Build, Direction};
 use crate::schematic::Caveat;
 use crate::workspace::Workspace;
@@ -135,11 +135,18 @@ impl<'a> Batch<'a> {
         if skips_exports && (schematic.is_generated() || schematic.is_stitched()) {
             return Ok(());
         }
+        // An exported window might be trimmed or turned on its way back, and would then seem new.
+        if cut == Cut::Guess && fits(schematic.size()) && self.known.contains_key(&hash_blocks(&schematic.build()?)) {
+            return Ok(());
+        }
         let windows = Source { path, schematic: &mut schematic, is_boxed: region.is_some(), facing }.windows(cut)?;
         self.outcome.skipped.extend(windows.is_empty().then(|| (path.into(), Skip::NothingFound)));
         let before = self.outcome.added.len();
-        for window in windows {
-            let fault = window.and_then(|window| self.add_window(path, window)).err();
+        // Numbers keep a building's windows in order of their scores, and a sheet's in their rows.
+        let (stem, is_numbered) = (text::slug(&files::stem(path), "window"), windows.len() > 1);
+        for (number, window) in (1..).zip(windows) {
+            let name = if is_numbered { format!("{stem}-{number:03}") } else { stem.clone() };
+            let fault = window.and_then(|window| self.add_window(path, &name, window)).err();
             self.outcome.faults.extend(fault.map(|fault| (path.into(), fault)));
         }
         if self.outcome.added.len() > before && !schematic.caveats.is_empty() {
@@ -148,7 +155,7 @@ impl<'a> Batch<'a> {
         Ok(())
     }
 
-    fn add_window(&mut self, source: &Path, window: Window) -> Result<(), Error> {
+    fn add_window(&mut self, source: &Path, name: &str, window: Window) -> Result<(), Error> {
         let blocks = window.blocks();
         if let Some(skip) = self.known.get(&blocks) {
             self.outcome.skipped.push((source.into(), skip.clone()));
@@ -160,9 +167,7 @@ impl<'a> Batch<'a> {
             true => self.dealer.side(&window).unwrap_or(window.split),
             false => self.dealer.deal(&self.import.dataset, &window),
         };
-        let name =
-            format!("{}-{}.toml", text::slug(&files::stem(source), "window"), self.import.fingerprint(&window.build));
-        let path = files::unused(&self.folder.join(name));
+        let path = files::unused(&self.folder.join(format!("{name}-{}.toml", self.import.fingerprint(&window.build))));
         window.write(&path)?;
         self.known.insert(blocks, Skip::Present(files::stem(&path)));
         self.outcome.added.push(files::stem(&path));

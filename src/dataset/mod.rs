@@ -81,21 +81,21 @@ impl Window {
 
     /// Equal for windows of the very same blocks.
     pub fn blocks(&self) -> blake3::Hash {
-        let upgraded = self.upgraded();
-        // This lists each state once, in order of appearance.
-        let build = upgraded.rearranged(upgraded.size(), |pos| pos);
-        let states = Vec::from_iter(build.palette().iter().map(ToString::to_string));
-        let cells = Vec::from_iter(build.cells().cells().iter().flat_map(|index| index.to_le_bytes()));
-        blake3::Hasher::new()
-            .update(format!("{:?} {}", build.size(), states.join(" ")).as_bytes())
-            .update(&cells)
-            .finalize()
+        hash_blocks(&self.upgraded())
     }
 
     /// Whether a model of `kind` learns from it, or is measured on it.
     pub fn is_taught_as(&self, kind: &str) -> bool {
         self.is_reviewed && self.kind().eq_ignore_ascii_case(kind)
     }
+}
+
+fn hash_blocks(build: &Build) -> blake3::Hash {
+    // This lists each state once, in order of appearance.
+    let build = build.rearranged(build.size(), |pos| pos);
+    let states = Vec::from_iter(build.palette().iter().map(ToString::to_string)).join(" ");
+    let cells = Vec::from_iter(build.cells().cells().iter().flat_map(|index| index.to_le_bytes()));
+    blake3::Hasher::new().update(format!("{:?} {states}", build.size()).as_bytes()).update(&cells).finalize()
 }
 
 pub fn tokens_of(entries: &[Entry]) -> Vec<Tokens> {

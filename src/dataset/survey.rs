@@ -169,7 +169,7 @@ impl Survey {
         ];
         let headings = ["Build next"].into_iter().chain(std::iter::repeat(""));
         let gaps = headings.zip(self.gaps.iter().cloned());
-        totals.into_iter().chain(counted.map(|(heading, counts)| (heading, ranked(counts)))).chain(gaps).collect()
+        totals.into_iter().chain(gaps).chain(counted.map(|(heading, counts)| (heading, ranked(counts)))).collect()
     }
 }
 
