@@ -58,6 +58,18 @@ fn the_file_shows_the_window_and_names_what_is_wrong_with_it() {
         Window::read(&path).map_err(|fault| fault.to_string())
     };
     assert_eq!(edited("\n", " \r\n\r\n").unwrap(), written);
+    for (from, to) in [
+        (".J#L.", ".J#L"),
+        ("JF.7L", "JF@7L"),
+        ("minecraft:air", "thin air"),
+        ("[labels]", "[labels]\nlights = -1"),
+        ("\"test\"", "\"dev\""),
+        ("origin =", "origin"),
+    ] {
+        let line =
+            text.replace(from, to).lines().position(|line| line.contains(to.lines().last().unwrap())).unwrap() + 1;
+        assert!(edited(from, to).unwrap_err().contains(&format!("w.toml: line {line}: ")), "{to}");
+    }
     assert!(edited("JF.7L", "JF.7").unwrap_err().contains("row 2 of layer 1 has 4 characters"));
     assert!(edited("JF.7L", "JF@7L").unwrap_err().contains("'@' in row 2"));
     assert!(edited("split", "spilt").unwrap_err().contains("spilt"));
@@ -147,4 +159,89 @@ fn the_store_cuts_each_window_once_and_outlives_damage() {
         fs::write(workspace.patch_store().join("4x4x1-2x2x1").join(file), "not what sled wrote").unwrap();
     }
     assert_eq!(load(3), 3);
+}
+
+/// Old enough for the memo to trust its stamp.
+fn write_long_ago(path: &std::path::Path, text: &str) {
+    crate::files::write(path, text.as_bytes()).unwrap();
+    fs::File::options().write(true).open(path).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+}
+
+#[test]
+fn the_memo_gives_what_the_files_hold_whatever_happens_to_either() {
+    let (_folder, workspace) = workspace();
+    let (path, memo) = (workspace.data().join("a/w.toml"), workspace.memos().join("a"));
+    Window { is_reviewed: false, ..labelled("note=é\"\n,rating=3,fine=true").unwrap() }.write(&path).unwrap();
+    let text = fs::read_to_string(&path).unwrap();
+    let agrees = || {
+        let [remembered, read] = [Catalogue::stored(&workspace), Catalogue::in_folder(&workspace.data())];
+        assert_eq!(remembered.unwrap().entries[0].window, read.unwrap().entries[0].window);
+    };
+    // Neither the length nor the time of modification changes.
+    for edited in [text.clone(), text.replace("rating = 3", "rating = 4"), text.replace("true", "1e-1")] {
+        write_long_ago(&path, &edited);
+        agrees();
+        agrees();
+    }
+    write_long_ago(&path, &text);
+    agrees();
+    let remembered = fs::read_to_string(&memo).unwrap();
+    assert!(remembered.contains("stone_bricks"));
+    fs::write(&memo, remembered.replace("stone_bricks", "mossy_bricks")).unwrap();
+    agrees();
+}
+
+#[test]
+fn the_inbox_hands_over_new_files_once_they_have_stopped_growing() {
+    let (folder, workspace) = workspace();
+    let (old, new, game) = (
+        workspace.schematics().join("old.schem"),
+        folder.path().join("game/new.litematic"),
+        folder.path().join("game"),
+    );
+    write_long_ago(&old, "a");
+    write_long_ago(&game.join("older.schem"), "a");
+    let mut inbox = Inbox::open(workspace.clone());
+    workspace.set_tool_folder(crate::workspace::Tool::Litematica, Some(&game)).unwrap();
+    let mut after = |change: Option<(&std::path::Path, &str)>| {
+        change.inspect(|(path, text)| write_long_ago(path, text));
+        inbox.arrivals()
+    };
+    let growing = [None, Some((new.as_path(), "a")), Some((&new, "ab"))].map(&mut after);
+    assert!(growing.iter().all(Vec::is_empty));
+    assert_eq!(
+        [None, None, Some((old.as_path(), "ab")), None].map(&mut after),
+        [vec![new.clone()], vec![], vec![], vec![old.clone()]]
+    );
+}
+
+#[test]
+fn an_exported_window_does_not_come_back_through_the_inbox() {
+    let (_folder, workspace) = workspace();
+    window(materialise(&drawn(".... #F7# #..# #ss#"))).write(&workspace.data().join("a/w.toml")).unwrap();
+    let entry = Catalogue::stored(&workspace).unwrap().entries.remove(0);
+    let sent = Outbox::new(&workspace, None).unwrap().send(&Parcel::of(&entry)).unwrap().remove(0);
+    let import =
+        |import: Import| import.run(&workspace, std::slice::from_ref(&sent.path), |_, _| ()).unwrap().added.len();
+    assert_eq!([import(Inbox::import(0)), import(Import { cut: Cut::Whole, ..Inbox::import(0) })], [0, 1]);
+}
+
+#[test]
+fn each_starter_window_is_found_whole_and_most_are_given_their_own_style() {
+    let (_folder, workspace) = workspace();
+    let entries = Catalogue::load(&workspace, &[]).unwrap().entries;
+    for Entry { id, window, .. } in &entries {
+        let found = crate::window::find(&window.build);
+        assert_eq!(Vec::from_iter(found.iter().map(|found| found.region.size())), [window.build.size()], "{id}");
+    }
+    let (likeness, styles) =
+        (Likeness::of(&workspace, &entries).unwrap(), Vec::from_iter(entries.iter().map(|entry| entry.window.style())));
+    let guesses = (0..entries.len()).map(|place| likeness.suggest(place, &styles));
+    let mut guesses =
+        Vec::from_iter(guesses.map(|guess| (guess.confidence, guess.style == guess.entry.window.style())));
+    guesses.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let [unsure, sure] =
+        [&guesses[..31], &guesses[31..]].map(|half| half.iter().filter(|(_, is_right)| *is_right).count());
+    println!("right: {unsure} of the less certain half, {sure} of the other");
+    assert!(unsure + sure > 31 && sure > unsure);
 }

@@ -136,7 +136,7 @@ fn every_screen_draws_in_a_terminal_of_any_size() {
     let mut bench = Bench::new();
     bench.train();
     bench.app.tick();
-    for keys in ["1", "?", "\u{1b}d\n", "\u{1b}2", "s\n", "x", "\u{1b}s\t0\n"] {
+    for keys in ["1", "I", "\u{1b}T", "\u{1b}S\n", "1?", "\u{1b}d\n", "\u{1b}2", "s\n", "x", "\u{1b}s\t0\n"] {
         let usual = bench.after(keys);
         for (width, height) in [1, 2, 3, 5, 9, 20, 80, 300]
             .into_iter()
@@ -147,4 +147,49 @@ fn every_screen_draws_in_a_terminal_of_any_size() {
         assert_shows(&usual, &["Lancet"]);
     }
     assert_shows(&bench.after(""), &["width is 0"]);
+}
+
+#[test]
+fn found_windows_are_accepted_trashed_and_restored() {
+    let mut bench = Bench::new();
+    assert_shows(&bench.after("S\n"), &["A wall of", "25×23×3"]);
+    let wall = bench.workspace.schematics().join("wall.schem");
+    assert_shows(
+        &bench.after(&format!("1f{}\t\t\t\tAda\n", wall.display())),
+        &["Added 2 windows", "? wall-001", "a accepts it"],
+    );
+    assert_shows(&bench.after("aD"), &["1 of 1"]);
+    assert_shows(&bench.after("v"), &["Unreviewed", "0 of 0"]);
+    assert_shows(&bench.after("T"), &["Trash", "wall-002"]);
+    assert_shows(&bench.after("u"), &["Restored wall-002", "0 of 0"]);
+    assert_shows(&bench.after("\u{1b}y"), &["Suggested styles", "perhaps", "1 of 2"]);
+    assert_shows(&bench.after("a"), &["✓ "]);
+    assert_shows(&bench.after("w"), &["//schem load wall-00"]);
+    assert_shows(&bench.after("W\n"), &["Moved 2 windows by Ada", "No run used"]);
+    assert_eq!(Catalogue::discarded(&bench.workspace).unwrap().entries.len(), 2);
+}
+
+#[test]
+fn windows_are_filtered_compared_reported_and_relabelled_in_bulk() {
+    let mut bench = Bench::new();
+    assert_shows(&bench.after("m"), &["Most like arch-within-arch", "1 of 25"]);
+    assert_shows(&bench.after("/style=y, height>9\t-height\n"), &["style=y, height>9 by -height", "1 of 10"]);
+    assert_shows(&bench.after("I"), &["10, of 10 designs", "flowing tracery: 0 designs"]);
+    let table = bench.workspace.root().join("y.csv");
+    assert_shows(&bench.after(&format!("\u{1b}C{}\n", table.display())), &["labels of 10 windows"]);
+    files::write(&table, files::read_text(&table).unwrap().replace(",y,,", ",y,4,").as_bytes()).unwrap();
+    assert_shows(&bench.after(&format!("C\t{}\n", table.display())), &["Saved 10 windows", "rating   4"]);
+    assert_shows(&bench.after("P\n"), &["Saved 0 windows"]);
+    bench.train();
+    bench.after(concat!("i", env!("CARGO_MANIFEST_DIR"), "/schematics/examples/four-spoked-wheel.schem\n"));
+    assert_shows(&bench.after("="), &["1 first", "1 exact", "1 of 2"]);
+    assert_shows(&bench.after("2m"), &["Model card", "44 to train on"]);
+}
+
+#[test]
+fn the_help_fits_the_smallest_terminal() {
+    let mut bench = Bench::new();
+    bench.after("?");
+    let screen = bench.screen(80, 24);
+    assert_shows(&screen, &Vec::from_iter(keys::bindings(keys::Screen::Windows).map(|binding| binding.help)));
 }

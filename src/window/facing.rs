@@ -25,8 +25,13 @@ pub(super) fn sides(tokens: &Tokens, region: Region) -> [Direction; 2] {
 
 /// Which of its two `sides` it looks out of, unless they are alike.
 pub(super) fn outward(tokens: &Tokens, region: Region, sides: [Direction; 2]) -> Option<Direction> {
-    let [a, b] =
-        sides.map(|side| (open_sky(tokens, region, side), slopes(tokens, region, side), recess(tokens, region, side)));
+    let skies = sides.map(|side| open_sky(tokens, region, side));
+    // Eaves and cornices shade the outside a little, so a small difference has the last word and not the first.
+    let columns = region.size()[2 - edge(region, sides[0]).0] * REACH as usize;
+    let is_roofed = 3 * skies[0].abs_diff(skies[1]) > columns;
+    let [a, b] = [0, 1].map(|n| {
+        (is_roofed.then_some(skies[n]), slopes(tokens, region, sides[n]), recess(tokens, region, sides[n]), skies[n])
+    });
     (a != b).then_some(sides[usize::from(b > a)])
 }
 

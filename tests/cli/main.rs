@@ -4,9 +4,11 @@
 #![cfg(test)]
 
 mod convert;
+mod curation;
 mod datasets;
 mod download;
 mod dreams;
+mod hygiene;
 mod runs;
 mod sandbox;
 mod schematics;

@@ -52,6 +52,11 @@ impl Sandbox {
         printed(&self.output(&[&["--json"], arguments].concat()), 0)
     }
 
+    /// As [`Self::json`], for a command line that needs no quotes.
+    pub fn typed(&self, line: &str) -> Value {
+        self.json(&Vec::from_iter(line.split(' ')))
+    }
+
     /// Asserts that a command fails with status 1, and that its message holds each of `words`.
     pub fn refuses(&self, arguments: &[&str], words: &[&str]) {
         let output = self.output(arguments);

@@ -73,6 +73,28 @@ fn real_windows_import_facing_along_their_axis_and_teach_a_model() {
 
 #[test]
 #[ignore = "needs LANCET_SHARED"]
+fn four_fifths_of_the_real_windows_are_found() {
+    let sandbox = Sandbox::new();
+    let table = fs::read_to_string(shared("builds/windows.tsv")).unwrap();
+    let is_found = |row: &Vec<&str>| {
+        let wanted = Vec::from_iter(row[1..7].iter().map(|number| number.parse::<i64>().unwrap()));
+        let (normal, along) = if row[7] == "x" { (0, 2) } else { (2, 0) };
+        let found = sandbox.json(&["find", &shared(&format!("builds/{}", row[0]))])["windows"].take();
+        items(&found).iter().filter(|window| window["faces"] == row[7]).any(|window| {
+            let own = Vec::from_iter(items(&window["box"]).iter().map(|number| number.as_i64().unwrap()));
+            let overlap = |a: &[i64], b: &[i64], n: usize| (a[n + 3].min(b[n + 3]) - a[n].max(b[n]) + 1).max(0);
+            let area = |a: &[i64], b: &[i64]| overlap(a, b, along) * overlap(a, b, 1);
+            let union = area(&own, &own) + area(&wanted, &wanted) - area(&own, &wanted);
+            overlap(&own, &wanted, normal) > 0 && 2 * area(&own, &wanted) >= union
+        })
+    };
+    let found = table.lines().skip(1).map(|line| line.split('\t').collect()).filter(is_found).count();
+    println!("{found} of 31 found");
+    assert!(found >= 25);
+}
+
+#[test]
+#[ignore = "needs LANCET_SHARED"]
 fn a_resource_pack_changes_a_render() {
     let sandbox = Sandbox::new();
     let view = |more: &[&str]| {

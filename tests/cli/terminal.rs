@@ -77,6 +77,23 @@ fn from_a_schematic_to_new_windows_and_a_dream() {
 
 #[test]
 #[ignore = "needs tmux"]
+fn a_file_saved_in_the_game_turns_up_and_goes_back_with_one_key() {
+    let terminal = Terminal::open();
+    terminal.0.write("schematics/saved/wheel.schem", std::fs::read(WHEEL).unwrap());
+    terminal.0.json(&["convert", WHEEL, "schematics/half.schem", "--box", "0,0,0,3,14,0"]);
+    terminal.shows("arrived in the inbox");
+    terminal.press(&["v"]);
+    terminal.shows("Unreviewed");
+    terminal.press(&["a", "w"]);
+    terminal.shows("//schem load");
+    eventually(|| match terminal.0.typed("list --dataset inbox --where reviewed=true")["windows"].take() {
+        accepted if items(&accepted).len() == 1 => Ok(()),
+        accepted => Err(accepted.to_string()),
+    });
+}
+
+#[test]
+#[ignore = "needs tmux"]
 fn a_run_is_stopped_and_resumed_and_outlives_the_terminal() {
     let terminal = Terminal::open();
     terminal.press(&["t", "BTab", "BTab", "20000", "Enter"]);
