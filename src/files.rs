@@ -16,6 +16,8 @@ pub enum Error {
     Write { path: PathBuf, cause: io::Error },
     #[error("{0}: it is there already. Name another file, or replace it with --force")]
     Exists(PathBuf),
+    #[error("{0}: it is not a PNG, and a picture would replace it. Name another file")]
+    NotAPicture(PathBuf),
     #[error("{path}: {fault}. Correct it in a text editor")]
     Malformed { path: PathBuf, fault: String },
     #[error("{path}: its format is {found}, and this Lancet reads up to {known}. Update Lancet")]

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::report::warn;
-use crate::dataset::{Catalogue, Condition, DatasetName, Entry, Query};
+use crate::dataset::{Catalogue, Condition, DatasetName, Entry, Order, Query};
 use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
@@ -17,11 +17,24 @@ pub struct Filter {
 }
 
 impl Filter {
-    /// Warns of the files that cannot be read.
     pub fn entries(&self, workspace: &Workspace) -> Result<Vec<Entry>> {
+        self.sorted(workspace, Vec::new())
+    }
+
+    pub fn sorted(&self, workspace: &Workspace, orders: Vec<Order>) -> Result<Vec<Entry>> {
+        let (entries, doubt) = self.select(workspace, orders)?;
+        doubt.iter().for_each(warn);
+        Ok(entries)
+    }
+
+    /// The windows, and what seems wrong with the keys. Warns of the files that cannot be read.
+    fn select(&self, workspace: &Workspace, orders: Vec<Order>) -> Result<(Vec<Entry>, Option<String>)> {
         let Catalogue { entries, faults } = Catalogue::load(workspace, &self.datasets)?;
         faults.iter().for_each(warn);
-        Ok(Query { conditions: self.conditions.clone(), orders: Vec::new() }.apply(entries))
+        let query = Query { conditions: self.conditions.clone(), orders };
+        let doubt =
+            query.unknown_key(&entries).map(|key| format!("no window has the key \"{key}\". Check its spelling"));
+        Ok((query.apply(entries), doubt))
     }
 
     pub fn is_open(&self) -> bool {
@@ -49,6 +62,9 @@ impl Choice {
         if self.filter.is_open() {
             return Ok(self.ids);
         }
-        Ok(self.filter.entries(workspace)?.into_iter().map(|entry| entry.id).collect())
+        match self.filter.select(workspace, Vec::new())? {
+            (_, Some(doubt)) => anyhow::bail!(doubt),
+            (entries, None) => Ok(entries.into_iter().map(|entry| entry.id).collect()),
+        }
     }
 }

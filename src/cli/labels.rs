@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::choice::{Choice, Filter};
 use super::report::{Report, spelled, table};
-use crate::dataset::{self, Assignment, Edit, Edited, Entry, Labels, Order, Provenance, Query, Split, Window, show};
+use crate::dataset::{self, Assignment, Edit, Edited, Entry, Labels, Order, Provenance, Split, Window, show};
 use crate::files;
 use crate::picture::write_sheet;
 use crate::text::count;
@@ -38,7 +38,7 @@ pub struct List {
 
 impl List {
     pub fn run(self, workspace: &Workspace, as_json: bool) -> Result<Report> {
-        let entries = Query { conditions: Vec::new(), orders: self.orders }.apply(self.filter.entries(workspace)?);
+        let entries = self.filter.sorted(workspace, self.orders)?;
         if let Some(path) = self.csv {
             files::check_free(&path, self.force)?;
             dataset::write_labels(&path, &entries)?;
@@ -103,7 +103,8 @@ impl Accept {
 
 fn edited(verb: &str, Edited { entries, followers }: Edited) -> Report {
     let line = format!("{verb} {}", count(entries.len(), "window"));
-    with_followers(Report::new(json!({ "windows": records(&entries) }), [line]), &followers)
+    let lines = if entries.is_empty() { Vec::new() } else { rows(&entries) };
+    with_followers(Report::new(json!({ "windows": records(&entries) }), lines).with_lines([line]), &followers)
 }
 
 fn with_followers(report: Report, followers: &[Entry]) -> Report {

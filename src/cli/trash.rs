@@ -8,6 +8,7 @@ use super::labels::{records, rows};
 use super::report::{Report, spelled, warn};
 use crate::dataset::{self, Catalogue};
 use crate::run;
+use crate::text::count;
 use crate::workspace::Workspace;
 
 pub fn trash(choice: Choice, workspace: &Workspace) -> Result<Report> {
@@ -18,7 +19,8 @@ pub fn trash(choice: Choice, workspace: &Workspace) -> Result<Report> {
         return Ok(Report::new(json!({ "windows": records(&entries) }), lines));
     }
     let ids = dataset::discard(workspace, &choice.ids(workspace)?)?;
-    Ok(Report::new(json!({ "trashed": ids }), ids.iter().map(|id| format!("Moved to the trash: {id}"))))
+    let total = format!("Moved {} to the trash", count(ids.len(), "window"));
+    Ok(Report::new(json!({ "trashed": ids }), ids.iter().cloned().chain([total])))
 }
 
 pub fn restore(ids: &[String], workspace: &Workspace) -> Result<Report> {

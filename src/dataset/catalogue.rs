@@ -195,12 +195,16 @@ impl Listing {
         Ok(Self(listed))
     }
 
-    /// Installs the starter set first, if that set is `wanted` or the workspace has never had a window.
+    /// Installs the starter set first, if that set is `wanted` or the workspace has never had a window. A trashed one stays away.
     pub fn or_starter(workspace: &Workspace, wanted: &[DatasetName]) -> Result<Self, files::Error> {
         let listing = Self::of(&workspace.data())?;
         let starter = DatasetName(starter::NAME.into());
-        let is_needed = listing.0.is_empty() && Self::of(&workspace.trash())?.0.is_empty() || wanted.contains(&starter);
-        if !is_needed || listing.0.iter().any(|file| file.dataset == starter) {
+        let has_starter = |listing: &Self| listing.0.iter().any(|file| file.dataset == starter);
+        if has_starter(&listing) || !(listing.0.is_empty() || wanted.contains(&starter)) {
+            return Ok(listing);
+        }
+        let trash = Self::of(&workspace.trash())?;
+        if has_starter(&trash) || !(trash.0.is_empty() || wanted.contains(&starter)) {
             return Ok(listing);
         }
         let _editing = lock(workspace)?;

@@ -61,10 +61,12 @@ impl Source<'_> {
         }
         let build = self.schematic.build()?;
         if cut == Cut::Sheet {
-            let pieces = split_sheet(&build).into_iter();
-            return Ok(pieces
-                .map(|(region, facing)| self.piece(&build, region, self.facing.unwrap_or(facing)))
-                .collect());
+            let window = |(region, facing)| {
+                let window = self.piece(&build, region, self.facing.unwrap_or(facing))?;
+                // Windows that touch come in as one.
+                Ok(Window { is_reviewed: find(&window.build).len() < 2, ..window })
+            };
+            return Ok(split_sheet(&build).into_iter().map(window).collect());
         }
         let (proposals, [width, _, length]) = (find(&build), build.size());
         let is_one =

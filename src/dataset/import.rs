@@ -136,7 +136,9 @@ impl<'a> Batch<'a> {
             return Ok(());
         }
         // An exported window might be trimmed or turned on its way back, and would then seem new.
-        if cut == Cut::Guess && fits(schematic.size()) && self.known.contains_key(&hash_blocks(&schematic.build()?)) {
+        let is_small = cut == Cut::Guess && fits(schematic.size());
+        if is_small && let Some(skip) = self.known.get(&hash_blocks(&schematic.build()?)) {
+            self.outcome.skipped.push((path.into(), skip.clone()));
             return Ok(());
         }
         let windows = Source { path, schematic: &mut schematic, is_boxed: region.is_some(), facing }.windows(cut)?;

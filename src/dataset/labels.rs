@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use toml::Value;
 
-use super::{Split, Window};
+use super::{Provenance, Split, Window};
 use crate::window::{Anatomy, Zones, is_symmetric};
 
 pub type Labels = BTreeMap<String, Value>;
@@ -116,6 +116,17 @@ impl Window {
 
     pub fn kind(&self) -> String {
         self.labels.get("kind").map_or(DEFAULT_KIND.into(), show)
+    }
+
+    /// Its provenance, in which a label called `builder` or `licence` has the last word.
+    pub fn credit(&self) -> Provenance {
+        let Provenance { builder, licence, .. } = self.provenance.clone();
+        let said = |key| self.labels.get(key).map(show);
+        Provenance {
+            builder: said("builder").or(builder),
+            licence: said("licence").or(licence),
+            ..self.provenance.clone()
+        }
     }
 
     /// In lower case, so that `Y` and `y` are one style.

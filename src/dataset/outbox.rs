@@ -18,7 +18,7 @@ pub struct Parcel {
 
 impl Parcel {
     pub fn of(Entry { path, window, .. }: &Entry) -> Self {
-        Self { name: files::stem(path), build: window.upgraded(), author: window.provenance.builder.clone() }
+        Self { name: files::stem(path), build: window.upgraded(), author: window.credit().builder }
     }
 }
 

@@ -18,6 +18,9 @@ const OPERATORS: [(&str, Test); 7] = [
     ("~", Test::Contains),
 ];
 
+/// Keys that mean something to Lancet, though no window may have them yet.
+const OPTIONAL: [&str; 6] = ["style", "rating", "source", "builder", "licence", "permission"];
+
 #[derive(Clone, Copy, Debug)]
 enum Test {
     Equals,
@@ -88,6 +91,17 @@ pub struct Query {
 }
 
 impl Query {
+    /// A key that none of `entries` has, which is likely mistyped.
+    pub fn unknown_key(&self, entries: &[Entry]) -> Option<&str> {
+        let mut keys =
+            self.conditions.iter().map(|condition| &condition.key).chain(self.orders.iter().map(|order| &order.key));
+        let is_known = |key: &String| {
+            let has = |entry: &Entry| !look_up(entry, &entry.window.all_labels(), key).text.is_empty();
+            entries.is_empty() || OPTIONAL.contains(&key.to_lowercase().as_str()) || entries.iter().any(has)
+        };
+        keys.find(|key| !is_known(key)).map(String::as_str)
+    }
+
     pub fn apply(&self, entries: Vec<Entry>) -> Vec<Entry> {
         if self.conditions.is_empty() && self.orders.is_empty() {
             return entries;

@@ -10,7 +10,7 @@ use std::path::Path;
 use rayon::prelude::*;
 use toml::Value;
 
-use super::{Assignment, Catalogue, Edit, Edited, Entry, Error, Labels, edit, show};
+use super::{Assignment, Catalogue, Edit, Edited, Entry, Error, Labels, Provenance, edit, show};
 use crate::files;
 use crate::workspace::Workspace;
 
@@ -18,9 +18,9 @@ use crate::workspace::Workspace;
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 /// These have a column even if no window has them yet.
-const FIRST_COLUMNS: [&str; 4] = ["split", "kind", "style", "rating"];
+const FIRST_COLUMNS: [&str; 6] = ["split", "kind", "style", "rating", "builder", "licence"];
 
-/// A row for each of `entries`: its id, its split and its labels, the measured ones too.
+/// A row for each of `entries`: its id, split and credit, and its labels, the measured ones too.
 pub fn write_labels(path: &Path, entries: &[Entry]) -> Result<(), files::Error> {
     let rows: Vec<_> = entries.par_iter().map(cells).collect();
     let others = BTreeSet::from_iter(rows.iter().flat_map(Labels::keys).map(String::as_str));
@@ -72,13 +72,20 @@ pub fn read_labels(workspace: &Workspace, path: &Path) -> Result<Edited, Error> 
         let mut change = Edit::default();
         for (column, cell) in record.iter().enumerate().filter(|&(column, _)| column != ids) {
             match keys.get(column).filter(|key| !key.is_empty()) {
-                Some(key) => change.labels.extend(assignment(key, unguarded(cell), &now)),
+                Some(key) => match difference(key, unguarded(cell), &now) {
+                    Some((key, value)) if entry.window.labels.contains_key(key) => {
+                        change.labels.push(Assignment::new(key, &value))
+                    }
+                    Some(("builder", name)) => change.builder = Some(name),
+                    Some(("licence", terms)) => change.licence = Some(terms),
+                    other => change.labels.extend(other.map(|(key, value)| Assignment::new(key, &value))),
+                },
                 None if cell.is_empty() => {}
                 None => return Err(blame(record, format!("\"{cell}\" is in a column without a heading")).into()),
             }
         }
-        change.apply(entry.window.clone()).map_err(|fault| blame(record, fault.to_string()))?;
-        edits.extend((!change.labels.is_empty()).then(|| (entry.id.clone(), change)));
+        let changed = change.apply(entry.window.clone()).map_err(|fault| blame(record, fault.to_string()))?;
+        edits.extend((changed != entry.window).then(|| (entry.id.clone(), change)));
     }
     edit(workspace, &edits)
 }
@@ -86,11 +93,17 @@ pub fn read_labels(workspace: &Workspace, path: &Path) -> Result<Edited, Error> 
 fn cells(entry: &Entry) -> Labels {
     let mut labels = entry.window.all_labels();
     labels.insert("split".into(), entry.window.split.name().into());
+    let Provenance { builder, licence, .. } = entry.window.credit();
+    labels.extend(
+        [("builder", builder), ("licence", licence)]
+            .into_iter()
+            .filter_map(|(key, text)| Some((key.into(), text?.into()))),
+    );
     labels
 }
 
-/// What `cell` asks for, unless the label is that `now`.
-fn assignment(heading: &str, cell: &str, now: &Labels) -> Option<Assignment> {
+/// The key and the value that `cell` asks for, unless they are so `now`.
+fn difference<'a>(heading: &'a str, cell: &str, now: &'a Labels) -> Option<(&'a str, String)> {
     let alike = now.keys().map(String::as_str).chain(FIRST_COLUMNS).find(|key| key.eq_ignore_ascii_case(heading));
     let key = alike.filter(|_| !now.contains_key(heading)).unwrap_or(heading);
     let before = now.get(key).map(show).unwrap_or_default();
@@ -98,7 +111,7 @@ fn assignment(heading: &str, cell: &str, now: &Labels) -> Option<Assignment> {
     let is_truth = ["TRUE", "FALSE"].contains(&cell) && before != cell;
     let cell = if is_truth { cell.to_lowercase() } else { cell.into() };
     let is_same = before.trim().lines().eq(cell.trim().lines()) || key == "split" && cell.is_empty();
-    (!is_same).then(|| Assignment::new(key, &cell))
+    (!is_same).then_some((key, cell))
 }
 
 fn spelled(value: &Value) -> String {

@@ -81,7 +81,7 @@ impl Survey {
     }
 
     fn add(&mut self, Entry { window, .. }: &Entry) {
-        let (anatomy, provenance) = (window.anatomy(), window.provenance.clone());
+        let (anatomy, provenance) = (window.anatomy(), window.credit());
         for (counts, name) in [
             (&mut self.splits, Some(window.split.name().into())),
             (&mut self.kinds, Some(window.kind().to_lowercase())),

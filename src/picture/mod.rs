@@ -39,7 +39,13 @@ pub fn write_png(path: &Path, image: &image::RgbImage) -> Result<(), files::Erro
     files::write(path, png.get_ref())
 }
 
-/// A contact sheet about twice as wide as it is high.
+/// A contact sheet about twice as wide as it is high. It replaces an earlier picture, and no other file.
 pub fn write_sheet(path: &Path, builds: &[&Build]) -> Result<(), files::Error> {
+    if path.is_file()
+        && std::fs::read(path)
+            .is_ok_and(|old| !old.is_empty() && image::guess_format(&old).ok() != Some(image::ImageFormat::Png))
+    {
+        return Err(files::Error::NotAPicture(path.into()));
+    }
     write_png(path, &contact_sheet(builds, (4 * builds.len()).isqrt().max(1)))
 }

@@ -55,14 +55,14 @@ fn examples(training: &Training, windows: &[Entry]) -> Vec<String> {
         Split::ALL.map(|split| windows.iter().filter(|entry| entry.window.split == split).count());
     let said = |text: &Option<String>| text.clone().unwrap_or(UNRECORDED.into());
     let mut credits = BTreeMap::<_, usize>::new();
-    for Provenance { builder, licence, origin, .. } in windows.iter().map(|entry| &entry.window.provenance) {
-        *credits.entry([said(builder), said(licence), origin.name().into()]).or_default() += 1;
+    for Provenance { builder, licence, origin, .. } in windows.iter().map(|entry| entry.window.credit()) {
+        *credits.entry([said(&builder), said(&licence), origin.name().into()]).or_default() += 1;
     }
     let credits = credits
         .into_iter()
         .map(|([builder, licence, origin], windows)| [builder, licence, origin, windows.to_string()]);
     let each = windows.iter().map(|Entry { dataset, path, window, .. }| {
-        let Provenance { builder, licence, source, .. } = &window.provenance;
+        let Provenance { builder, licence, source, .. } = &window.credit();
         [
             format!("{dataset}/{}", files::stem(path)),
             window.split.name().into(),

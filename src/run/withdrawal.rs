@@ -25,12 +25,12 @@ pub fn withdraw(workspace: &Workspace, builder: &str) -> Result<Withdrawal> {
     let (stored, discarded) = (Catalogue::stored(workspace)?, Catalogue::discarded(workspace)?);
     let name = builder.trim().to_lowercase();
     let is_credited =
-        |entry: &&Entry| entry.window.provenance.builder.as_ref().is_some_and(|own| own.trim().to_lowercase() == name);
+        |entry: &&Entry| entry.window.credit().builder.is_some_and(|own| own.trim().to_lowercase() == name);
     let known = || stored.entries.iter().chain(&discarded.entries);
     // A window may have been credited only after a run had it.
     let blocks = HashSet::<_>::from_iter(known().filter(is_credited).map(|entry| entry.window.blocks()));
     let is_theirs = |entry: &&Entry| {
-        is_credited(entry) || entry.window.provenance.builder.is_none() && blocks.contains(&entry.window.blocks())
+        is_credited(entry) || entry.window.credit().builder.is_none() && blocks.contains(&entry.window.blocks())
     };
 
     let (all, faults) = Run::all(workspace)?;
@@ -49,7 +49,7 @@ pub fn withdraw(workspace: &Workspace, builder: &str) -> Result<Withdrawal> {
         runs.extend(Some(entries.iter().filter(is_theirs).count()).filter(|&used| used > 0).map(|used| (run, used)));
     }
     if blocks.is_empty() && runs.is_empty() {
-        let builders = BTreeSet::from_iter(known().filter_map(|entry| entry.window.provenance.builder.as_deref()));
+        let builders = BTreeSet::from_iter(known().filter_map(|entry| entry.window.credit().builder));
         let known = if builders.is_empty() { "nobody".into() } else { Vec::from_iter(builders).join(", ") };
         return Err(Error::NoBuilder { name: builder.into(), known }.into());
     }

@@ -172,7 +172,8 @@ fn found_windows_are_accepted_trashed_and_restored() {
 #[test]
 fn windows_are_filtered_compared_reported_and_relabelled_in_bulk() {
     let mut bench = Bench::new();
-    assert_shows(&bench.after("m"), &["Most like arch-within-arch", "1 of 25"]);
+    assert_shows(&bench.after("DDDuuu"), &["Restored", "of 62"]);
+    assert_shows(&bench.after("gm"), &["Most like arch-within-arch", "1 of 25"]);
     assert_shows(&bench.after("/style=y, height>9\t-height\n"), &["style=y, height>9 by -height", "1 of 10"]);
     assert_shows(&bench.after("I"), &["10, of 10 designs", "flowing tracery: 0 designs"]);
     let table = bench.workspace.root().join("y.csv");

@@ -70,13 +70,14 @@ fn open_cells(openings: &[Range<usize>]) -> usize {
     openings.iter().map(Range::len).sum()
 }
 
-/// How much of a window a layer holds: rows with an opening, and shaped or glazed cells.
+/// How much of a window a layer holds: openings, shaped cells and glazed rows. Tracery outweighs the glass behind it.
 fn interest(tokens: &Tokens, z: usize) -> (bool, usize) {
     let [width, height, _] = tokens.size();
-    let framed_rows = (0..height).filter(|&y| !openings(tokens, y, z).is_empty()).count();
-    let plain = |token| matches!(token, Token::Air | Token::Full | Token::Decorative | Token::Unknown);
-    let detail = crate::block::positions([width, height, 1]).filter(|&[x, y, _]| !plain(tokens[[x, y, z]])).count();
-    (framed_rows > 0, 2 * framed_rows + detail)
+    let row = |y| (0..width).map(move |x| tokens[[x, y, z]]);
+    let lights: usize = (0..height).map(|y| openings(tokens, y, z).len()).sum();
+    let shaped = (0..height).flat_map(row).filter(|&token| token != Token::Full && !token.is_open()).count();
+    let glazed = (0..height).filter(|&y| row(y).any(|token| matches!(token, Token::Pane | Token::Glass))).count();
+    (lights > 0, 2 * lights + shaped + glazed)
 }
 
 #[cfg(test)]
@@ -106,6 +107,17 @@ mod tests {
         let layers = ["#### #### ####", "#F7# #..# ####", ".... .... .nn."].map(drawn);
         let tokens = Grid::from_fn([4, 3, 3], |[x, y, z]| layers[z][[x, y, 0]]);
         assert_eq!(summary(&tokens), [1, 2, 1, 1, 1, 1]);
+    }
+
+    #[test]
+    fn the_face_is_the_tracery_and_not_the_glass_behind_it() {
+        for mullion in ["|", "#"] {
+            let tracery = "####### #..|..# #..|..# #..|..# #######".replace('|', mullion);
+            assert_eq!(
+                summary(&drawn(&format!("{tracery} / ####### #:::::# #:::::# #:::::# #######"))),
+                [0, 5, 2, 1, 3, 1]
+            );
+        }
     }
 
     #[test]

@@ -19,7 +19,12 @@ pub fn guess_facing(tokens: &Tokens, region: Region) -> Direction {
 /// The two ways that it may face.
 pub(super) fn sides(tokens: &Tokens, region: Region) -> [Direction; 2] {
     let [width, _, length] = region.size();
-    let faces_x = (length, sight_lines(tokens, region, 0)) > (width, sight_lines(tokens, region, 2));
+    // Unless it is far broader one way, the way that one can see through it comes first.
+    let fitness = |axis, breadth: usize, depth: usize| {
+        let lines = sight_lines(tokens, region, axis);
+        (breadth >= 2 * depth, lines > 0, breadth, lines)
+    };
+    let faces_x = fitness(0, length, width) > fitness(2, width, length);
     if faces_x { Axis::X } else { Axis::Z }.sides()
 }
 

@@ -25,6 +25,8 @@ fn every_window_of_a_turned_wall_is_found_and_its_box_imports() {
     assert_eq!(Value::from_iter(items(&found).iter().map(|window| window["group"].clone())), json!([1, 1, 1, 2, 2, 2]));
     assert!(items(&found).iter().all(|window| window["faces"] == "x" && window["facing"] == "west"), "{found}");
 
+    sandbox.refuses(&["find", "wall.schem", "--picture", "wall.schem"], &["not a PNG"]);
+
     let one = sandbox.typed("find turned.litematic --box 0,0,8,2,8,16")["windows"].take();
     assert_eq!((items(&one).len(), &one[0]["box"]), (1, &json!([2, 0, 9, 2, 8, 15])));
     let id = sandbox.typed("import turned.litematic --dataset one --box 2,0,9,2,8,15")["added"][0].take();
@@ -86,6 +88,8 @@ fn a_builder_is_withdrawn_and_the_runs_that_used_them_are_named() {
     assert_eq!(ids(&withdrawn["runs"]), [text(&late["run"]), text(&early)]);
     assert_eq!([items(&withdrawn["trashed"]).len(), items(&sandbox.typed("list")["windows"]).len()], [2, 2]);
     assert_eq!(ids(&sandbox.json(&["withdraw", "Ada | <b>"])["runs"]).len(), 2);
+    sandbox.json(&["label", text(&sandbox.typed("list")["windows"][0]["id"]), "builder=Bob"]);
+    assert_eq!(ids(&sandbox.typed("withdraw Bob")["runs"]), [text(&early)]);
 }
 
 #[test]
@@ -101,6 +105,7 @@ fn the_trash_keeps_files_as_they_were_and_the_starter_set_stays_away() {
         (json!([]), 62)
     );
 
+    sandbox.refuses(&["list", "--dataset", "starter"], &["no dataset called starter"]);
     sandbox.refuses(&["restore", "great-saltire", "no-such"], &["no-such", "lancet trash"]);
     sandbox.write("data/starter/broken.toml", "newer nonsense");
     assert_eq!(sandbox.typed("restore great-saltire broken")["restored"], json!(["broken-2", "great-saltire"]));

@@ -27,6 +27,7 @@ fn the_list_is_filtered_and_sorted() {
     assert!(listed("--sort -rating").starts_with("four-spoked-wheel great-saltire arch-within-arch cusped-cross "));
     assert_eq!(listed("--where rating!= --where id~CROSS"), "cusped-cross");
     assert_eq!(listed("--where style=Y").split(' ').count(), 10);
+    sandbox.refuses(&["trash", "--where", "ratng!=5"], &["ratng", "spelling"]);
     assert_eq!(sandbox.output(&["list", "--where", "rating"]).status.code(), Some(2));
 }
 
@@ -63,8 +64,10 @@ fn a_spreadsheet_is_taken_whole_or_refused_with_its_line() {
         sandbox.refuses(&["label", "--csv", "a.csv"], &[&["a.csv"], words].concat());
     }
     assert_eq!(sandbox.typed("list --where style=rose")["windows"], json!([]));
-    sandbox.write("a.csv", " Style , ID ,Lights,Mood\n, cusped-cross ,4,calm\n");
-    let labels = sandbox.typed("label --csv a.csv")["windows"][0]["labels"].take();
+    sandbox.write("a.csv", " Style , ID ,Lights,Mood,Builder\n, cusped-cross ,4,calm,Ada\n");
+    let window = sandbox.typed("label --csv a.csv")["windows"][0].take();
+    let labels = &window["labels"];
+    assert_eq!(window["provenance"]["builder"], "Ada");
     assert_eq!([&labels["style"], &labels["lights"], &labels["Mood"]], [&Value::Null, &json!(4), &json!("calm")]);
 }
 

@@ -80,6 +80,7 @@ fn from_a_schematic_to_new_windows_and_a_dream() {
 fn a_file_saved_in_the_game_turns_up_and_goes_back_with_one_key() {
     let terminal = Terminal::open();
     terminal.0.write("schematics/saved/wheel.schem", std::fs::read(WHEEL).unwrap());
+    terminal.shows("already there as four-spoked-wheel");
     terminal.0.json(&["convert", WHEEL, "schematics/half.schem", "--box", "0,0,0,3,14,0"]);
     terminal.shows("arrived in the inbox");
     terminal.press(&["v"]);

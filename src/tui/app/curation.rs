@@ -47,6 +47,10 @@ impl App {
 
     /// In the trash the chosen window, and elsewhere the one that was deleted last.
     pub(super) fn restore(&mut self) -> Result<()> {
+        if self.tasks.is_busy() && !self.windows.shows_trash() {
+            self.undos += 1;
+            return Ok(());
+        }
         let id = match self.windows.shows_trash() {
             true => self.windows.chosen().context("The trash is empty.")?.entry.id.clone(),
             false => self.discarded.last().context("There is no deletion to undo. T shows the trash.")?.clone(),

@@ -3,7 +3,8 @@
 mod curation;
 mod news;
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
+use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Context as _, Result};
@@ -51,6 +52,10 @@ pub struct App {
     last_key: Option<Instant>,
     /// The ids in the trash of the windows that were deleted here, in order.
     discarded: Vec<String>,
+    /// How many deletions are to be undone, once those under way have ended.
+    undos: usize,
+    /// Files that were sent to the game, and are no news when the inbox sees them.
+    sent: HashSet<PathBuf>,
 }
 
 impl App {
@@ -71,6 +76,8 @@ impl App {
             quits: 0,
             last_key: None,
             discarded: Vec::new(),
+            undos: 0,
+            sent: HashSet::new(),
         };
         app.reload(None)?;
         app.faults.extend(app.runs.refresh(&app.context.workspace)?);
@@ -218,6 +225,11 @@ impl App {
             let outcome = self.finish(done);
             self.faults.extend(outcome.err().map(|fault| fault.to_string()));
             has_news = true;
+        }
+        if self.undos > 0 && !self.tasks.is_busy() {
+            self.undos -= 1;
+            let outcome = self.restore();
+            self.faults.extend(outcome.err().map(|fault| fault.to_string()));
         }
         if has_news || self.runs.is_due() {
             let running = self.runs.running();

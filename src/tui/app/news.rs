@@ -20,7 +20,11 @@ const AWAY: Duration = Duration::from_secs(2);
 impl App {
     pub(super) fn finish(&mut self, done: Done) -> Result<()> {
         match done {
-            Done::Arrived(paths) => {
+            Done::Arrived(mut paths) => {
+                paths.retain(|path| !self.sent.remove(path));
+                if paths.is_empty() {
+                    return Ok(());
+                }
                 let (workspace, import) = (self.context.workspace.clone(), Inbox::import(self.context.seed));
                 self.start(Task::counting(move |report| {
                     Ok(Done::Imported(import.cut, import.run(&workspace, &paths, report)?))
@@ -39,7 +43,8 @@ impl App {
                 };
                 let moved = (!followers.is_empty())
                     .then(|| format!("; {} changed split with it", count(followers.len(), "near duplicate")));
-                self.notice = Some(format!("Saved {saved}{}", moved.unwrap_or_default()));
+                // A later key may have been answered already.
+                self.notice.get_or_insert(format!("Saved {saved}{}", moved.unwrap_or_default()));
                 self.windows.update(entries.into_iter().chain(followers));
             }
             Done::Looked { lens, shown, id } => self.windows.look_through(lens, shown, id.as_deref()),
@@ -74,6 +79,7 @@ impl App {
                 });
             }
             Done::Sent(sent) => {
+                self.sent.extend(sent.iter().map(|sent| sent.path.clone()));
                 sent.iter().for_each(|sent| self.warn(&sent.path, &sent.caveats));
                 let lines = sent
                     .iter()
@@ -111,17 +117,15 @@ impl App {
     /// Nobody asked for it, so it opens no dialog and moves nothing under the user's hands.
     fn welcome(&mut self, Imported { added, skipped, faults, .. }: Imported) -> Result<()> {
         let is_away = self.last_key.is_none_or(|time| time.elapsed() > AWAY) && self.dialog.is_none();
-        let barren = skipped.iter().filter(|(_, skip)| matches!(skip, Skip::NothingFound));
-        let remarks = barren.map(|(path, skip)| format!("{}: {skip}", path.display()));
+        let remarks =
+            skipped.iter().filter(|_| added.is_empty()).map(|(path, skip)| format!("{}: {skip}", path.display()));
         let mut news = Vec::from_iter(remarks.chain(faults.iter().map(|(_, fault)| fault.to_string())).take(2));
         if !added.is_empty() {
+            let advice = if is_away { "a accepts, D trashes" } else { "] leads there" };
             // Files that cannot be read have been reported, and this is no time to do it again.
             let entries = Catalogue::stored(&self.context.workspace)?.entries;
             self.windows.load(entries, added.first().filter(|_| is_away).map(String::as_str));
-            news.insert(
-                0,
-                format!("{} arrived in the inbox dataset. a accepts, D trashes", count(added.len(), "window")),
-            );
+            news.insert(0, format!("{} arrived in the inbox dataset. {advice}", count(added.len(), "window")));
         }
         if !news.is_empty() {
             self.notice = Some(news.join(". "));

@@ -149,7 +149,7 @@ pub fn split(dataset: Option<&DatasetName>) -> Question {
 }
 
 pub fn withdraw(chosen: Option<&Entry>) -> Question {
-    let builder = chosen.and_then(|entry| entry.window.provenance.builder.as_deref()).unwrap_or_default();
+    let builder = chosen.and_then(|entry| entry.window.credit().builder).unwrap_or_default();
     let field = Field::new("Builder", "whose windows go to the trash").holding(builder);
     Question::new(Form::new("Withdraw a builder's windows", [field]), |form, context| {
         let (workspace, builder) = (context.workspace.clone(), form.text("Builder").context("Name the builder.")?);

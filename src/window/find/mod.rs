@@ -18,7 +18,7 @@ pub use section::Axis;
 
 use self::evidence::{Evidence, Outline, share};
 use self::opening::{Opening, openings};
-use self::section::{Cell, Sections, Slice};
+use self::section::{Cell, Sections, Slice, Spot};
 use super::facing::outward;
 use super::{Design, tokenise};
 use crate::block::{BlockState, Build, Direction, Region};
@@ -26,6 +26,8 @@ use crate::block::{BlockState, Build, Direction, Region};
 const LEAST_SCORE: f32 = 0.33;
 /// An opening this many layers from a better one is another layer of the same window.
 const SAME_WALL: isize = 2;
+/// A frame that goes on for this many layers is a passage.
+const THICKEST_WALL: isize = 6;
 /// A light looks as good by itself as in its window, so the whole is taken if it has this share of a part's score.
 const WHOLE_OVER_PART: f32 = 0.7;
 
@@ -103,13 +105,16 @@ fn candidates(slice: Slice) -> Vec<Candidate> {
 fn winners(mut candidates: Vec<Candidate>) -> Vec<Candidate> {
     candidates.sort_by(|a, b| b.evidence.score().total_cmp(&a.evidence.score()));
     let mut taken = HashSet::<_, foldhash::fast::RandomState>::default();
-    candidates.retain(|Candidate { slice, opening, .. }| {
-        let (axis, near) = (slice.sections.axis, slice.layer - SAME_WALL..=slice.layer + SAME_WALL);
-        let is_free =
-            share(&opening.spots, |&spot| near.clone().any(|layer| taken.contains(&(axis, layer, spot)))) < 0.25;
+    candidates.retain(|candidate @ Candidate { slice, opening, .. }| {
+        let axis = slice.sections.axis;
+        let is_free = share(&opening.spots, |&spot| taken.contains(&(axis, slice.layer, spot))) < 0.25;
         if is_free {
+            let [back, front] = [-1, 1].map(|side| candidate.reveal(side).max(SAME_WALL));
             let (columns, rows) = (opening.min[0]..=opening.max[0], opening.min[1]..=opening.max[1]);
-            taken.extend(rows.flat_map(|row| columns.clone().map(move |column| (axis, slice.layer, [column, row]))));
+            let spots = rows.flat_map(|row| columns.clone().map(move |column| [column, row]));
+            taken.extend(
+                spots.flat_map(|spot| (slice.layer - back..=slice.layer + front).map(move |layer| (axis, layer, spot))),
+            );
         }
         is_free
     });
@@ -119,24 +124,42 @@ fn winners(mut candidates: Vec<Candidate>) -> Vec<Candidate> {
 impl Candidate<'_> {
     /// The opening with a block of frame round it, and the layers next to it that dress it.
     fn region(&self) -> Region {
-        let Self { slice, opening: opening @ Opening { min, max, .. }, .. } = self;
+        let Self { slice, opening: Opening { min, max, .. }, .. } = self;
         // Stairs, slabs and bars that have something on top of them are still part of the head.
         let middle = |row| slice.at([min[0].midpoint(max[0]), row]);
         let hollow = (max[1] + 1..).take(2).take_while(|&row| middle(row).is_slight() && !middle(row + 1).is_empty());
 
-        let frame = Outline::of(opening).frame;
-        let dresses = |side| {
-            let layer = slice.beyond(side);
-            let is_backing = share(&opening.spots, |&spot| layer.at(spot) == Cell::Solid) > 0.5;
-            let has_glass = share(&opening.spots, |&spot| layer.at(spot) == Cell::Glass) > 0.3;
-            let has_sill = share(min[0]..=max[0], |column| layer.at([column, min[1] - 1]) == Cell::Moulding) > 0.5;
-            !is_backing && (has_glass || has_sill || share(&frame, |&spot| !layer.at(spot).is_clear()) > 0.4)
-        };
-        let low = [min[0] - 1, min[1] - 1, slice.layer - isize::from(dresses(-1))];
-        let high = [max[0] + 1, max[1] + 1 + hollow.count() as isize, slice.layer + isize::from(dresses(1))];
+        let [back, front] = [-1, 1].map(|side| self.reveal(side));
+        // A sill may step down on its way out.
+        let has_step =
+            (-back..=front).any(|layers| self.has_sill(layers, 2) && !self.has_sill(layers, 1) && self.has_sill(0, 1));
+        let low = [min[0] - 1, min[1] - 1 - isize::from(has_step), slice.layer - back];
+        let high = [max[0] + 1, max[1] + 1 + hollow.count() as isize, slice.layer + front];
         let (axis, size) = (slice.sections.axis, slice.sections.size());
         let inside = |corner: [isize; 3]| axis.swap([0, 1, 2].map(|n| corner[n].clamp(0, size[n] - 1) as usize));
         Region { min: inside(low), max: inside(high) }
+    }
+
+    /// How many layers to one `side` belong to it: the thickness of its wall, or else one that dresses it.
+    fn reveal(&self, side: isize) -> isize {
+        let (Self { slice, opening, .. }, frame) = (self, Outline::of(&self.opening).frame);
+        let across = |layers, cell| share(&opening.spots, |&spot| slice.beyond(side * layers).at(spot) == cell);
+        // Where stairs round off the head in one layer, the next may be a block higher.
+        let goes_on = |layer: Slice, spot @ [column, row]: Spot| {
+            !layer.at(spot).is_clear() || slice.at(spot).is_slight() && !layer.at([column, row + 1]).is_clear()
+        };
+        let framed = |layers| share(&frame, |&spot| goes_on(slice.beyond(side * layers), spot));
+        match (1..=THICKEST_WALL).find(|&layers| framed(layers) < 0.6 || across(layers, Cell::Solid) > 0.5) {
+            Some(end) if end > 1 => end - 1,
+            _ if across(1, Cell::Solid) > 0.5 => 0,
+            _ => isize::from(across(1, Cell::Glass) > 0.3 || self.has_sill(side, 1) || framed(1) > 0.4),
+        }
+    }
+
+    /// Whether stairs run along it, `layers` beyond it and `rows` below.
+    fn has_sill(&self, layers: isize, rows: isize) -> bool {
+        let Opening { min, max, .. } = self.opening;
+        share(min[0]..=max[0], |column| self.slice.beyond(layers).at([column, min[1] - rows]) == Cell::Moulding) > 0.5
     }
 
     /// Of its own layer, and of the others only what lies across the opening: floors and eaves differ between repeats.

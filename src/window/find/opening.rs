@@ -49,7 +49,11 @@ pub fn openings(slice: Slice) -> Vec<Opening> {
     let holes = Holes::of(slice);
     let mut sets = Sets::new(holes.found.len());
     let mut openings = holes.found.clone();
-    for links in THICKNESSES.map(|most| holes.across_tracery(most)).into_iter().chain([holes.across_blocks()]) {
+    for links in THICKNESSES
+        .map(|most| holes.across_tracery(most))
+        .into_iter()
+        .chain([holes.across_blocks(), holes.across_transoms()])
+    {
         let joined = Vec::from_iter(links.into_iter().filter(|&[a, b]| sets.join(a, b)));
         let mut grown =
             BTreeMap::from_iter(joined.iter().map(|&[hole, _]| (sets.root(hole), (Vec::new(), Vec::new()))));
@@ -170,12 +174,15 @@ impl<'a> Holes<'a> {
         links
     }
 
-    /// Narrow lights of one height side by side, and eyelets over a light.
+    /// Narrow lights on one sill, and eyelets over a light.
     fn across_blocks(&self) -> Vec<[usize; 2]> {
         let holes = |pair: &[usize; 2]| pair.map(|index| &self.found[index]);
         let twins = self.pairs([2, 0]).filter(|pair| {
             let [a, b] = holes(pair);
-            a.width().max(b.width()) <= WIDEST_LIGHT && a.height() > 1 && [a.min[1], a.max[1]] == [b.min[1], b.max[1]]
+            // The bays of an arcade are alike.
+            let widest = WIDEST_LIGHT + isize::from(a.width() != b.width());
+            let is_level = a.min[1] == b.min[1] && a.max[1].abs_diff(b.max[1]) <= 2;
+            is_level && a.width().max(b.width()) <= widest && a.height().min(b.height()) > 1
         });
         let eyelets = [-1, 0, 1].map(|aside| {
             self.pairs([aside, 2]).filter(move |pair| {
@@ -184,6 +191,17 @@ impl<'a> Holes<'a> {
             })
         });
         twins.chain(eyelets.into_iter().flatten()).collect()
+    }
+
+    /// Lights of one width over each other, unless what parts them is the edge of a floor.
+    fn across_transoms(&self) -> Vec<[usize; 2]> {
+        let is_stacked = |pair: &[usize; 2]| {
+            let [below, above] = pair.map(|index| &self.found[index]);
+            let transom = [below.min[0].midpoint(below.max[0]), below.max[1] + 1];
+            let is_free = |side: isize| (1..=2).any(|layers| self.slice.beyond(side * layers).at(transom).is_clear());
+            [below.min[0], below.max[0]] == [above.min[0], above.max[0]] && is_free(-1) && is_free(1)
+        };
+        self.pairs([0, 2]).filter(is_stacked).collect()
     }
 }
 

@@ -20,12 +20,23 @@ fn hall(layers: &str) -> Build {
     }))
 }
 
+const THICK: &str = "##### #F.7# #.|.# #.|.# ##### / ##### #...# #...# #...# ##### / ##### #...# #...# #...# ##### / \
+    ##### #:::# #:::# #:::# #####";
+
 #[test]
 fn windows_are_found_in_any_wall_with_their_frame_and_their_outward_side() {
     let glazed = TRACERY.replace('.', ":");
     let recessed = "##### #F.7# #...# #...# #nnn# / ##### #ooo# #ooo# #ooo# #####";
-    for layers in [TRACERY, &glazed, recessed, "#### #::# #::# ####", "### #.# #.# #.# ###", "##### #:#:# #:#:# #####"]
-    {
+    for layers in [
+        TRACERY,
+        &glazed,
+        recessed,
+        THICK,
+        "####### #::#::# #::#::# ####### #::#::# #::#::# #######",
+        "#### #::# #::# ####",
+        "### #.# #.# #.# ###",
+        "##### #:#:# #:#:# #####",
+    ] {
         let [width, height, depth] = drawn(layers).size();
         let mut boxes =
             Vec::from_iter(find(&hall(layers)).iter().map(|window| (window.region.min, window.region.size())));

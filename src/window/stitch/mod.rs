@@ -132,7 +132,7 @@ impl Wall {
         } else if self.height < least {
             format!("each storey needs {} rows, and the parapet {parapet}", lowest + course)
         } else if self.height != nearest.height {
-            format!("the world is only {TALLEST} high")
+            format!("it may be up to {TALLEST} high")
         } else {
             return Ok(());
         };
