@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::catalogue::{Listing, lock};
-use super::splits::designs;
+use super::splits::moved;
 use super::{Assignment, BadLabel, Catalogue, Entry, Error, Window};
 use crate::workspace::Workspace;
 
@@ -49,17 +49,12 @@ pub fn edit(workspace: &Workspace, edits: &[(String, Edit)]) -> Result<Edited, E
         edited.insert(file.path.clone(), file.holding(window));
     }
 
-    let mut followers = if sides.is_empty() { Vec::new() } else { Catalogue::stored(workspace)?.entries };
-    followers.retain(|entry| !edited.contains_key(&entry.path));
+    let mut others = if sides.is_empty() { Vec::new() } else { Catalogue::stored(workspace)?.entries };
+    others.retain(|entry| !edited.contains_key(&entry.path));
     let mut entries = Vec::from_iter(edited.into_values());
-    let follow = |entry: &mut Entry, design| {
-        sides.get(&design).is_some_and(|&side| side != std::mem::replace(&mut entry.window.split, side))
-    };
-    for (design, entry) in designs(&entries).into_iter().zip(&mut entries) {
-        follow(entry, design);
-    }
-    let mut twins = designs(&followers).into_iter();
-    followers.retain_mut(|entry| twins.next().is_some_and(|design| follow(entry, design)));
+    let side = |entry: &Entry| sides.get(&entry.window.design()).copied();
+    moved(&mut entries, side);
+    let followers = moved(&mut others, side);
     entries.iter().chain(&followers).try_for_each(|entry| entry.window.write(&entry.path))?;
     Ok(Edited { entries, followers })
 }

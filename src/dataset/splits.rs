@@ -63,17 +63,19 @@ impl Dealer {
     }
 }
 
-/// Puts near duplicates that lie in several splits into one, and returns the places of those that moved.
-pub fn close_leaks(entries: &mut [Entry]) -> Vec<usize> {
+/// Puts near duplicates that lie in several splits into one, and returns those that moved.
+pub fn close_leaks(entries: &mut [Entry]) -> Vec<Entry> {
     let dealer = Dealer::new(entries, 0);
     moved(entries, |entry| dealer.side(&entry.window))
 }
 
-fn moved(entries: &mut [Entry], mut split_for: impl FnMut(&Entry) -> Option<Split>) -> Vec<usize> {
-    let mut has_moved = |entry: &mut Entry| {
-        split_for(entry).is_some_and(|split| split != std::mem::replace(&mut entry.window.split, split))
+/// Puts each of `entries` into the split that it is given, if any, and returns those that were elsewhere.
+pub(super) fn moved(entries: &mut [Entry], mut split_for: impl FnMut(&Entry) -> Option<Split>) -> Vec<Entry> {
+    let shift = |entry: &mut Entry| {
+        entry.window.split = split_for(entry).filter(|&split| split != entry.window.split)?;
+        Some(entry.clone())
     };
-    entries.iter_mut().enumerate().filter_map(|(place, entry)| has_moved(entry).then_some(place)).collect()
+    entries.iter_mut().filter_map(shift).collect()
 }
 
 /// Closes the workspace's leaks, for good. With a seed, `datasets` (or else all) are first dealt afresh.
@@ -84,13 +86,12 @@ pub fn resplit(workspace: &Workspace, datasets: &[DatasetName], seed: Option<u64
     let _editing = lock(workspace)?;
     let is_dealt = |entry: &Entry| seed.is_some() && (datasets.is_empty() || datasets.contains(&entry.dataset));
     let (mut dealt, mut kept): (Vec<_>, Vec<_>) = Catalogue::stored(workspace)?.entries.into_iter().partition(is_dealt);
-    let mut changed = Vec::from_iter(close_leaks(&mut kept).into_iter().map(|place| kept[place].clone()));
+    let mut changed = close_leaks(&mut kept);
 
     // Files are in the order of their names, in which the first would always be for training.
     let (seed, mut dealer) = (seed.unwrap_or(0), Dealer::new(&kept, seed.unwrap_or(0)));
     dealt.sort_by_cached_key(|entry| random::stream(seed, "order", entry.window.design().number()).get_seed());
-    let places = moved(&mut dealt, |entry| Some(dealer.deal(&entry.dataset, &entry.window)));
-    changed.extend(places.into_iter().map(|place| dealt[place].clone()));
+    changed.extend(moved(&mut dealt, |entry| Some(dealer.deal(&entry.dataset, &entry.window))));
     changed.iter().try_for_each(|entry| entry.window.write(&entry.path))?;
     Ok(changed)
 }

@@ -57,8 +57,9 @@ pub fn read_labels(workspace: &Workspace, path: &Path) -> Result<Edited, Error> 
 
     let heading = records.next().ok_or_else(|| files::malformed(path, "it is empty"))?;
     let keys = Vec::from_iter(heading.iter().map(unguarded));
-    let no_ids =
-        || blame(heading, "no column is headed id. The first row must name the columns, with commas between".into());
+    let no_ids = || {
+        blame(heading, "no column is headed id. The first row must name the columns, with commas between and not semicolons or tabs".into())
+    };
     let ids = keys.iter().position(|key| key.eq_ignore_ascii_case("id")).ok_or_else(no_ids)?;
 
     let (mut edits, mut seen) = (Vec::new(), BTreeSet::new());
