@@ -94,6 +94,10 @@ impl Workspace {
         Ok(named.filter_map(|(tool, folder)| Some((tool, self.join(files::from_home(folder?))))).collect())
     }
 
+    pub fn tool_folder(&self, tool: Tool) -> Result<Option<PathBuf>, files::Error> {
+        Ok(self.tool_folders()?.into_iter().find(|(own, _)| *own == tool).map(|(_, folder)| folder))
+    }
+
     /// Names a `tool`'s folder, which must exist, or forgets it. The file's other lines and comments stay.
     pub fn set_tool_folder(&self, tool: Tool, folder: Option<&Path>) -> Result<(), files::Error> {
         let path = self.settings_file();

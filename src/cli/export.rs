@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use serde_json::{Map, Value, json};
+use serde_json::json;
 
 use super::choice::Choice;
 use super::report::{Report, spelled, table};
@@ -46,18 +46,15 @@ pub struct Folders {
 
 impl Folders {
     pub fn run(self, workspace: &Workspace) -> Result<Report> {
+        let (mut json, mut rows) = (json!({}), Vec::new());
         for (tool, typed) in Tool::ALL.into_iter().zip([self.worldedit, self.litematica]) {
             if let Some(folder) = typed {
                 workspace.set_tool_folder(tool, (!folder.trim().is_empty()).then_some(folder.as_ref()))?;
             }
+            let folder = workspace.tool_folder(tool)?.as_deref().map(spelled);
+            json[tool.key()] = json!(folder);
+            rows.push([tool.key().into(), folder.unwrap_or("not set".into())]);
         }
-        let named = workspace.tool_folders()?;
-        let folders = Tool::ALL
-            .map(|tool| (tool.key(), named.iter().find(|(own, _)| *own == tool).map(|(_, folder)| spelled(folder))));
-        let json = Map::from_iter(folders.clone().map(|(key, folder)| (key.into(), folder.into())));
-        Ok(Report::new(
-            Value::Object(json),
-            table(folders.map(|(key, folder)| [key.into(), folder.unwrap_or("not set".into())])),
-        ))
+        Ok(Report::new(json, table(rows)))
     }
 }

@@ -54,9 +54,9 @@ pub struct Entry {
 }
 
 impl Entry {
-    /// The two ways to ask for it.
-    fn names(&self) -> [String; 2] {
-        [self.id.clone(), qualified(&self.dataset, &self.path)]
+    /// `dataset/stem`, to which it answers as well as to its id.
+    pub fn full_id(&self) -> String {
+        qualified(&self.dataset, &self.path)
     }
 }
 
@@ -112,16 +112,16 @@ impl Catalogue {
     }
 
     pub fn find(&self, id: &str) -> Result<&Entry, Error> {
-        let found = self.entries.iter().find(|entry| entry.names().iter().any(|name| name == id.trim()));
-        found.ok_or_else(|| Error::NoWindow(id.into()))
+        look_up(&self.by_name(), id)
     }
 
     pub fn find_all(&self, ids: &[String]) -> Result<Vec<&Entry>, Error> {
-        look_up(&self.by_name(), ids)
+        let names = self.by_name();
+        ids.iter().map(|id| look_up(&names, id)).collect()
     }
 
     pub(super) fn by_name(&self) -> HashMap<String, &Entry> {
-        self.entries.iter().flat_map(|entry| entry.names().map(|name| (name, entry))).collect()
+        self.entries.iter().flat_map(|entry| [(entry.id.clone(), entry), (entry.full_id(), entry)]).collect()
     }
 
     fn remembered(listed: Vec<Listed>, memos: &Path) -> Self {
@@ -167,11 +167,8 @@ fn qualified(dataset: &DatasetName, path: &Path) -> String {
     format!("{dataset}/{}", files::stem(path))
 }
 
-fn look_up<'a, T: Copy>(
-    names: &HashMap<String, T>,
-    ids: impl IntoIterator<Item = &'a String>,
-) -> Result<Vec<T>, Error> {
-    ids.into_iter().map(|id| names.get(id.trim()).copied().ok_or_else(|| Error::NoWindow(id.clone()))).collect()
+fn look_up<T: Copy>(names: &HashMap<String, T>, id: &str) -> Result<T, Error> {
+    names.get(id.trim()).copied().ok_or_else(|| Error::NoWindow(id.into()))
 }
 
 /// The window files under one folder, dataset by dataset.
@@ -195,16 +192,15 @@ impl Listing {
         Ok(Self(listed))
     }
 
-    /// Installs the starter set first, if that set is `wanted` or the workspace has never had a window. A trashed one stays away.
+    /// Installs the starter set first, if that set is `wanted` or the workspace has never had a window.
+    /// A trashed one stays away.
     pub fn or_starter(workspace: &Workspace, wanted: &[DatasetName]) -> Result<Self, files::Error> {
         let listing = Self::of(&workspace.data())?;
         let starter = DatasetName(starter::NAME.into());
-        let has_starter = |listing: &Self| listing.0.iter().any(|file| file.dataset == starter);
-        if has_starter(&listing) || !(listing.0.is_empty() || wanted.contains(&starter)) {
-            return Ok(listing);
-        }
-        let trash = Self::of(&workspace.trash())?;
-        if has_starter(&trash) || !(trash.0.is_empty() || wanted.contains(&starter)) {
+        let calls_for_it = |Self(files): &Self| {
+            files.iter().all(|file| file.dataset != starter) && (files.is_empty() || wanted.contains(&starter))
+        };
+        if !calls_for_it(&listing) || !calls_for_it(&Self::of(&workspace.trash())?) {
             return Ok(listing);
         }
         let _editing = lock(workspace)?;
@@ -216,7 +212,8 @@ impl Listing {
     pub fn find_all<'a>(&self, ids: impl IntoIterator<Item = &'a String>) -> Result<Vec<&Listed>, Error> {
         let names =
             self.0.iter().flat_map(|file| [(file.id.clone(), file), (qualified(&file.dataset, &file.path), file)]);
-        look_up(&names.collect(), ids)
+        let names = names.collect();
+        ids.into_iter().map(|id| look_up(&names, id)).collect()
     }
 
     pub fn ids_of(self, paths: &[PathBuf]) -> Vec<String> {

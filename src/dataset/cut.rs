@@ -96,8 +96,7 @@ impl Source<'_> {
             seen.insert((Design::of(&tokens), tokens.size()))
         };
         let window = |proposal: &Proposal| {
-            let is_across = |told: &Direction| told.is_across(proposal.facing);
-            let facing = self.facing.filter(|told| !is_across(told)).unwrap_or(proposal.facing);
+            let facing = self.facing.filter(|told| !told.is_across(proposal.facing)).unwrap_or(proposal.facing);
             let labels = Labels::from_iter(proposal.is_arch.then(|| ("kind".into(), proposal.kind().into())));
             Ok(Window { labels, ..self.piece(build, proposal.region, facing)? })
         };

@@ -120,13 +120,8 @@ impl Window {
 
     /// Its provenance, in which a label called `builder` or `licence` has the last word.
     pub fn credit(&self) -> Provenance {
-        let Provenance { builder, licence, .. } = self.provenance.clone();
-        let said = |key| self.labels.get(key).map(show);
-        Provenance {
-            builder: said("builder").or(builder),
-            licence: said("licence").or(licence),
-            ..self.provenance.clone()
-        }
+        let (own, said) = (self.provenance.clone(), |key| self.labels.get(key).map(show));
+        Provenance { builder: said("builder").or(own.builder), licence: said("licence").or(own.licence), ..own }
     }
 
     /// In lower case, so that `Y` and `y` are one style.

@@ -1,7 +1,7 @@
 //! A memo of what a dataset's files held when they were last read.
 //!
 //! Parsing ten thousand files takes many times as long as asking whether they have changed. The memo is only
-//! ever a shortcut: if it is missing, damaged or unwritable the files are read, and edits never go through it.
+//! ever a shortcut: if it is missing, damaged or unwritable the files are read.
 //!
 //! It is a checksum, a line of block states, and a line for each window that starts with the file's stamp.
 

@@ -7,7 +7,7 @@ use super::{Error, Generator};
 use crate::dataset::MAX_SIZE;
 use crate::learn::within;
 use crate::random::{self, Rng};
-use crate::window::Tokens;
+use crate::window::{Tokens, squat};
 
 pub const MAX_COUNT: usize = 10_000;
 /// Draws before a repeat is let through.
@@ -53,7 +53,8 @@ pub fn sample(model: &dyn Generator, known: &[Shape], request: &Request) -> Resu
         let mut draw = || model.generate(choose_shape(known, request, usual, &mut rng), request, &mut rng);
         let mut window = draw()?;
         for _ in 1..TRIES {
-            if request.raw || seen.insert(design(&window)) {
+            // A change of height is not a new design.
+            if request.raw || seen.insert(squat(&window)) {
                 break;
             }
             window = draw()?;
@@ -61,14 +62,6 @@ pub fn sample(model: &dyn Generator, known: &[Shape], request: &Request) -> Resu
         windows.push(window);
     }
     Ok(windows)
-}
-
-/// A window's rows with repeats left out: a change of height is not a new design.
-fn design(window: &Tokens) -> Vec<Vec<crate::window::Token>> {
-    let [width, _, depth] = window.size();
-    let mut rows: Vec<_> = window.cells().chunks(width * depth).map(<[_]>::to_vec).collect();
-    rows.dedup();
-    rows
 }
 
 /// One of the known shapes nearest to the request, bent to fit it.

@@ -61,15 +61,9 @@ fn examples(training: &Training, windows: &[Entry]) -> Vec<String> {
     let credits = credits
         .into_iter()
         .map(|([builder, licence, origin], windows)| [builder, licence, origin, windows.to_string()]);
-    let each = windows.iter().map(|Entry { dataset, path, window, .. }| {
-        let Provenance { builder, licence, source, .. } = &window.credit();
-        [
-            format!("{dataset}/{}", files::stem(path)),
-            window.split.name().into(),
-            said(source),
-            said(builder),
-            said(licence),
-        ]
+    let each = windows.iter().map(|entry| {
+        let Provenance { builder, licence, source, .. } = &entry.window.credit();
+        [entry.full_id(), entry.window.split.name().into(), said(source), said(builder), said(licence)]
     });
     let summary = format!(
         "Parts of kind {} from {}: {train} to train on, {validation} for validation and {test} for testing. \

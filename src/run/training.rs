@@ -52,10 +52,7 @@ impl TrainRequest {
         let mut datasets: Vec<_> = windows.iter().map(|entry| entry.dataset.to_string()).collect();
         datasets.dedup();
         let training = Training { kind, datasets, recipe };
-        let checked = check_examples(&training, &windows);
-        checked.map_err(
-            |fault| if waiting > 0 { Error::Unreviewed(training.kind.clone(), waiting).into() } else { fault },
-        )?;
+        check_examples(&training, &windows, waiting)?;
         if waiting > 0 {
             on_warning(format!("leaving out {}. `lancet accept` takes them in", count(waiting, "unreviewed window")));
         }
@@ -69,14 +66,18 @@ impl TrainRequest {
     }
 }
 
-fn check_examples(training: &Training, windows: &[Entry]) -> Result<()> {
-    let has_any = windows.iter().any(|entry| entry.window.split == Split::Train);
-    Ok(has_any.then_some(()).ok_or_else(|| Error::NoExamples(training.kind.clone()))?)
+/// `waiting` windows were left out as unreviewed.
+fn check_examples(training: &Training, windows: &[Entry], waiting: usize) -> Result<()> {
+    if windows.iter().any(|entry| entry.window.split == Split::Train) {
+        return Ok(());
+    }
+    let kind = training.kind.clone();
+    Err(if waiting > 0 { Error::Unreviewed(kind, waiting) } else { Error::NoExamples(kind) }.into())
 }
 
 pub(super) fn work(workspace: &Workspace, training: &Training, driver: &mut Driver) -> Result<Outcome> {
     let windows = Catalogue::read_snapshot(&driver.run.data())?;
-    check_examples(training, &windows)?;
+    check_examples(training, &windows, 0)?;
     let patches = PatchStore::new(workspace, training.recipe.geometry()).load(&tokens_of(&windows))?;
     let example = |(Entry { window, .. }, patches): (&Entry, _)| Example {
         split: window.split,

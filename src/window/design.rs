@@ -1,7 +1,5 @@
 //! What stays of a window when its material, its glazing, its handedness and its mere height are set aside.
 
-use serde::Serialize;
-
 use super::{Token, Tokens, digest, mirrored, reversed};
 use crate::block::{Grid, Region};
 
@@ -21,11 +19,9 @@ impl Design {
 }
 
 /// The least that must be set aside for two windows of one design to be the same.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Difference {
     /// Not a block.
-    #[serde(rename = "exact")]
     None,
     /// What the blocks are made of, or what fills the lights.
     Material,
@@ -63,7 +59,7 @@ fn stonework(tokens: &Tokens) -> Tokens {
 }
 
 /// With each stack of equal rows cut down to one.
-fn squat(tokens: &Tokens) -> Tokens {
+pub fn squat(tokens: &Tokens) -> Tokens {
     let [width, _, depth] = tokens.size();
     let mut rows = Vec::from_iter(tokens.cells().chunks(width * depth));
     rows.dedup();

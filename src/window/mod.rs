@@ -13,7 +13,7 @@ pub mod stitch;
 mod token;
 
 pub use anatomy::{Anatomy, Zones};
-pub use design::{Design, Difference};
+pub use design::{Design, Difference, squat};
 pub use facing::guess_facing;
 pub use find::{Proposal, find};
 pub use material::materialise;

@@ -161,8 +161,7 @@ pub fn withdraw(chosen: Option<&Entry>) -> Question {
 }
 
 pub fn folders(context: &Context) -> Result<Question> {
-    let named = context.workspace.tool_folders()?;
-    let before = TOOLS.map(|(_, tool)| named.iter().find(|(own, _)| *own == tool).map(|(_, folder)| folder.clone()));
+    let before = TOOLS.iter().map(|&(_, tool)| context.workspace.tool_folder(tool)).collect::<Result<Vec<_>, _>>()?;
     let hints = ["such as ~/.minecraft/config/worldedit/schematics", "such as ~/.minecraft/schematics"];
     let field = |place: usize| {
         Field::new(TOOLS[place].0, hints[place]).holding(before[place].clone().unwrap_or_default().display())
