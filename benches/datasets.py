@@ -2,14 +2,11 @@
 
     datasets.py LANCET [BUILD]...
 
-The windows are starter windows with a few blocks of their tracery changed, and one in ten is a taller copy of an
-earlier one. Half have a style. Each figure is the median of five runs. `find` reads walls of growing size, then each BUILD.
+Each figure is the median of five runs. `find` reads walls of growing size, then each BUILD.
 """
 
 import json
 import math
-import random
-import re
 import shutil
 import statistics
 import subprocess
@@ -18,8 +15,9 @@ import tempfile
 import time
 from pathlib import Path
 
+from windows import STARTER, changed, write_windows
+
 LANCET, *BUILDS = [str(Path(argument).resolve()) for argument in sys.argv[1:]]
-STARTER = [path.read_text() for path in sorted((Path(__file__).parent.parent / "data/starter").glob("*.toml"))]
 RUNS = 5
 
 
@@ -36,26 +34,11 @@ def measure(label, folder, *arguments, before=lambda: None):
     return runs[-1][1]
 
 
-def changed(text, rng):
-    head, layer, tail = text.split('"""')
-    rows = [list(row) for row in layer.split()]
-    for _ in range(6):
-        rows[rng.randrange(1, 7)][rng.randrange(1, 6)] = rng.choice(".#JLF7")
-    tail = re.sub("style = .*", "", tail) if rng.random() < 0.5 else tail
-    return '"""'.join([head, "\n".join(["", *map("".join, rows), ""]), tail])
-
-
 def datasets(count):
     print(f"{count} windows")
-    rng, texts = random.Random(count), []
-    for number in range(count):
-        is_copy = number % 10 == 9
-        texts.append(re.sub("(.*\n)(#n+#)", r"\1\1\2", rng.choice(texts)) if is_copy else changed(rng.choice(STARTER), rng))
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        (folder / "data/many").mkdir(parents=True)
-        for number, text in enumerate(texts):
-            (folder / f"data/many/window-{number:05}.toml").write_text(text)
+        rng = write_windows(folder, count)
 
         def forget():
             shutil.rmtree(folder / "models", ignore_errors=True)

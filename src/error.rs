@@ -1,6 +1,6 @@
 //! The error of a job that spans modules. Each module words its own faults.
 
-use crate::{dataset, dream, files, guide, layout, learn, picture, run, schematic, wall, window};
+use crate::{dataset, doctor, dream, files, guide, layout, learn, picture, run, schematic, wall, window};
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -32,4 +32,6 @@ pub enum Error {
     Wall(#[from] window::stitch::Unbuildable),
     #[error(transparent)]
     Setting(#[from] learn::OutOfRange),
+    #[error(transparent)]
+    Agreement(#[from] doctor::NothingToCompare),
 }

@@ -5,6 +5,7 @@
 //! exports only the entry point. `docs/architecture.md` has a map of the modules.
 
 mod block;
+mod change;
 mod cli;
 mod dataset;
 mod doctor;
@@ -13,6 +14,7 @@ mod error;
 mod files;
 mod game;
 mod guide;
+mod inspection;
 mod layout;
 mod learn;
 mod motif;
@@ -20,6 +22,7 @@ mod picture;
 mod random;
 mod run;
 mod schematic;
+mod table;
 mod text;
 mod tui;
 mod wall;

@@ -25,6 +25,11 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// `37%`, from 0.37.
+pub fn percent(share: f32) -> String {
+    format!("{:.0}%", 100.0 * share)
+}
+
 /// Exactly `N` whole numbers, typed as `1,2,3`, `1, 2, 3`, `1 2 3` or `1x2x3`.
 pub fn numbers<T: std::str::FromStr, const N: usize>(text: &str) -> Option<[T; N]> {
     let words = text.split([',', ' ', '\t', 'x', 'X', '×']).filter(|word| !word.is_empty());

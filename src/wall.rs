@@ -54,6 +54,9 @@ pub struct StitchRequest {
     /// An id or a schematic; give it again for each storey, from the bottom [default: drawn by the seed]
     #[arg(long = "window", value_name = "WINDOW", conflicts_with_all = ["datasets", "run"])]
     pub named: Vec<String>,
+    /// Windows that are in no file, which come before all others.
+    #[arg(skip)]
+    pub at_hand: Vec<WindowPart>,
     /// A dataset to draw windows from; may be given again [default: all, or else plain ones]
     #[arg(long = "dataset", value_name = "NAME", conflicts_with = "run")]
     pub datasets: Vec<DatasetName>,
@@ -96,11 +99,9 @@ impl StitchRequest {
     }
 
     fn stock(&self, workspace: &Workspace, catalogue: &Catalogue, seed: u64, device: DeviceChoice) -> Result<Stock> {
-        let part = |name: &str, window: &Window| WindowPart {
-            name: name.into(),
-            build: window.upgraded(),
-            anatomy: window.anatomy(),
-        };
+        if !self.at_hand.is_empty() {
+            return Ok(Stock::InOrder(self.at_hand.clone()));
+        }
         if !self.named.is_empty() {
             let named = self.named.iter().map(|name| {
                 Ok(part(name, &look_up(name, catalogue, None)?.ok_or_else(|| Error::NoWindow(name.clone()))?))
@@ -122,6 +123,10 @@ impl StitchRequest {
         let spare = if self.datasets.is_empty() { WindowPart::shipped() } else { Vec::new() };
         Ok(Stock::Drawn { first: accepted.map(|entry| part(&entry.id, &entry.window)).collect(), spare, seed })
     }
+}
+
+pub fn part(name: &str, window: &Window) -> WindowPart {
+    WindowPart { name: name.into(), build: window.upgraded(), anatomy: window.anatomy() }
 }
 
 /// A buttress is deeper than it is wide, which would mislead the guess of its facing. So a file is taken as it stands.

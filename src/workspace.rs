@@ -1,9 +1,11 @@
 //! Where things lie in a workspace, and its settings. Folders are made when something is first written to them.
 
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Sender, channel};
 
 use serde::Deserialize;
 
+use crate::change::{Change, Revision, content};
 use crate::files;
 use crate::game::DataVersion;
 
@@ -39,11 +41,31 @@ impl Tool {
 #[derive(Clone, Debug)]
 pub struct Workspace {
     root: PathBuf,
+    /// Hears what is done to window files.
+    record: Option<Sender<Revision>>,
 }
 
 impl Workspace {
     pub fn new(root: impl Into<PathBuf>) -> Self {
-        Self { root: root.into() }
+        Self { root: root.into(), record: None }
+    }
+
+    /// What `work` returns, and what it did to window files. It may have done some of that and still failed.
+    pub fn recording<T>(&self, work: impl FnOnce(&Self) -> T) -> (T, Change) {
+        let (record, revisions) = channel();
+        let outcome = work(&Self { root: self.root.clone(), record: Some(record) });
+        (outcome, Change(revisions.try_iter().collect()).net())
+    }
+
+    /// Does `work`, which changes the files at `paths`, and puts that on the record if one is kept.
+    pub fn noting(&self, paths: &[&Path], work: impl FnOnce() -> Result<(), files::Error>) -> Result<(), files::Error> {
+        let Some(record) = &self.record else { return work() };
+        let before = paths.iter().map(|path| content(path)).collect::<Result<Vec<_>, _>>()?;
+        work()?;
+        for (&path, before) in paths.iter().zip(before) {
+            let _ = record.send(Revision { path: path.into(), before, after: content(path)? });
+        }
+        Ok(())
     }
 
     pub fn root(&self) -> &Path {
@@ -57,6 +79,11 @@ impl Workspace {
 
     pub fn schematics(&self) -> PathBuf {
         self.join("schematics")
+    }
+
+    /// Where the workbench saves pictures, unless told.
+    pub fn pictures(&self) -> PathBuf {
+        self.join("pictures")
     }
 
     pub fn presets(&self) -> PathBuf {
@@ -79,6 +106,16 @@ impl Workspace {
     /// What was last read from the window files.
     pub fn memos(&self) -> PathBuf {
         self.join("models").join("memos")
+    }
+
+    /// The paths that windows were imported from.
+    pub fn sources(&self) -> PathBuf {
+        self.join("models").join("sources.json")
+    }
+
+    /// The user's own key bindings.
+    pub fn keys_file(&self) -> PathBuf {
+        self.join("keys.toml")
     }
 
     /// The release that exports are for, if the user has chosen one.

@@ -88,7 +88,7 @@ impl<T> IndexMut<Pos> for Grid<T> {
 }
 
 /// A box of cells in a grid, which includes both of its corners.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Region {
     pub min: Pos,
     pub max: Pos,

@@ -14,6 +14,9 @@ pub struct Filter {
     /// Only windows like this, such as style=flowing, 'rating>=4' or reviewed=false; may be given again
     #[arg(long = "where", value_name = "CONDITION")]
     pub conditions: Vec<Condition>,
+    /// Only windows that the workbench's filter would show, such as 'lights:2 style:none chapel'
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    search: Option<String>,
 }
 
 impl Filter {
@@ -31,14 +34,19 @@ impl Filter {
     fn select(&self, workspace: &Workspace, orders: Vec<Order>) -> Result<(Vec<Entry>, Option<String>)> {
         let Catalogue { entries, faults } = Catalogue::load(workspace, &self.datasets)?;
         faults.iter().for_each(warn);
-        let query = Query { conditions: self.conditions.clone(), orders };
+        let mut query = Query::from(self.search.as_deref().unwrap_or_default());
+        query.conditions.extend(self.conditions.clone());
+        query.orders.extend(orders);
+        let measured = entries.iter().map(|entry| (entry, entry.window.all_labels()));
         let doubt =
-            query.unknown_key(&entries).map(|key| format!("no window has the key \"{key}\". Check its spelling"));
+            query.unknown_key(measured).map(|key| format!("no window has the key \"{key}\". Check its spelling"));
         Ok((query.apply(entries), doubt))
     }
 
     pub fn is_open(&self) -> bool {
-        self.datasets.is_empty() && self.conditions.is_empty()
+        self.datasets.is_empty()
+            && self.conditions.is_empty()
+            && self.search.as_ref().is_none_or(|text| text.trim().is_empty())
     }
 }
 
@@ -46,7 +54,7 @@ impl Filter {
 #[derive(clap::Args)]
 pub struct Choice {
     /// As `lancet list` shows them
-    #[arg(value_name = "ID", conflicts_with_all = ["datasets", "conditions"])]
+    #[arg(value_name = "ID", conflicts_with_all = ["datasets", "conditions", "search"])]
     ids: Vec<String>,
     #[command(flatten)]
     filter: Filter,
@@ -58,7 +66,7 @@ impl Choice {
     }
 
     pub fn ids(self, workspace: &Workspace) -> Result<Vec<String>> {
-        anyhow::ensure!(!self.is_empty(), "no window was chosen. Give ids, --dataset or --where");
+        anyhow::ensure!(!self.is_empty(), "no window was chosen. Give ids, --dataset, --where or --search");
         if self.filter.is_open() {
             return Ok(self.ids);
         }

@@ -6,8 +6,9 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::choice::Choice;
-use super::report::{Report, spelled, table};
+use super::report::{Report, spelled};
 use crate::dataset::{Catalogue, Outbox, Parcel};
+use crate::table::table;
 use crate::workspace::{Tool, Workspace};
 
 #[derive(clap::Args)]

@@ -3,9 +3,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::json;
 
-use super::report::{Report, table};
+use super::report::Report;
 use super::source::Source;
 use crate::picture::write_sheet;
+use crate::table::table;
 use crate::text::dimensions;
 use crate::window::{Proposal, find};
 

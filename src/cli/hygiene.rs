@@ -5,8 +5,9 @@ use serde_json::json;
 
 use super::Globals;
 use super::choice::Filter;
-use super::report::{Report, table};
+use super::report::Report;
 use crate::dataset::{self, DatasetName, Entry, Survey, leaks};
+use crate::table::table;
 use crate::text::count;
 use crate::workspace::Workspace;
 

@@ -26,6 +26,9 @@ pub struct Import {
     /// Each file is rows of windows on a flat world: drop the ground, and take them apart
     #[arg(long, conflicts_with = "find")]
     sheet: bool,
+    /// Take a file whole if it looks like one window, and as with --find if it looks like a building
+    #[arg(long, conflicts_with_all = ["find", "sheet"])]
+    auto: bool,
     /// The side that looks outwards: north, east, south or west [default: guessed]
     #[arg(long, value_name = "SIDE")]
     facing: Option<Direction>,
@@ -42,9 +45,10 @@ pub struct Import {
 
 impl Import {
     pub fn run(self, globals: &Globals) -> Result<Report> {
-        let Self { paths, dataset, region, find, sheet, facing, builder, licence, labels } = self;
-        let cut =
-            [(find, Cut::Find), (sheet, Cut::Sheet)].into_iter().find_map(|(is_asked, cut)| is_asked.then_some(cut));
+        let Self { paths, dataset, region, find, sheet, auto, facing, builder, licence, labels } = self;
+        let cut = [(find, Cut::Find), (sheet, Cut::Sheet), (auto, Cut::Auto)]
+            .into_iter()
+            .find_map(|(is_asked, cut)| is_asked.then_some(cut));
         let edit = Edit { labels, builder, licence, accepts: false };
         let import = dataset::Import {
             dataset,

@@ -8,10 +8,11 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::choice::{Choice, Filter};
-use super::report::{Report, spelled, table};
+use super::report::{Report, spelled};
 use crate::dataset::{self, Assignment, Edit, Edited, Entry, Labels, Order, Provenance, Split, Window, show};
 use crate::files;
 use crate::picture::write_sheet;
+use crate::table::table;
 use crate::text::count;
 use crate::workspace::Workspace;
 

@@ -6,8 +6,9 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::choice::Filter;
-use super::report::{Report, table, warn};
+use super::report::{Report, warn};
 use crate::dataset::{Catalogue, Entry, Likeness, Suggestion};
+use crate::table::table;
 use crate::workspace::Workspace;
 
 #[derive(clap::Args)]

@@ -19,6 +19,7 @@ pub struct Meter {
 impl Meter {
     pub fn hear(&mut self, event: &Event) {
         match event {
+            Event::Queued => say("Waiting for the runs before it to end"),
             Event::Download(download) => self.download(download),
             Event::Started { step, steps, device } => self.begin(STEPS, device, *step as u64, *steps as u64),
             Event::Step { step, losses, .. } => {

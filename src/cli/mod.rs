@@ -3,15 +3,18 @@
 mod choice;
 mod convert;
 mod doctor;
+mod explain;
 mod export;
 mod find;
 mod hygiene;
 mod import;
 mod inspect;
+mod keys;
 mod labels;
 mod likeness;
 mod meter;
 mod patches;
+mod recut;
 mod render;
 mod report;
 mod runs;
@@ -88,6 +91,8 @@ enum Command {
     Label(labels::Label),
     /// Accept unreviewed windows, so that models learn from them
     Accept(labels::Accept),
+    /// Move a window's box in the build that it came from, or turn it round
+    Recut(recut::Recut),
     /// Suggest styles for the windows that have none, the least certain first
     Suggest(Filter),
     /// Show the windows that are most like one
@@ -115,15 +120,29 @@ enum Command {
     /// Bring the patch store up to date
     Patches(patches::Patches),
     /// Learn motifs and their layout from your windows
-    Train(TrainRequest),
+    Train {
+        #[command(flatten)]
+        request: TrainRequest,
+        #[command(flatten)]
+        turn: runs::Turn,
+    },
+    /// Draw a trained model's motifs, token embeddings and reconstructions
+    Explain(explain::Explain),
     /// Write new windows from a trained model
     Sample(sample::Sample),
     /// Build a wall of windows and buttresses
     Stitch(stitch::Stitch),
     /// Turn a sentence into a build
-    Dream(DreamRequest),
+    Dream {
+        #[command(flatten)]
+        request: DreamRequest,
+        #[command(flatten)]
+        turn: runs::Turn,
+    },
     /// Show, stop or resume runs
     Runs(runs::Runs),
+    /// Show the workbench's keys, in the form that keys.toml takes
+    Keys,
     /// Time one step of a dream
     Bench(BenchRequest),
     /// Check devices, cached models, the terminal and the workspace
@@ -155,6 +174,7 @@ fn execute(command: Option<Command>, globals: &Globals) -> Result<Report> {
         Some(Command::List(list)) => list.run(&workspace, globals.json),
         Some(Command::Label(label)) => label.run(&workspace),
         Some(Command::Accept(accept)) => accept.run(&workspace),
+        Some(Command::Recut(recut)) => recut.run(&workspace),
         Some(Command::Suggest(filter)) => likeness::suggest(&filter, &workspace),
         Some(Command::Similar(similar)) => similar.run(&workspace),
         Some(Command::Duplicates(filter)) => hygiene::duplicates(&filter, &workspace),
@@ -166,11 +186,13 @@ fn execute(command: Option<Command>, globals: &Globals) -> Result<Report> {
         Some(Command::Export(export)) => export.run(&workspace),
         Some(Command::Folders(folders)) => folders.run(&workspace),
         Some(Command::Patches(patches)) => patches.run(&workspace),
-        Some(Command::Train(request)) => runs::start(&request.plan(&workspace, report::warn)?, globals),
+        Some(Command::Train { request, turn }) => runs::start(&request.plan(&workspace, report::warn)?, turn, globals),
+        Some(Command::Explain(explain)) => explain.run(globals),
         Some(Command::Sample(sample)) => sample.run(globals),
         Some(Command::Stitch(stitch)) => stitch.run(globals),
-        Some(Command::Dream(request)) => runs::start(&request.plan(&workspace)?, globals),
+        Some(Command::Dream { request, turn }) => runs::start(&request.plan(&workspace)?, turn, globals),
         Some(Command::Runs(runs)) => runs.run(globals),
+        Some(Command::Keys) => keys::show(&workspace),
         Some(Command::Bench(request)) => doctor::bench(&request, globals),
         Some(Command::Doctor(doctor)) => doctor.run(globals),
     }

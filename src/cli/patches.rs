@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, HashSet};
 use anyhow::Result;
 use serde_json::json;
 
-use super::report::{Report, table, warn};
+use super::report::{Report, warn};
 use crate::block::Size;
-use crate::dataset::{Catalogue, DatasetName, PatchStore, Tally, tokens_of};
-use crate::text::{count, numbers};
+use crate::dataset::{Catalogue, DatasetName, PatchStore, tokens_of};
+use crate::table::table;
+use crate::text::numbers;
 use crate::window::PatchGeometry;
 use crate::workspace::Workspace;
 
@@ -41,10 +42,10 @@ impl Patches {
         let catalogue = Catalogue::load(workspace, &self.datasets)?;
         catalogue.faults.iter().for_each(warn);
         let (store, windows) = (PatchStore::new(workspace, geometry), tokens_of(&catalogue.entries));
-        let Tally { patches, distinct, cut } = store.update(&windows, self.datasets.is_empty())?;
-        let mut json = json!({ "patches": patches, "distinct": distinct, "windows": windows.len(), "cut": cut });
-        let source = count(windows.len(), "window");
-        let mut lines = vec![format!("Patches: {patches} ({distinct} distinct) of {source} ({cut} newly cut)")];
+        let tally = store.update(&windows, self.datasets.is_empty())?;
+        let mut json =
+            json!({ "patches": tally.patches, "distinct": tally.distinct, "windows": windows.len(), "cut": tally.cut });
+        let mut lines = vec![tally.line(windows.len())];
 
         if let Some(id) = self.shared_with {
             let subject = catalogue.find(&id)?;

@@ -6,7 +6,7 @@ use clap::value_parser;
 use super::report::Report;
 use super::source::Source;
 use crate::files;
-use crate::picture::{Camera, Scene, Textures, write_png};
+use crate::picture::{Scene, Textures, write_views};
 
 #[derive(clap::Args)]
 pub struct Render {
@@ -31,13 +31,8 @@ impl Render {
         let schematic = self.source.read()?;
         let build = schematic.build()?;
         let scene = Scene::new(&build, &Textures::open(self.textures.as_deref())?);
-        let mut paths = Vec::new();
-        for index in 0..self.views.into() {
-            let path = self.out.join(format!("{}-{}.png", files::stem(&self.source.file), index + 1));
-            let camera = Camera::standard(build.size(), index, self.views.into());
-            write_png(&path, &scene.view(&camera, self.pixels.into()))?;
-            paths.push(path);
-        }
+        let paths =
+            write_views(&scene, &self.out, &files::stem(&self.source.file), self.views.into(), self.pixels.into())?;
         Ok(Report::files(&paths).with_caveats(&self.source.file, &schematic.caveats))
     }
 }

@@ -10,8 +10,9 @@ use signal_hook::flag;
 
 use super::Globals;
 use super::meter::Meter;
-use super::report::{Report, spelled, table, warn};
+use super::report::{Report, spelled, warn};
 use crate::run::{self, Event, Options, Outcome, Plan, Progress, Run};
+use crate::table::table;
 
 #[derive(clap::Args)]
 pub struct Runs {
@@ -24,9 +25,20 @@ enum Action {
     /// Save a checkpoint of a running run, and end it
     Stop { id: String },
     /// Go on from a run's last checkpoint
-    Resume { id: String },
+    Resume {
+        id: String,
+        #[command(flatten)]
+        turn: Turn,
+    },
     /// Show a run's model card: what it learned from
     Card { id: String },
+}
+
+#[derive(Clone, Copy, clap::Args)]
+pub struct Turn {
+    /// Wait until the runs that are under way or waiting have ended
+    #[arg(long)]
+    queue: bool,
 }
 
 impl Runs {
@@ -48,20 +60,24 @@ impl Runs {
                 let card = run.card()?;
                 Ok(Report::new(json!({ "run": run.id, "card": card }), card.lines().map(String::from)))
             }
-            Some(Action::Resume { id }) => {
+            Some(Action::Resume { id, turn }) => {
                 let run = Run::find(&workspace, &id)?;
-                watch(globals, |options| run::resume(&workspace, &run, options).map(|outcome| (run, outcome)))
+                watch(globals, turn, |options| run::resume(&workspace, &run, options).map(|outcome| (run, outcome)))
             }
         }
     }
 }
 
-pub fn start(plan: &Plan, globals: &Globals) -> Result<Report> {
-    watch(globals, |options| run::start(&globals.workspace(), plan, globals.seed, options))
+pub fn start(plan: &Plan, turn: Turn, globals: &Globals) -> Result<Report> {
+    watch(globals, turn, |options| run::start(&globals.workspace(), plan, globals.seed, options))
 }
 
 /// Does `work` in this process, with a progress bar, and with Ctrl-C as a request to stop.
-fn watch(globals: &Globals, work: impl FnOnce(Options) -> crate::error::Result<(Run, Outcome)>) -> Result<Report> {
+fn watch(
+    globals: &Globals,
+    turn: Turn,
+    work: impl FnOnce(Options) -> crate::error::Result<(Run, Outcome)>,
+) -> Result<Report> {
     let (interrupt, mut meter) = (Arc::new(AtomicBool::new(false)), Meter::default());
     let mut observer = |event: &Event| {
         // Until the first step there is nothing to save, and a signal may end a download at once.
@@ -70,7 +86,8 @@ fn watch(globals: &Globals, work: impl FnOnce(Options) -> crate::error::Result<(
         }
         meter.hear(event);
     };
-    let (run, outcome) = work(Options { device: globals.device, interrupt: &interrupt, observer: &mut observer })?;
+    let (run, outcome) =
+        work(Options { device: globals.device, queues: turn.queue, interrupt: &interrupt, observer: &mut observer })?;
 
     let (id, json) = (&run.id, json!({ "run": run.id, "runs": [record(&run, &Progress::of(&run)?)] }));
     Ok(match outcome {
@@ -96,7 +113,7 @@ fn describe(runs: &[Run]) -> Result<Report> {
     for run in runs {
         let (job, progress) = (&run.settings.job, Progress::of(run)?);
         let step = format!("{}/{}", progress.step, job.steps());
-        rows.push([run.id.clone(), job.name().into(), progress.state.name().into(), step, job.subject()]);
+        rows.push([run.id.clone(), job.name().into(), progress.state_name().into(), step, job.subject()]);
         records.push(record(run, &progress));
     }
     let nothing = || vec!["No runs yet. Start one with `lancet train` or `lancet dream`".into()];
@@ -110,6 +127,7 @@ fn record(run: &Run, progress: &Progress) -> Value {
         "subject": run.settings.job.subject(),
         "preset": run.settings.preset,
         "state": progress.state.name(),
+        "queued": progress.is_queued,
         "step": progress.step,
         "steps": run.settings.job.steps(),
         "folder": spelled(&run.folder),

@@ -7,6 +7,7 @@ use std::str::FromStr;
 
 use rayon::prelude::*;
 
+use super::editing::Editing;
 use super::{Error, Window, memo, starter};
 use crate::files;
 use crate::workspace::Workspace;
@@ -54,6 +55,17 @@ pub struct Entry {
 }
 
 impl Entry {
+    /// The window in a file that has just been written with `bytes`. Its id takes no heed of other datasets.
+    pub fn written(path: &Path, bytes: &[u8]) -> Result<Self, files::Error> {
+        let window = Window::from_text(path, &String::from_utf8_lossy(bytes), &mut Default::default())?;
+        Ok(Self {
+            id: files::stem(path),
+            dataset: DatasetName(files::name(files::parent(path))),
+            path: path.into(),
+            window,
+        })
+    }
+
     /// `dataset/stem`, to which it answers as well as to its id.
     pub fn full_id(&self) -> String {
         qualified(&self.dataset, &self.path)
@@ -120,7 +132,8 @@ impl Catalogue {
         ids.iter().map(|id| look_up(&names, id)).collect()
     }
 
-    pub(super) fn by_name(&self) -> HashMap<String, &Entry> {
+    /// By their ids and their full ids.
+    pub fn by_name(&self) -> HashMap<String, &Entry> {
         self.entries.iter().flat_map(|entry| [(entry.id.clone(), entry), (entry.full_id(), entry)]).collect()
     }
 
@@ -145,11 +158,6 @@ impl Catalogue {
     }
 }
 
-/// Held from reading a file to replacing it, so that two processes lose no edit.
-pub(super) fn lock(workspace: &Workspace) -> Result<std::fs::File, files::Error> {
-    files::lock(&workspace.data().join(".lock"))
-}
-
 /// A window file that has not been read.
 pub(super) struct Listed {
     id: String,
@@ -158,6 +166,10 @@ pub(super) struct Listed {
 }
 
 impl Listed {
+    pub fn of(Entry { id, dataset, path, .. }: &Entry) -> Self {
+        Self { id: id.clone(), dataset: dataset.clone(), path: path.clone() }
+    }
+
     pub fn holding(&self, window: Window) -> Entry {
         Entry { id: self.id.clone(), dataset: self.dataset.clone(), path: self.path.clone(), window }
     }
@@ -203,7 +215,7 @@ impl Listing {
         if !calls_for_it(&listing) || !calls_for_it(&Self::of(&workspace.trash())?) {
             return Ok(listing);
         }
-        let _editing = lock(workspace)?;
+        let _editing = Editing::begin(workspace)?;
         starter::install(&starter.folder(workspace))?;
         Self::of(&workspace.data())
     }

@@ -26,7 +26,9 @@ pub enum Cut {
     Find,
     /// Windows in rows on a flat world.
     Sheet,
-    /// One window or a building, whichever it looks like. Either comes in unreviewed.
+    /// One window or a building, whichever it looks like.
+    Auto,
+    /// As [`Self::Auto`], for what nobody asked for: a single window too comes in unreviewed.
     Guess,
 }
 
@@ -34,9 +36,9 @@ impl FromStr for Cut {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let named = [("whole", Self::Whole), ("find", Self::Find), ("sheet", Self::Sheet)];
+        let named = [("auto", Self::Auto), ("whole", Self::Whole), ("find", Self::Find), ("sheet", Self::Sheet)];
         let found = named.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(text.trim()));
-        found.map(|(_, cut)| cut).ok_or("choose whole, find or sheet")
+        found.map(|(_, cut)| cut).ok_or("choose auto, whole, find or sheet")
     }
 }
 
@@ -56,7 +58,7 @@ impl Source<'_> {
         if cut == Cut::Whole {
             return Ok(vec![self.whole()]);
         }
-        if !self.schematic.trim() {
+        if !(cut == Cut::Auto && self.is_boxed || self.schematic.trim()) {
             return Err(Error::OnlyAir(self.path.into()));
         }
         let build = self.schematic.build()?;
@@ -70,9 +72,10 @@ impl Source<'_> {
         }
         let (proposals, [width, _, length]) = (find(&build), build.size());
         let is_one =
-            cut == Cut::Guess && proposals.len() < 2 && width.min(length) <= DEEPEST_WINDOW && fits(build.size());
+            cut != Cut::Find && proposals.len() < 2 && width.min(length) <= DEEPEST_WINDOW && fits(build.size());
         let windows = if is_one { vec![self.whole()] } else { self.found(&build, &proposals) };
-        Ok(windows.into_iter().map(|window| window.map(|window| Window { is_reviewed: false, ..window })).collect())
+        let is_reviewed = is_one && cut == Cut::Auto;
+        Ok(windows.into_iter().map(|window| window.map(|window| Window { is_reviewed, ..window })).collect())
     }
 
     /// The selection as one window.
@@ -114,11 +117,7 @@ impl Source<'_> {
 
     fn window(&self, build: Build, bounds: Bounds, facing: Direction) -> Window {
         let schematic = &self.schematic;
-        let origin = match (schematic.is_generated(), schematic.is_stitched()) {
-            (true, _) => Origin::Generated,
-            (_, true) => Origin::Stitched,
-            _ => Origin::Imported,
-        };
+        let origin = Origin::of(schematic.author.as_deref());
         let (source, builder) = (Some(files::name(self.path)), schematic.author.clone());
         Window {
             build: build.turned(facing.turns_to(Direction::South)),

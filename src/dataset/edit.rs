@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::catalogue::{Listing, lock};
+use super::catalogue::{Listed, Listing};
+use super::editing::Editing;
 use super::splits::moved;
 use super::{Assignment, BadLabel, Catalogue, Entry, Error, Window};
 use crate::workspace::Workspace;
@@ -38,9 +39,19 @@ pub struct Edited {
 /// Makes each edit to the window with its id: all of them, or none if one is refused.
 pub fn edit(workspace: &Workspace, edits: &[(String, Edit)]) -> Result<Edited, Error> {
     let listing = Listing::or_starter(workspace, &[])?;
-    let _editing = lock(workspace)?;
+    let files = listing.find_all(edits.iter().map(|(id, _)| id))?;
+    edit_files(workspace, files.into_iter().zip(edits.iter().map(|(_, edit)| edit)))
+}
+
+/// As [`edit`], for windows that are at hand. It takes no longer in a large workspace.
+pub fn edit_each(workspace: &Workspace, entries: &[Entry], edit: &Edit) -> Result<Edited, Error> {
+    edit_files(workspace, Vec::from_iter(entries.iter().map(Listed::of)).iter().map(|file| (file, edit)))
+}
+
+fn edit_files<'a>(workspace: &Workspace, edits: impl Iterator<Item = (&'a Listed, &'a Edit)>) -> Result<Edited, Error> {
+    let editing = Editing::begin(workspace)?;
     let (mut edited, mut sides) = (BTreeMap::new(), HashMap::new());
-    for (file, (_, edit)) in listing.find_all(edits.iter().map(|(id, _)| id))?.into_iter().zip(edits) {
+    for (file, edit) in edits {
         let before = edited
             .remove(&file.path)
             .map_or_else(|| Window::read_unchecked(&file.path), |entry: Entry| Ok(entry.window))?;
@@ -55,6 +66,6 @@ pub fn edit(workspace: &Workspace, edits: &[(String, Edit)]) -> Result<Edited, E
     let side = |entry: &Entry| sides.get(&entry.window.design()).copied();
     moved(&mut entries, side);
     let followers = moved(&mut others, side);
-    entries.iter().chain(&followers).try_for_each(|entry| entry.window.write(&entry.path))?;
+    entries.iter().chain(&followers).try_for_each(|entry| editing.write(&entry.path, &entry.window))?;
     Ok(Edited { entries, followers })
 }

@@ -51,11 +51,14 @@ impl Window {
     }
 
     pub(super) fn read_with(path: &Path, spellings: &mut Spellings) -> Result<Self, Error> {
-        let text = files::read_text(path)?;
-        let window = Self::parse(path, &text, spellings)?;
+        Self::from_text(path, &files::read_text(path)?, spellings)
+    }
+
+    pub(super) fn from_text(path: &Path, text: &str, spellings: &mut Spellings) -> Result<Self, Error> {
+        let window = Self::parse(path, text, spellings)?;
         window.check_labels().map_err(|fault| {
             let key = fault.keys().iter().find(|&&key| window.labels.contains_key(key));
-            Place::Key("labels", key.copied().unwrap_or_default().into()).blame(path, &text, fault)
+            Place::Key("labels", key.copied().unwrap_or_default().into()).blame(path, text, fault)
         })?;
         Ok(window)
     }

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::catalogue::lock;
 use super::cut::{Cut, Source};
+use super::editing::Editing;
+use super::setting::remember;
 use super::splits::Dealer;
 use super::{Catalogue, DatasetName, Edit, Entry, Error, Window, fits, hash_blocks};
 use crate::block::{Bounds, Build, Direction};
@@ -79,7 +80,6 @@ impl Import {
                 Err(fault) => outcome.faults.push((path.clone(), fault.into())),
             }
         }
-        let _editing = lock(workspace)?;
         let mut batch = Batch::new(self, workspace, outcome)?;
         for (done, source) in sources.iter().enumerate() {
             on_progress(done, sources.len());
@@ -87,6 +87,10 @@ impl Import {
             batch.outcome.faults.extend(fault.map(|fault| (source.clone(), fault)));
         }
         on_progress(sources.len(), sources.len());
+        if !batch.outcome.added.is_empty() {
+            // The windows are in, and without the list their sources are only asked for.
+            let _ = remember(workspace, sources.iter().map(|path| (files::name(path), path.as_path())));
+        }
         Ok(batch.outcome)
     }
 
@@ -104,6 +108,7 @@ impl Import {
 /// An import under way.
 struct Batch<'a> {
     import: &'a Import,
+    editing: Editing<'a>,
     folder: PathBuf,
     /// By [`Window::blocks`].
     known: HashMap<blake3::Hash, Skip>,
@@ -112,7 +117,8 @@ struct Batch<'a> {
 }
 
 impl<'a> Batch<'a> {
-    fn new(import: &'a Import, workspace: &Workspace, outcome: Imported) -> Result<Self, Error> {
+    fn new(import: &'a Import, workspace: &'a Workspace, outcome: Imported) -> Result<Self, Error> {
+        let editing = Editing::begin(workspace)?;
         let (stored, discarded) = (Catalogue::stored(workspace)?.entries, Catalogue::discarded(workspace)?.entries);
         // What turns up by itself may be an export from any dataset.
         let counts = |entry: &&Entry| entry.dataset == import.dataset || import.cut == Cut::Guess;
@@ -122,6 +128,7 @@ impl<'a> Batch<'a> {
         let known = known(&discarded, Skip::Discarded).into_iter().chain(known(&stored, Skip::Present)).collect();
         Ok(Self {
             import,
+            editing,
             folder: import.dataset.folder(workspace),
             known,
             dealer: Dealer::new(&stored, import.seed),
@@ -170,11 +177,15 @@ impl<'a> Batch<'a> {
             false => self.dealer.deal(&self.import.dataset, &window),
         };
         let path = files::unused(&self.folder.join(format!("{name}-{}.toml", self.import.fingerprint(&window.build))));
-        window.write(&path)?;
+        self.editing.write(&path, &window)?;
         self.known.insert(blocks, Skip::Present(files::stem(&path)));
         self.outcome.added.push(files::stem(&path));
         Ok(())
     }
+}
+
+pub fn has_schematic_name(path: &Path) -> bool {
+    EXTENSIONS.iter().any(|extension| files::has_extension(path, extension))
 }
 
 /// `path` itself, or the schematics in it and its subfolders.
@@ -185,7 +196,7 @@ pub(super) fn schematics_at(path: &Path) -> Result<Vec<PathBuf>, files::Error> {
     let mut found = Vec::new();
     for entry in files::entries(path)? {
         let is_folder = entry.is_dir() && !entry.is_symlink() && !schematic::is_world(&entry);
-        if is_folder || EXTENSIONS.iter().any(|extension| files::has_extension(&entry, extension)) {
+        if is_folder || has_schematic_name(&entry) {
             found.extend(schematics_at(&entry)?);
         }
     }

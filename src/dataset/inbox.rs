@@ -57,6 +57,11 @@ impl Inbox {
         arrivals
     }
 
+    /// Whether a file has been seen that has yet to arrive.
+    pub fn is_settling(&self) -> bool {
+        self.last.iter().any(|(path, state)| self.settled.get(path) != Some(state))
+    }
+
     /// How arrivals are imported. Anything may be saved to these folders, so all of it waits for a review.
     pub fn import(seed: u64) -> Import {
         Import {

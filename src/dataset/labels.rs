@@ -1,6 +1,7 @@
 //! Labels: what a user says of a window, laid over what can be measured.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::str::FromStr;
 
 use toml::Value;
@@ -61,6 +62,12 @@ impl FromStr for Assignment {
     }
 }
 
+impl fmt::Display for Assignment {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}={}", self.key, self.value)
+    }
+}
+
 impl Assignment {
     pub fn new(key: &str, value: &str) -> Self {
         let known = COUNTS.iter().chain(&WORDS).find(|known| known.eq_ignore_ascii_case(key.trim()));
@@ -112,6 +119,10 @@ impl Window {
             return Err(BadLabel::Zones(height));
         }
         Ok(())
+    }
+
+    pub(super) fn forget_measurements(&mut self) {
+        self.labels.retain(|key, _| !COUNTS.contains(&key.as_str()));
     }
 
     pub fn kind(&self) -> String {

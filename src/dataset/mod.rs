@@ -4,6 +4,7 @@ mod catalogue;
 mod cut;
 mod duplicates;
 mod edit;
+mod editing;
 mod file;
 mod import;
 mod inbox;
@@ -12,6 +13,8 @@ mod likeness;
 mod memo;
 mod outbox;
 mod query;
+mod reshape;
+mod setting;
 mod splits;
 mod spreadsheet;
 mod starter;
@@ -29,18 +32,21 @@ use serde::{Deserialize, Serialize};
 pub use catalogue::{Catalogue, DatasetName, Entry};
 pub use cut::{Cut, Source};
 pub use duplicates::{duplicates, leaks};
-pub use edit::{Edit, Edited, edit};
-pub use import::{Import, Imported, Skip};
+pub use edit::{Edit, Edited, edit, edit_each};
+pub use editing::undo;
+pub use import::{Import, Imported, Skip, has_schematic_name};
 pub use inbox::Inbox;
 pub use labels::{Assignment, BadLabel, DEFAULT_KIND, Labels, STYLES, show};
 pub use likeness::{Likeness, Suggestion};
 pub use outbox::{Outbox, Parcel, Sent};
 pub use query::{Condition, Order, Query};
+pub use reshape::{Addition, reshape};
+pub use setting::Setting;
 pub use splits::{close_leaks, resplit};
 pub use spreadsheet::{read_labels, write_labels};
-pub use store::{PatchStore, Tally};
+pub use store::PatchStore;
 pub use survey::Survey;
-pub use trash::{discard, restore};
+pub use trash::{discard, discard_each, restore};
 
 use crate::block::{Bounds, Build, Direction, Size};
 use crate::game::{self, DataVersion};
@@ -145,6 +151,15 @@ pub enum Origin {
 }
 
 impl Origin {
+    /// Of what a file holds, by the author that it states.
+    pub fn of(author: Option<&str>) -> Self {
+        match author {
+            Some(schematic::GENERATOR) => Self::Generated,
+            Some(schematic::STITCHER) => Self::Stitched,
+            _ => Self::Imported,
+        }
+    }
+
     pub fn name(self) -> &'static str {
         ["imported", "drawn", "stitched", "generated", "model-authored"][self as usize]
     }
@@ -174,10 +189,22 @@ pub enum Error {
         dimensions(MAX_SIZE)
     )]
     TooLarge { path: PathBuf, size: Size },
+    #[error("{0}: it has been changed since, and undoing would lose that. Edit it again instead")]
+    ChangedSince(PathBuf),
+    #[error("the window would be nothing but air. Give it a block, or move it to the trash")]
+    Blank,
+    #[error("this window was not cut from a build, so it has no box to move. Use the editor instead")]
+    NotCut,
+    #[error(
+        "{0}: it is not where it was, or it or the window has been changed. Name the file that the window came from"
+    )]
+    LostSource(String),
+    #[error("{0}: the window's box holds other blocks here. Name the file that the window came from")]
+    OtherSource(PathBuf),
     #[error("{path}: the patch store failed: {cause}. Check free space and permissions; it is safe to delete")]
     Store { path: PathBuf, cause: sled::Error },
 }
 
-fn fits(size: Size) -> bool {
+pub fn fits(size: Size) -> bool {
     size.iter().zip(MAX_SIZE).all(|(&extent, limit)| extent <= limit)
 }

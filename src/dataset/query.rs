@@ -1,5 +1,6 @@
 //! Filtering and sorting windows by what is known of them.
 
+use std::borrow::Borrow;
 use std::cmp::Ordering;
 use std::str::FromStr;
 
@@ -24,6 +25,8 @@ const OPTIONAL: [&str; 6] = ["style", "rating", "source", "builder", "licence", 
 #[derive(Clone, Copy, Debug)]
 enum Test {
     Equals,
+    /// As [`Self::Equals`], but `none` stands for no value too.
+    Is,
     Differs,
     Contains,
     Compares(fn(Ordering) -> bool),
@@ -54,6 +57,7 @@ impl Condition {
         let (found, wanted) = (look_up(entry, labels, &self.key), &self.value);
         match self.test {
             Test::Equals => found.text == wanted.text,
+            Test::Is => found.text == wanted.text || found.text.is_empty() && wanted.text == "none",
             Test::Differs => found.text != wanted.text,
             Test::Contains => found.text.contains(&wanted.text),
             Test::Compares(accepts) => found.class() == wanted.class() && accepts(found.compare(wanted)),
@@ -86,40 +90,97 @@ impl FromStr for Order {
 pub struct Query {
     /// All must hold.
     pub conditions: Vec<Condition>,
+    /// In lower case. All must occur.
+    pub words: Vec<String>,
     /// The later ones settle ties.
     pub orders: Vec<Order>,
 }
 
+/// As it is typed into a search: `lights:2 style:none rating>=4 sort:-height chapel builder:"Ada L"`.
+///
+/// Any text is one. A term that is still being typed, such as `lights:`, asks for nothing.
+impl From<&str> for Query {
+    fn from(text: &str) -> Self {
+        let mut is_quoted = false;
+        let terms = text.split(|c: char| {
+            is_quoted ^= c == '"';
+            !is_quoted && (c.is_whitespace() || c == ',')
+        });
+        let mut query = Self::default();
+        for term in terms.map(|term| term.replace('"', "")).filter(|term| !term.is_empty()) {
+            let is_sign = |c| "=<>~".contains(c);
+            match term.split_once(':').filter(|(key, _)| !key.is_empty() && !key.contains(is_sign)) {
+                Some((_, "")) => {}
+                Some((key, order)) if key.eq_ignore_ascii_case("sort") => query.orders.extend(order.parse()),
+                Some((key, rest)) if rest.starts_with(is_sign) => {
+                    query.conditions.extend(format!("{key}{rest}").parse())
+                }
+                Some((key, value)) => {
+                    query.conditions.push(Condition { key: key.into(), test: Test::Is, value: Value::of(value) });
+                }
+                None => match term.parse::<Condition>() {
+                    Ok(Condition { test: Test::Compares(_), value, .. }) if value.text.is_empty() => {}
+                    Ok(condition) => query.conditions.push(condition),
+                    Err(_) => query.words.push(term.to_lowercase()),
+                },
+            }
+        }
+        query
+    }
+}
+
 impl Query {
-    /// A key that none of `entries` has, which is likely mistyped.
-    pub fn unknown_key(&self, entries: &[Entry]) -> Option<&str> {
+    /// A key that none of `windows` has, which is likely mistyped. Each comes with all its labels.
+    pub fn unknown_key<'a, L: Borrow<Labels>>(
+        &self,
+        windows: impl Iterator<Item = (&'a Entry, L)> + Clone,
+    ) -> Option<&str> {
         let mut keys =
             self.conditions.iter().map(|condition| &condition.key).chain(self.orders.iter().map(|order| &order.key));
         let is_known = |key: &String| {
-            let has = |entry: &Entry| !look_up(entry, &entry.window.all_labels(), key).text.is_empty();
-            entries.is_empty() || OPTIONAL.contains(&key.to_lowercase().as_str()) || entries.iter().any(has)
+            let has = |(entry, labels): (_, L)| !look_up(entry, labels.borrow(), key).text.is_empty();
+            OPTIONAL.contains(&key.to_lowercase().as_str()) || windows.clone().any(has)
         };
-        keys.find(|key| !is_known(key)).map(String::as_str)
+        keys.find(|key| !is_known(key)).filter(|_| windows.clone().next().is_some()).map(String::as_str)
     }
 
     pub fn apply(&self, entries: Vec<Entry>) -> Vec<Entry> {
-        if self.conditions.is_empty() && self.orders.is_empty() {
+        if self.conditions.is_empty() && self.orders.is_empty() && self.words.is_empty() {
             return entries;
         }
-        let keyed = entries.into_par_iter().filter_map(|entry| {
-            let labels = entry.window.all_labels();
-            let keys = Vec::from_iter(self.orders.iter().map(|order| look_up(&entry, &labels, &order.key)));
-            self.conditions.iter().all(|condition| condition.holds(&entry, &labels)).then_some((keys, entry))
-        });
-        let mut keyed: Vec<_> = keyed.collect();
+        let ranked =
+            entries.into_par_iter().filter_map(|entry| Some((self.rank(&entry, &entry.window.all_labels())?, entry)));
+        self.sorted(ranked.collect())
+    }
+
+    /// As [`Self::apply`], for things whose windows have been measured already.
+    pub fn pick<'a, T>(&self, things: impl Iterator<Item = (T, &'a Entry, &'a Labels)>) -> Vec<T> {
+        self.sorted(things.filter_map(|(thing, entry, labels)| Some((self.rank(entry, labels)?, thing))).collect())
+    }
+
+    /// What a window is sorted by, if it is wanted.
+    fn rank(&self, entry: &Entry, labels: &Labels) -> Option<Vec<Value>> {
+        let is_wanted = self.conditions.iter().all(|condition| condition.holds(entry, labels))
+            && self.words.iter().all(|word| mentions(entry, word));
+        is_wanted.then(|| self.orders.iter().map(|order| look_up(entry, labels, &order.key)).collect())
+    }
+
+    fn sorted<T>(&self, mut ranked: Vec<(Vec<Value>, T)>) -> Vec<T> {
         let compare = |(order, (a, b)): (&Order, (&Value, &Value))| {
             a.class().cmp(&b.class()).then(if order.is_falling { b.compare(a) } else { a.compare(b) })
         };
-        keyed.sort_by(|(a, _), (b, _)| {
+        ranked.sort_by(|(a, _), (b, _)| {
             self.orders.iter().zip(a.iter().zip(b)).map(compare).fold(Ordering::Equal, Ordering::then)
         });
-        keyed.into_iter().map(|(_, entry)| entry).collect()
+        ranked.into_iter().map(|(_, thing)| thing).collect()
     }
+}
+
+/// Whether `word` is in its id, its source, its builder or the words that it is labelled with.
+fn mentions(Entry { id, window, .. }: &Entry, word: &str) -> bool {
+    let credits = [&window.provenance.source, &window.provenance.builder].into_iter().flatten().map(String::as_str);
+    let said = window.labels.values().filter_map(toml::Value::as_str);
+    [id.as_str()].into_iter().chain(said).chain(credits).any(|text| text.to_lowercase().contains(word))
 }
 
 /// What a key stands for, in lower case. It is empty where a window lacks the key.

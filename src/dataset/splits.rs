@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use rand::seq::IndexedRandom;
 use rayon::prelude::*;
 
-use super::catalogue::lock;
+use super::editing::Editing;
 use super::{Catalogue, DatasetName, Entry, Error, Split, Window};
 use crate::random;
 use crate::window::Design;
@@ -83,7 +83,7 @@ pub(super) fn moved(entries: &mut [Entry], mut split_for: impl FnMut(&Entry) -> 
 /// Returns the windows that moved.
 pub fn resplit(workspace: &Workspace, datasets: &[DatasetName], seed: Option<u64>) -> Result<Vec<Entry>, Error> {
     Catalogue::load(workspace, datasets)?;
-    let _editing = lock(workspace)?;
+    let editing = Editing::begin(workspace)?;
     let is_dealt = |entry: &Entry| seed.is_some() && (datasets.is_empty() || datasets.contains(&entry.dataset));
     let (mut dealt, mut kept): (Vec<_>, Vec<_>) = Catalogue::stored(workspace)?.entries.into_iter().partition(is_dealt);
     let mut changed = close_leaks(&mut kept);
@@ -92,6 +92,6 @@ pub fn resplit(workspace: &Workspace, datasets: &[DatasetName], seed: Option<u64
     let (seed, mut dealer) = (seed.unwrap_or(0), Dealer::new(&kept, seed.unwrap_or(0)));
     dealt.sort_by_cached_key(|entry| random::stream(seed, "order", entry.window.design().number()).get_seed());
     changed.extend(moved(&mut dealt, |entry| Some(dealer.deal(&entry.dataset, &entry.window))));
-    changed.iter().try_for_each(|entry| entry.window.write(&entry.path))?;
+    changed.iter().try_for_each(|entry| editing.write(&entry.path, &entry.window))?;
     Ok(changed)
 }

@@ -42,6 +42,17 @@ pub struct Tally {
     pub cut: usize,
 }
 
+impl Tally {
+    /// For people, of so many `windows`.
+    pub fn line(&self, windows: usize) -> String {
+        let Self { patches, distinct, cut } = self;
+        format!(
+            "Patches: {patches} ({distinct} distinct) of {} ({cut} newly cut)",
+            crate::text::count(windows, "window")
+        )
+    }
+}
+
 impl PatchStore {
     pub fn new(workspace: &Workspace, geometry: PatchGeometry) -> Self {
         Self { root: workspace.patch_store(), geometry }

@@ -3,6 +3,7 @@ use std::fs;
 
 use tempfile::TempDir;
 
+use super::store::Tally;
 use super::*;
 use crate::block::BlockState;
 use crate::window::{PatchGeometry, Zones, drawn, is_symmetric, materialise};

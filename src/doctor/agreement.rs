@@ -17,6 +17,7 @@ use crate::learn::{Checkpoint, DeviceChoice, Learner, relative_error};
 use crate::picture::Textures;
 use crate::random;
 use crate::run::preset;
+use crate::table::table;
 use crate::window::{Anatomy, Token};
 
 /// Sums in another order differ by about 1e-6. GPUs convolve in TF32, which is good to about 1e-3.
@@ -26,14 +27,45 @@ const STEPS: usize = 10;
 
 type Trial = fn(&Device, u64) -> Result<Vec<f32>>;
 
-/// The name of each trial, and how far its numbers on `device` are from those on `cpu`.
-pub fn agreement(device: DeviceChoice, seed: u64) -> Result<Vec<(&'static str, f32)>> {
-    let (device, cpu) = (device.open()?, DeviceChoice::Cpu.open()?);
-    let trials: [(_, Trial); 4] = [("guide", guide), ("dream", dream), ("training", training), ("sampling", sampling)];
-    trials
-        .into_iter()
-        .map(|(name, trial)| Ok((name, relative_error(&trial(&device, seed)?, &trial(&cpu, seed)?))))
-        .collect()
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "other devices are compared with cpu, so it cannot be tested itself. Name another with --device, \
+     in a Lancet built with `--features torch` (see docs/devices.md)"
+)]
+pub struct NothingToCompare;
+
+pub struct Agreement {
+    device: DeviceChoice,
+    /// The name of each trial, and how far its numbers on the device are from those on `cpu`.
+    pub errors: Vec<(&'static str, f32)>,
+}
+
+impl Agreement {
+    pub fn of(choice: DeviceChoice, seed: u64) -> Result<Self> {
+        if choice.resolve()? == DeviceChoice::Cpu {
+            return Err(NothingToCompare.into());
+        }
+        let (device, cpu) = (choice.open()?, DeviceChoice::Cpu.open()?);
+        let trials: [(_, Trial); 4] =
+            [("guide", guide), ("dream", dream), ("training", training), ("sampling", sampling)];
+        let errors =
+            trials.map(|(name, trial)| Ok((name, relative_error(&trial(&device, seed)?, &trial(&cpu, seed)?))));
+        Ok(Self { device: choice.resolve()?, errors: errors.into_iter().collect::<Result<_>>()? })
+    }
+
+    /// For people.
+    pub fn lines(&self) -> Vec<String> {
+        table(
+            self.errors
+                .iter()
+                .map(|&(trial, error)| [trial.into(), format!("{} is within {error:.1e} of cpu", self.device)]),
+        )
+    }
+
+    pub fn faults(&self) -> Vec<String> {
+        let failed = self.errors.iter().filter(|(_, error)| error.is_nan() || *error >= TOLERANCE);
+        failed.map(|(trial, _)| format!("{} disagrees with cpu in {trial}. Use --device cpu", self.device)).collect()
+    }
 }
 
 fn small_guide(device: &Device, seed: u64) -> Siglip {

@@ -11,6 +11,8 @@ use crate::guide::{Aim, Download, ModelFiles, Siglip, VisionConfig};
 use crate::learn::{DeviceChoice, Learner};
 use crate::picture::Textures;
 use crate::run::preset;
+use crate::table::table;
+use crate::text::count;
 
 const REPEATS: usize = 3;
 
@@ -18,13 +20,13 @@ const REPEATS: usize = 3;
 pub struct BenchRequest {
     /// Blocks along each side
     #[arg(long, value_name = "N", default_value_t = 32)]
-    size: usize,
+    pub size: usize,
     /// Views in each step
     #[arg(long, value_name = "V", default_value_t = 1)]
-    views: usize,
+    pub views: usize,
     /// Use a guide of the same shape that needs no download
     #[arg(long)]
-    random_weights: bool,
+    pub random_weights: bool,
 }
 
 #[derive(Serialize)]
@@ -36,6 +38,19 @@ pub struct Timings {
     /// Field, renderer and optimiser.
     pub render_s: f64,
     pub step_s: f64,
+}
+
+impl Timings {
+    /// For people.
+    pub fn lines(&self) -> Vec<String> {
+        let Self { device, size, views, guide_s, render_s, step_s } = self;
+        let heading = format!("One step of size {size} with {} on {device}", count(*views, "view"));
+        let parts = [("guide", guide_s), ("field, renderer and optimiser", render_s), ("whole step", step_s)];
+        [heading]
+            .into_iter()
+            .chain(table(parts.map(|(name, seconds)| [name.into(), format!("{seconds:.3} s")])))
+            .collect()
+    }
 }
 
 impl BenchRequest {

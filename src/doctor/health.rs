@@ -10,6 +10,8 @@ use crate::game::DataVersion;
 use crate::guide::{DEFAULT_GUIDE, ModelFiles};
 use crate::learn::{DeviceChoice, has_torch};
 use crate::run::Run;
+use crate::table::table;
+use crate::text::count;
 use crate::workspace::Workspace;
 
 #[derive(Serialize)]
@@ -51,5 +53,24 @@ impl Health {
             runs: runs.len(),
             faults: unreadable.map(ToString::to_string).chain(damaged).collect(),
         })
+    }
+
+    /// For people, with what a front end knows of the `terminal`.
+    pub fn lines(&self, terminal: &str) -> Vec<String> {
+        let libtorch = if self.libtorch { "linked" } else { "not linked; docs/devices.md says how to use a GPU" };
+        let weights = self.guide_weights.as_ref().map(|path| path.display().to_string());
+        let weights = weights.unwrap_or("not cached; the first dream downloads it".into());
+        let contents = format!("{}, {}", count(self.windows, "window"), count(self.runs, "run"));
+        let facts = [
+            ("version", self.version.into()),
+            ("devices", self.devices.join(", ")),
+            ("threads", self.threads.to_string()),
+            ("libtorch", libtorch.into()),
+            ("guide", format!("{}: {weights}", self.guide)),
+            ("terminal", terminal.into()),
+            ("workspace", format!("{}: {contents}", self.workspace.display())),
+            ("exports", format!("for Minecraft {}", self.game_version)),
+        ];
+        table(facts.map(|(name, value)| [name.into(), value]))
     }
 }

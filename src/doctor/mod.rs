@@ -4,6 +4,6 @@ mod agreement;
 mod bench;
 mod health;
 
-pub use agreement::{TOLERANCE, agreement};
-pub use bench::{BenchRequest, Timings};
+pub use agreement::{Agreement, NothingToCompare, TOLERANCE};
+pub use bench::BenchRequest;
 pub use health::Health;

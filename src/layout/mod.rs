@@ -9,7 +9,7 @@ mod sample;
 use burn::tensor::Device;
 use serde::{Deserialize, Serialize};
 
-pub use sample::{Request, Shape, sample};
+pub use sample::{Request, Shape, TEMPERATURES, sample};
 
 use crate::dataset::Split;
 use crate::learn::{Checkpoint, CheckpointError, Learner, OutOfRange};
@@ -28,6 +28,24 @@ pub struct Example {
     pub split: Split,
     pub anatomy: Anatomy,
     pub patches: Vec<Patch>,
+}
+
+/// What a trained model has made of its tokens, its motifs and its examples.
+pub struct Interior {
+    /// By [`crate::window::Token::index`].
+    pub embeddings: Vec<Vec<f32>>,
+    /// By their codes.
+    pub motifs: Vec<Tokens>,
+    /// One for each example.
+    pub readings: Vec<Reading>,
+}
+
+pub struct Reading {
+    /// The column of three and the row of two that each patch lies in, and its code.
+    pub placed: Vec<([usize; 2], usize)>,
+    /// The part of the window that the model looks at, and the same from its codes alone.
+    pub original: Tokens,
+    pub rebuilt: Tokens,
 }
 
 pub trait WindowLearner: Learner {
@@ -84,6 +102,17 @@ impl Recipe {
         let device = device.clone().autodiff();
         match self {
             Self::Post(recipe) => Box::new(post::Trainer::new(recipe, examples, seed, &device)),
+        }
+    }
+
+    pub fn interior(
+        &self,
+        examples: &[Example],
+        checkpoint: &Checkpoint,
+        device: &Device,
+    ) -> Result<Interior, CheckpointError> {
+        match self {
+            Self::Post(recipe) => post::interior(recipe, examples, checkpoint, device),
         }
     }
 

@@ -5,11 +5,12 @@ use rand::seq::IndexedRandom;
 use super::lights::light_row;
 use super::{Error, Generator};
 use crate::dataset::MAX_SIZE;
-use crate::learn::within;
+use crate::learn::{OutOfRange, within};
 use crate::random::{self, Rng};
 use crate::window::{Tokens, squat};
 
 pub const MAX_COUNT: usize = 10_000;
+pub const TEMPERATURES: std::ops::RangeInclusive<f32> = 0.1..=10.0;
 /// Draws before a repeat is let through.
 const TRIES: usize = 20;
 
@@ -23,7 +24,7 @@ pub struct Shape {
 }
 
 /// What is left open is taken from the windows that the model learned from.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Request {
     pub count: usize,
     pub width: Option<usize>,
@@ -32,19 +33,29 @@ pub struct Request {
     pub style: Option<String>,
     /// Choose among this many of the likeliest motifs, instead of the preset's number.
     pub top_k: Option<usize>,
+    /// Below 1 the likeliest motifs gain, and above it the others.
+    pub temperature: Option<f32>,
     /// Keep every draw, and force no symmetry.
     pub raw: bool,
     pub seed: u64,
 }
 
+impl Request {
+    /// The limits that hold for every model.
+    pub fn check(&self) -> Result<(), OutOfRange> {
+        within("count", self.count, 1..=MAX_COUNT)?;
+        self.width.map_or(Ok(()), |width| within("width", width, 1..=MAX_SIZE[0] - 2))?;
+        self.lights.map_or(Ok(()), |lights| within("lights", lights, 1..=(MAX_SIZE[0] - 1) / 2))?;
+        self.top_k.map_or(Ok(()), |top_k| within("top-k", top_k, 1..=1024))?;
+        self.temperature.map_or(Ok(()), |heat| within("temperature", heat, TEMPERATURES))
+    }
+}
+
 /// `known` are the shapes that the model learned from.
 pub fn sample(model: &dyn Generator, known: &[Shape], request: &Request) -> Result<Vec<Tokens>, Error> {
     let [lowest, usual] = model.heights();
-    within("count", request.count, 1..=MAX_COUNT)?;
-    request.width.map_or(Ok(()), |width| within("width", width, 1..=MAX_SIZE[0] - 2))?;
+    request.check()?;
     request.height.map_or(Ok(()), |height| within("height", height, lowest..=MAX_SIZE[1]))?;
-    request.lights.map_or(Ok(()), |lights| within("lights", lights, 1..=(MAX_SIZE[0] - 1) / 2))?;
-    request.top_k.map_or(Ok(()), |top_k| within("top-k", top_k, 1..=1024))?;
 
     let mut windows = Vec::new();
     let mut seen = std::collections::HashSet::new();

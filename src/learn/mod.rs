@@ -5,6 +5,7 @@ mod checkpoint;
 mod device;
 pub mod layers;
 mod learner;
+pub mod pca;
 
 use burn::tensor::{Device, Int, Tensor, TensorData};
 

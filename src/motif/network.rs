@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::block::{Grid, Size};
 use crate::learn::layers::{conv3d, linear, table};
-use crate::learn::{OutOfRange, constant, indexes, to_indexes, to_vec, within};
-use crate::random::Rng;
+use crate::learn::{Checkpoint, CheckpointError, OutOfRange, constant, indexes, to_indexes, to_vec, within};
+use crate::random::{self, Rng};
 use crate::window::{Chances, Token, Tokens};
 
 /// A row of the codebook.
@@ -69,6 +69,22 @@ impl VqVae {
             head: linear(hidden, Token::COUNT, rng, device),
             patch,
         }
+    }
+
+    pub fn load(
+        architecture: &Architecture,
+        patch: Size,
+        checkpoint: &Checkpoint,
+        device: &Device,
+    ) -> Result<Self, CheckpointError> {
+        let mut network =
+            Self::new(architecture, patch, &mut random::stream(0, "replaced by the checkpoint", 0), device);
+        checkpoint.fill_module(Self::NAME, &mut network).map(|()| network)
+    }
+
+    /// The vector of each token, by [`Token::index`].
+    pub fn embeddings(&self) -> Vec<Vec<f32>> {
+        to_vec(self.embedding.val()).chunks(self.embedding.dims()[1]).map(Vec::from).collect()
     }
 
     pub fn codes(&self) -> usize {

@@ -2,40 +2,108 @@
 
 use image::{Rgb, RgbImage, Rgba, RgbaImage};
 
-use super::{Colour, from_hex, swatch::Swatch, to_bytes};
-use crate::block::{BlockState, Build, Kind, shape};
+use super::{Plate, from_hex, swatch::Swatch, to_bytes};
+use crate::block::{BlockState, Build, Cuboid, Kind, positions, shape};
+use crate::window::Token;
 
 /// Pixels along a block, at which every shape is exact.
 pub const BLOCK_PIXELS: usize = 16;
 pub const BACKDROP: Rgb<u8> = Rgb([24, 28, 40]);
 
-/// `build` from the south, clear where nothing stands. Surfaces darken as they recede.
-pub fn elevation(build: &Build) -> RgbaImage {
-    let [width, height, depth] = build.size();
-    let models: Vec<_> = build.palette().iter().map(|state| (shape(state), tone(state))).collect();
-    RgbaImage::from_fn((width * BLOCK_PIXELS) as u32, (height * BLOCK_PIXELS) as u32, |column, row| {
-        let (x, y) = (column as usize, height * BLOCK_PIXELS - 1 - row as usize);
-        let (across, up) = ((x % BLOCK_PIXELS) as u8, (y % BLOCK_PIXELS) as u8);
-        let surface = (0..depth).rev().enumerate().find_map(|(layer, z)| {
-            let (cuboids, colour) = &models[usize::from(build.cells()[[x / BLOCK_PIXELS, y / BLOCK_PIXELS, z]])];
-            let in_line = cuboids.iter().filter(|cuboid| cuboid.contains([across, up, cuboid.min[2]]));
-            let front = in_line.map(|cuboid| cuboid.max[2]).max()?;
-            Some((colour, layer as f32 + 1.0 - f32::from(front) / 16.0))
-        });
-        surface.map_or(Rgba([0; 4]), |(colour, recess)| {
-            let light = 0.3 + 0.7 * (-0.7 * recess).exp();
-            let [red, green, blue] = to_bytes(colour.map(|channel| channel * light));
-            Rgba([red, green, blue, 255])
-        })
-    })
+/// What the blocks of an elevation are coloured by.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Finish {
+    #[default]
+    Materials,
+    Tokens,
 }
 
-/// A block's colour, paled so that dark stone still shows on a dark ground.
-fn tone(state: &BlockState) -> Colour {
-    match Kind::of(state) {
-        Kind::Pane | Kind::Glass => from_hex(0x5b93cf),
-        _ => Swatch::resembling(state.short_name()).colour.map(|channel| 0.32 + 0.68 * channel),
+impl Finish {
+    /// A material's colour is paled, so that dark stone still shows on a dark ground.
+    pub fn colour(self, state: &BlockState) -> [u8; 3] {
+        match (self, Kind::of(state)) {
+            (Self::Tokens, _) => token_colour(Token::of(state)),
+            (_, Kind::Pane | Kind::Glass) => to_bytes(from_hex(0x5b93cf)),
+            _ => to_bytes(Swatch::resembling(state.short_name()).colour.map(|channel| 0.32 + 0.68 * channel)),
+        }
     }
+}
+
+/// A hue for each shape, and a shade of it for each way that it can lie.
+pub fn token_colour(token: Token) -> [u8; 3] {
+    const FAMILIES: [(usize, u32); 11] = [
+        (0, 0x59617a),
+        (1, 0xc8c8c8),
+        (2, 0xf2d24b),
+        (4, 0xf5923e),
+        (8, 0xf0607a),
+        (12, 0x5bb4f0),
+        (14, 0x62cf7a),
+        (21, 0xb98cf5),
+        (29, 0x49d6c8),
+        (35, 0xff9ff0),
+        (36, 0xa08060),
+    ];
+    let (first, hue) = FAMILIES.into_iter().rfind(|&(first, _)| first <= token.index()).unwrap_or(FAMILIES[0]);
+    to_bytes(from_hex(hue).map(|channel| channel * [1.0, 0.8, 0.92, 0.7][(token.index() - first) % 4]))
+}
+
+/// `build` from the south, clear where nothing stands. Surfaces darken as they recede.
+pub fn elevation(build: &Build) -> RgbaImage {
+    elevation_in(build, Finish::Materials)
+}
+
+pub fn elevation_in(build: &Build, finish: Finish) -> RgbaImage {
+    facade(build, 2, |state| finish.colour(state))
+}
+
+/// `build` from above, with north at the top.
+pub fn plan(build: &Build) -> RgbaImage {
+    facade(build, 1, |state| Finish::Materials.colour(state))
+}
+
+/// Seen from the high end of the axis `towards`, which is y or z.
+fn facade(build: &Build, towards: usize, colour: impl Fn(&BlockState) -> [u8; 3]) -> RgbaImage {
+    let (size, upright) = (build.size(), 3 - towards);
+    // Rows count downwards, as z does from above and y does not from the south.
+    let row_of = |along: usize, extent: usize| if towards == 2 { extent - 1 - along } else { along };
+    // For each pixel of a block, how far its shape reaches towards the viewer, in sixteenths.
+    let relief = |state: &BlockState| {
+        let mut reach = [0; BLOCK_PIXELS * BLOCK_PIXELS];
+        for Cuboid { min, max } in shape(state) {
+            for along in min[upright]..max[upright] {
+                let row = &mut reach[row_of(along.into(), BLOCK_PIXELS) * BLOCK_PIXELS..];
+                row[min[0].into()..max[0].into()].iter_mut().for_each(|reach| *reach = max[towards].max(*reach));
+            }
+        }
+        reach.iter().any(|&reach| reach > 0).then(|| (reach, colour(state)))
+    };
+    let models = Vec::from_iter(build.palette().iter().map(relief));
+    let light = Vec::from_iter((0..=16 * size[towards]).map(|recess| 0.3 + 0.7 * (-0.7 * recess as f32 / 16.0).exp()));
+
+    let mut picture = RgbaImage::new((size[0] * BLOCK_PIXELS) as u32, (size[upright] * BLOCK_PIXELS) as u32);
+    for [x, along, _] in positions([size[0], size[upright], 1]) {
+        let mut bare = BLOCK_PIXELS * BLOCK_PIXELS;
+        for (layer, far) in (0..size[towards]).rev().enumerate() {
+            let mut pos = [x; 3];
+            (pos[upright], pos[towards]) = (along, far);
+            let Some((reach, colour)) = &models[usize::from(build.cells()[pos])] else { continue };
+            for (index, &reach) in reach.iter().enumerate().filter(|&(_, &reach)| reach > 0) {
+                let [column, row] = [(x, index % BLOCK_PIXELS), (row_of(along, size[upright]), index / BLOCK_PIXELS)]
+                    .map(|(block, pixel)| (block * BLOCK_PIXELS + pixel) as u32);
+                if picture[(column, row)][3] == 0 {
+                    let light = light[16 * (layer + 1) - usize::from(reach)];
+                    let [red, green, blue] = colour.map(|channel| (f32::from(channel) * light + 0.5) as u8);
+                    picture[(column, row)] = Rgba([red, green, blue, 255]);
+                    bare -= 1;
+                }
+            }
+            if bare == 0 {
+                break;
+            }
+        }
+    }
+    picture
 }
 
 /// The elevations of `builds` in rows of `columns`, each standing on its row's floor, with a block between.
@@ -44,22 +112,18 @@ pub fn contact_sheet(builds: &[&Build], columns: usize) -> RgbImage {
     let height = |row: &[&Build]| row.iter().map(|build| room(build, 1)).max().unwrap_or(0);
     let (rows, margin) = (builds.chunks(columns), BLOCK_PIXELS as u32);
     let width = rows.clone().map(|row| row.iter().map(|build| room(build, 0)).sum()).max().unwrap_or(0);
-    let mut sheet = RgbImage::from_pixel(width + margin, rows.clone().map(height).sum::<u32>() + margin, BACKDROP);
+    let mut sheet = Plate::new([width + margin, rows.clone().map(height).sum::<u32>() + margin]);
     let mut floor = 0;
     for row in rows {
         let mut left = margin;
         floor += height(row);
         for build in row {
             let picture = elevation(build);
-            for (x, y, &Rgba([red, green, blue, alpha])) in picture.enumerate_pixels() {
-                if alpha > 0 {
-                    sheet[(left + x, floor - picture.height() + y)] = Rgb([red, green, blue]);
-                }
-            }
+            sheet.paste([left, floor - picture.height()], &picture, 1);
             left += room(build, 0);
         }
     }
-    sheet
+    sheet.into()
 }
 
 #[cfg(test)]
@@ -73,5 +137,11 @@ mod tests {
         let row = |y| (0..16).map(|x| if picture[(4 * x + 2, y)][3] > 0 { '#' } else { '.' }).collect::<String>();
         assert_eq!(row(4), "..##########.##.");
         assert_eq!(row(12), "######.......##.");
+    }
+
+    #[test]
+    fn a_plan_has_the_back_at_the_top() {
+        let picture = plan(&materialise(&drawn("#. / .#")));
+        assert_eq!([(8, 8), (24, 8), (8, 24), (24, 24)].map(|pixel| picture[pixel][3]), [0, 255, 255, 0]);
     }
 }

@@ -4,16 +4,18 @@ mod camera;
 mod elevation;
 mod pack;
 mod pattern;
+mod plate;
 mod ray;
 mod swatch;
 mod texture;
 mod view;
 
 use std::io::{self, Cursor};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use camera::Camera;
-pub use elevation::{BACKDROP, BLOCK_PIXELS, contact_sheet, elevation};
+pub use elevation::{BACKDROP, BLOCK_PIXELS, Finish, contact_sheet, elevation, elevation_in, plan, token_colour};
+pub use plate::Plate;
 pub use ray::{Face, Ray};
 pub use texture::{Skin, TEXELS, TextureError, Textures};
 pub use view::Scene;
@@ -33,13 +35,33 @@ fn from_hex(hex: u32) -> Colour {
     [16, 8, 0].map(|shift| (hex >> shift & 0xff) as f32 / 255.0)
 }
 
+/// Behind a view in 3-D.
+pub fn sky() -> image::Rgb<u8> {
+    image::Rgb(to_bytes(from_hex(view::SKY)))
+}
+
 pub fn write_png(path: &Path, image: &image::RgbImage) -> Result<(), files::Error> {
     let mut png = Cursor::new(Vec::new());
     image.write_to(&mut png, image::ImageFormat::Png).map_err(io::Error::other).map_err(files::writing(path))?;
     files::write(path, png.get_ref())
 }
 
-/// A contact sheet about twice as wide as it is high. It replaces an earlier picture, and no other file.
+/// Writes `NAME-1.png` and so on into `folder`: `count` of the standard views, each `side` pixels square.
+pub fn write_views(
+    scene: &Scene,
+    folder: &Path,
+    name: &str,
+    count: usize,
+    side: usize,
+) -> Result<Vec<PathBuf>, files::Error> {
+    let write = |index| {
+        let path = folder.join(format!("{name}-{}.png", index + 1));
+        write_png(&path, &scene.view(&Camera::standard(scene.size(), index, count), side)).map(|()| path)
+    };
+    (0..count).map(write).collect()
+}
+
+/// Writes a [`sheet`]. It replaces an earlier picture, and no other file.
 pub fn write_sheet(path: &Path, builds: &[&Build]) -> Result<(), files::Error> {
     if path.is_file()
         && std::fs::read(path)
@@ -47,5 +69,10 @@ pub fn write_sheet(path: &Path, builds: &[&Build]) -> Result<(), files::Error> {
     {
         return Err(files::Error::NotAPicture(path.into()));
     }
-    write_png(path, &contact_sheet(builds, (4 * builds.len()).isqrt().max(1)))
+    write_png(path, &sheet(builds))
+}
+
+/// A contact sheet about twice as wide as it is high.
+pub fn sheet(builds: &[&Build]) -> image::RgbImage {
+    contact_sheet(builds, (4 * builds.len()).isqrt().max(1))
 }

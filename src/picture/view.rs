@@ -1,12 +1,12 @@
 //! Perspective views of a build in its true block shapes.
 
-use image::{Rgb, RgbImage};
+use image::{Rgb, RgbImage, RgbaImage};
 use rayon::prelude::*;
 
 use super::{Camera, Colour, Ray, Skin, Textures, from_hex, to_bytes};
-use crate::block::{Build, Cuboid, Pos, shape};
+use crate::block::{Build, Cuboid, Pos, Size, shape};
 
-const SKY: u32 = 0x9ec4f2;
+pub const SKY: u32 = 0x9ec4f2;
 /// Four rays a pixel.
 const SUBPIXELS: [[f32; 2]; 4] = [[0.25, 0.25], [0.75, 0.25], [0.25, 0.75], [0.75, 0.75]];
 
@@ -22,18 +22,39 @@ impl<'a> Scene<'a> {
         Self { build, models }
     }
 
+    pub fn size(&self) -> Size {
+        self.build.size()
+    }
+
+    /// Quicker than a [`Self::view`], with one ray a pixel, and clear where that meets nothing.
+    pub fn sketch(&self, camera: &Camera, [width, height]: [u32; 2]) -> RgbaImage {
+        let side = width.min(height);
+        let mut picture = RgbaImage::new(width, height);
+        picture.par_chunks_mut(4 * width.max(1) as usize).enumerate().for_each(|(row, pixels)| {
+            for (column, pixel) in pixels.as_chunks_mut().0.iter_mut().enumerate() {
+                let [across, down] =
+                    [(column, width), (row, height)].map(|(at, of)| at as f32 + 0.5 - (of - side) as f32 / 2.0);
+                if let Some([red, green, blue]) = self.trace(camera.ray(across, down, side as usize)).map(to_bytes) {
+                    *pixel = [red, green, blue, 255];
+                }
+            }
+        });
+        picture
+    }
+
     pub fn view(&self, camera: &Camera, side: usize) -> RgbImage {
         let pixel = |column: usize, row: usize| {
-            let rays =
-                SUBPIXELS.map(|[across, down]| self.trace(camera.ray(column as f32 + across, row as f32 + down, side)));
+            let rays = SUBPIXELS.map(|[across, down]| {
+                self.trace(camera.ray(column as f32 + across, row as f32 + down, side)).unwrap_or(from_hex(SKY))
+            });
             Rgb(to_bytes([0, 1, 2].map(|channel| rays.iter().map(|colour| colour[channel]).sum::<f32>() / 4.0)))
         };
         let pixels: Vec<_> = (0..side * side).into_par_iter().map(|index| pixel(index % side, index / side)).collect();
         RgbImage::from_fn(side as u32, side as u32, |column, row| pixels[row as usize * side + column as usize])
     }
 
-    fn trace(&self, ray: Ray) -> Colour {
-        ray.walk(self.build.size()).find_map(|(cell, _)| self.strike(ray, cell)).unwrap_or(from_hex(SKY))
+    fn trace(&self, ray: Ray) -> Option<Colour> {
+        ray.walk(self.build.size()).find_map(|(cell, _)| self.strike(ray, cell))
     }
 
     /// The colour of the block in `cell`, unless the ray misses its shape or meets a clear texel.

@@ -13,10 +13,24 @@ pub fn flag(name: &str, value: impl AsRef<OsStr>) -> OsString {
     [format!("--{name}=").as_ref(), value.as_ref()].into_iter().collect()
 }
 
+pub enum Ending {
+    Done,
+    /// At a checkpoint, because somebody asked.
+    Stopped,
+    Failed(String),
+}
+
+/// What matters here of a command's JSON.
+#[derive(Default, serde::Deserialize)]
+struct Printed {
+    run: Option<String>,
+    error: Option<String>,
+}
+
 pub struct Child {
     process: process::Child,
     /// A file, because writing to a pipe would fail once its reader is gone.
-    stderr: File,
+    stdout: File,
 }
 
 impl Child {
@@ -24,26 +38,34 @@ impl Child {
     pub fn spawn(arguments: &[OsString]) -> Result<Self, Error> {
         let path = std::env::current_exe().unwrap_or_else(|_| PathBuf::from("lancet"));
         let attempt = || -> io::Result<Self> {
-            let stderr = tempfile::tempfile()?;
+            let stdout = tempfile::tempfile()?;
             let mut command = Command::new(&path);
-            command.args(arguments).stdin(Stdio::null()).stdout(Stdio::null()).stderr(stderr.try_clone()?);
+            command
+                .arg("--json")
+                .args(arguments)
+                .stdin(Stdio::null())
+                .stdout(stdout.try_clone()?)
+                .stderr(Stdio::null());
             // Out of reach of the terminal's Ctrl-C and hang-up.
             #[cfg(unix)]
             std::os::unix::process::CommandExt::process_group(&mut command, 0);
-            Ok(Self { process: command.spawn()?, stderr })
+            Ok(Self { process: command.spawn()?, stdout })
         };
         attempt().map_err(|cause| Error::Spawn { path, cause })
     }
 
-    /// Waits for it to end. If it failed, returns its last words.
-    pub fn wait(mut self) -> Result<(), String> {
-        let status = self.process.wait().map_err(|fault| fault.to_string())?;
-        if status.success() {
-            return Ok(());
+    pub fn wait(mut self) -> Ending {
+        let said = self.process.wait().and_then(|status| {
+            let mut printed = Vec::new();
+            self.stdout.rewind().and_then(|()| self.stdout.read_to_end(&mut printed)).map(|_| (status, printed))
+        });
+        match said.map(|(status, printed)| (status, serde_json::from_slice(&printed).unwrap_or_default())) {
+            Ok((status, _)) if status.success() => Ending::Done,
+            Ok((_, Printed { run: Some(_), .. })) => Ending::Stopped,
+            Ok((status, Printed { error, .. })) => {
+                Ending::Failed(error.unwrap_or(format!("a run's process ended with {status}")))
+            }
+            Err(fault) => Ending::Failed(fault.to_string()),
         }
-        let mut said = String::new();
-        self.stderr.rewind().and_then(|()| self.stderr.read_to_string(&mut said)).map_err(|fault| fault.to_string())?;
-        let fault = said.lines().rev().find_map(|line| line.strip_prefix("error: "));
-        Err(fault.map_or_else(|| format!("the run's process ended with {status}"), String::from))
     }
 }

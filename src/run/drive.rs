@@ -15,12 +15,15 @@ use crate::workspace::Workspace;
 
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(30);
 const PICTURE_EVERY: Duration = Duration::from_secs(2);
+const QUEUE_EVERY: Duration = Duration::from_millis(500);
 
 /// Hears each event once it is on disk.
 pub type Observer<'a> = &'a mut dyn FnMut(&Event);
 
 pub struct Options<'a> {
     pub device: DeviceChoice,
+    /// Whether to wait until the runs before it have ended.
+    pub queues: bool,
     /// Once this is set, the run saves a checkpoint and ends.
     pub interrupt: &'a AtomicBool,
     pub observer: Observer<'a>,
@@ -51,10 +54,11 @@ pub fn resume(workspace: &Workspace, run: &Run, options: Options) -> Result<Outc
 
 fn work(workspace: &Workspace, run: &Run, options: Options) -> Result<Outcome> {
     let mut driver = Driver { run, device: options.device.open()?, log: Log::open(&run.events())?, options };
-    let outcome = match &run.settings.job {
+    let outcome = driver.await_turn(workspace).and_then(|()| match &run.settings.job {
+        _ if run.is_asked_to_stop() => Ok(Outcome::Stopped(Progress::of(run)?.step)),
         Job::Train(job) => training::work(workspace, job, &mut driver),
         Job::Dream(job) => dreaming::work(job, &mut driver),
-    };
+    });
     let logged = driver.emit(match &outcome {
         Ok(Outcome::Finished(summary)) => Event::Finished { summary: summary.clone() },
         Ok(Outcome::Stopped(step)) => Event::Stopped { step: *step },
@@ -76,6 +80,19 @@ impl Driver<'_, '_> {
         self.log.append(&event)?;
         (self.options.observer)(&event);
         Ok(())
+    }
+
+    fn await_turn(&mut self, workspace: &Workspace) -> Result<()> {
+        if self.options.queues {
+            self.run.join_queue()?;
+            if self.run.must_wait(workspace)? {
+                self.emit(Event::Queued)?;
+            }
+            while self.run.must_wait(workspace)? && !self.run.is_asked_to_stop() {
+                std::thread::sleep(QUEUE_EVERY);
+            }
+        }
+        self.run.leave_queue()
     }
 
     /// Trains `learner` and, unless it was stopped, has `finish` store the results and sum them up.

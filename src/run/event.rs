@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use serde::de::{Deserializer, MapAccess, Visitor};
 use serde::{Deserialize, Serialize};
 
 use crate::files;
@@ -14,6 +15,8 @@ use crate::learn::Losses;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "event", rename_all = "lowercase")]
 pub enum Event {
+    /// It waits for other runs to end.
+    Queued,
     Download(Download),
     /// Or resumed, in which case any later steps before this event are void.
     Started {
@@ -46,6 +49,39 @@ impl Event {
     /// The training loss that the loss called `name` measures on held-out data, if any.
     pub fn validated(name: &str) -> Option<&str> {
         name.strip_suffix("_validation")
+    }
+}
+
+/// An [`Event::Step`] that borrows from its line. Nearly every line is one, and this reads several times as fast.
+#[derive(Deserialize)]
+pub struct StepLine<'a> {
+    pub event: &'a str,
+    pub step: usize,
+    pub seconds: f32,
+    #[serde(borrow)]
+    pub losses: Terms<'a>,
+}
+
+pub struct Terms<'a>(pub Vec<(&'a str, f32)>);
+
+impl<'a, 'de: 'a> Deserialize<'de> for Terms<'a> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self(Vec::new()))
+    }
+}
+
+impl<'a, 'de: 'a> Visitor<'de> for Terms<'a> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("losses by name")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        while let Some(term) = map.next_entry()? {
+            self.0.push(term);
+        }
+        Ok(self)
     }
 }
 

@@ -48,7 +48,7 @@ impl Run {
         Ok(Self { id: files::name(folder), folder: folder.into(), settings: Settings::read(&folder.join(SETTINGS))? })
     }
 
-    fn folders(workspace: &Workspace) -> Result<impl Iterator<Item = PathBuf>> {
+    pub fn folders(workspace: &Workspace) -> Result<impl Iterator<Item = PathBuf>> {
         Ok(files::entries(&workspace.runs())?.into_iter().filter(|folder| folder.join(SETTINGS).exists()))
     }
 

@@ -2,12 +2,15 @@
 
 mod card;
 mod child;
+mod curve;
 mod dreaming;
 mod drive;
 mod event;
+mod explain;
 mod folder;
 pub mod preset;
 mod progress;
+mod queue;
 mod sampling;
 mod settings;
 mod training;
@@ -15,13 +18,15 @@ mod withdrawal;
 
 use std::path::PathBuf;
 
-pub use child::{Child, flag};
+pub use child::{Child, Ending, flag};
+pub use curve::Curve;
 pub use dreaming::DreamRequest;
 pub use drive::{Options, Outcome, resume, start};
 pub use event::Event;
+pub use explain::{Explanation, Figure, Motif};
 pub use folder::Run;
 pub use progress::{Progress, State};
-pub use sampling::{export_windows, sample};
+pub use sampling::{Neighbour, export_windows, neighbours, sample};
 pub use settings::{Job, Plan};
 pub use training::TrainRequest;
 pub use withdrawal::withdraw;

@@ -1,7 +1,7 @@
 //! Presets: named recipes. One in the workspace hides a built-in one of the same name.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
@@ -58,20 +58,37 @@ fn built_in(name: &str) -> Option<Preset> {
     files::parse_toml(Path::new(name), text, FORMAT).ok()
 }
 
+/// The names of the presets for training that can be read, the default first.
+pub fn for_training(workspace: &Workspace) -> Vec<String> {
+    names(workspace, DEFAULT_TRAIN, |preset| preset.train.is_some())
+}
+
+pub fn for_dreaming(workspace: &Workspace) -> Vec<String> {
+    names(workspace, DEFAULT_DREAM, |preset| preset.dream.is_some())
+}
+
+fn names(workspace: &Workspace, first: &str, is_wanted: impl Fn(Preset) -> bool) -> Vec<String> {
+    let own = own_files(workspace).unwrap_or_default().into_iter().map(|path| files::stem(&path));
+    let mut names = Vec::from_iter(BTreeSet::from_iter(own.chain(BUILT_IN.map(|(name, _)| name.into()))));
+    names.retain(|name| load(workspace, name).is_ok_and(|preset| preset.is_some_and(&is_wanted)));
+    names.sort_by_key(|name| name != first);
+    names
+}
+
+fn own_files(workspace: &Workspace) -> Result<Vec<PathBuf>> {
+    Ok(files::entries(&workspace.presets())?.into_iter().filter(|path| files::has_extension(path, "toml")).collect())
+}
+
+fn load(workspace: &Workspace, name: &str) -> Result<Option<Preset>> {
+    match own_files(workspace)?.iter().find(|path| files::stem(path).eq_ignore_ascii_case(name)) {
+        Some(path) => Preset::read(path).map(Some),
+        None => Ok(built_in(name)),
+    }
+}
+
 fn find<T>(workspace: &Workspace, name: &str, purpose: &'static str, pick: fn(Preset) -> Option<T>) -> Result<T> {
-    let mut own = files::entries(&workspace.presets())?;
-    own.retain(|path| files::has_extension(path, "toml"));
-    let load = |name: &str| -> Result<Option<T>> {
-        let preset = match own.iter().find(|path| files::stem(path).eq_ignore_ascii_case(name)) {
-            Some(path) => Some(Preset::read(path)?),
-            None => built_in(name),
-        };
-        Ok(preset.and_then(pick))
-    };
-    load(name.trim())?.ok_or_else(|| {
-        let names: BTreeSet<_> =
-            own.iter().map(|path| files::stem(path)).chain(BUILT_IN.map(|(name, _)| name.into())).collect();
-        let known: Vec<_> = names.into_iter().filter(|name| matches!(load(name), Ok(Some(_)))).collect();
-        Error::NoPreset { purpose, name: name.into(), known: known.join(", ") }.into()
+    load(workspace, name.trim())?.and_then(pick).ok_or_else(|| {
+        let known = names(workspace, "", |preset| pick(preset).is_some()).join(", ");
+        Error::NoPreset { purpose, name: name.into(), known }.into()
     })
 }

@@ -1,58 +1,83 @@
-//! A scrolling grid of elevations, one of which is chosen.
+//! A scrolling grid of elevations, one of which is chosen. Only those in sight are asked for.
 
-use std::cell::OnceCell;
+use std::borrow::Cow;
 
-use ratatui::buffer::Buffer;
-use ratatui::layout::{Constraint, Layout, Margin, Rect};
-use ratatui::style::Style;
-use ratatui::text::Line;
-use ratatui::widgets::Widget;
+use ratatui::layout::{Rect, Size};
+use ratatui::text::{Line, Span};
 
-use super::Colours;
-use super::canvas::Canvas;
-use super::colours::CHOSEN;
-use super::keys::Move;
+use super::keys::{Action, Move};
+use super::paint::{CHOSEN, Picture};
+use super::view::View;
 use crate::block::Build;
-use crate::picture::BACKDROP;
 use crate::text::printable;
 
 /// Larger builds are shrunk to this many blocks, across and up.
-const LARGEST_TILE: [usize; 2] = [13, 20];
-/// Room for a caption, in blocks.
-const NARROWEST_TILE: usize = 5;
+const LARGEST: [usize; 2] = [13, 20];
+/// Room for a caption, in columns.
+const NARROWEST: u16 = 10;
 /// Legible on the ground of a picture, whatever the theme.
 const CAPTION: [u8; 3] = [150, 158, 175];
+const MARKED: [u8; 3] = [120, 230, 140];
 
-pub struct Tile {
+pub struct Tile<'a> {
+    /// Side by side.
+    pub builds: Vec<Cow<'a, Build>>,
     pub caption: String,
-    pub build: Build,
-    canvas: OnceCell<Canvas>,
+    pub is_marked: bool,
 }
 
-impl Tile {
-    pub fn new(caption: String, build: Build) -> Self {
-        Self { caption, build, canvas: OnceCell::new() }
+/// The room that each tile needs.
+#[derive(Clone, Copy)]
+pub struct Mould {
+    /// Across and up, for each build.
+    blocks: [usize; 2],
+    builds: u16,
+    /// Columns for each block: 2 is the usual, and 1 is half size.
+    pub scale: u16,
+}
+
+impl Default for Mould {
+    fn default() -> Self {
+        Self { blocks: [1; 2], builds: 1, scale: 2 }
+    }
+}
+
+impl Mould {
+    pub fn pairs() -> Self {
+        Self { builds: 2, ..Self::default() }
     }
 
-    pub fn canvas(&self) -> &Canvas {
-        self.canvas.get_or_init(|| Canvas::of_build(&self.build))
+    /// For builds of these `sizes`. A few that are far larger than the rest are shrunk, and do not thin the grid.
+    pub fn around(self, sizes: impl Iterator<Item = [usize; 3]>) -> Self {
+        let sizes = Vec::from_iter(sizes);
+        let room = |axis: usize| {
+            let mut extents = Vec::from_iter(sizes.iter().map(|size| size[axis]));
+            let median = if extents.is_empty() { 1 } else { *extents.select_nth_unstable(sizes.len() / 2).1 };
+            extents.into_iter().filter(|&extent| extent <= median * 3 / 2).max().unwrap_or(1).min(LARGEST[axis])
+        };
+        Self { blocks: [0, 1].map(room), ..self }
     }
 
-    fn draw(&self, area: Rect, is_chosen: bool, colours: Colours, buffer: &mut Buffer) {
-        // No taller than a row for each block, so that all tiles are at one scale.
-        let rows = self.build.size()[1].min((area.height - 1).into()) as u16;
-        let [_, picture, caption] =
-            Layout::vertical([Constraint::Fill(1), Constraint::Length(rows), Constraint::Length(1)]).areas(area);
-        self.canvas().draw(picture, colours, buffer);
-        let style = if is_chosen { CHOSEN } else { Style::new().fg(colours.nearest(CAPTION)) };
-        let line = Line::styled(printable(&self.caption), style);
-        if line.width() < caption.width.into() { line.centered() } else { line }.render(caption, buffer);
+    /// At twice the size, if `count` tiles still fit in `area`.
+    pub fn enlarged(self, count: usize, area: Rect) -> Self {
+        let large = Self { scale: 2 * self.scale, ..self };
+        let Size { width, height } = large.tile();
+        if usize::from(area.width / width) * usize::from(area.height / height) >= count { large } else { self }
+    }
+
+    /// A column of ground on each side of a picture, a row above, and the caption below.
+    fn tile(self) -> Size {
+        Size::new(((self.picture().width + 1) * self.builds + 1).max(NARROWEST + 2), self.picture().height + 2)
+    }
+
+    fn picture(self) -> Size {
+        let [across, up] = self.blocks.map(|blocks| blocks as u16 * self.scale);
+        Size::new(across, up.div_ceil(2))
     }
 }
 
 #[derive(Default)]
 pub struct Gallery {
-    pub tiles: Vec<Tile>,
     pub cursor: usize,
     first_row: usize,
     /// The columns and rows that were last drawn.
@@ -60,56 +85,98 @@ pub struct Gallery {
 }
 
 impl Gallery {
-    pub fn new(tiles: Vec<Tile>) -> Self {
-        Self { tiles, ..Self::default() }
+    /// Takes the actions that move the cursor among `count` tiles, and says whether this was one.
+    pub fn act(&mut self, action: Action, count: usize) -> bool {
+        match action {
+            Action::Go(step) => self.cursor = step.from(self.cursor, count, self.page),
+            Action::Choose(place) => self.cursor = place.min(count.saturating_sub(1)),
+            _ => return false,
+        }
+        true
     }
 
-    pub fn chosen(&self) -> Option<&Tile> {
-        self.tiles.get(self.cursor)
-    }
-
-    pub fn go(&mut self, step: Move) {
-        self.cursor = step.from(self.cursor, self.tiles.len(), self.page);
-    }
-
-    /// There must be one.
-    pub fn remove_chosen(&mut self) {
-        self.tiles.remove(self.cursor);
-        self.cursor = self.cursor.min(self.tiles.len().saturating_sub(1));
+    pub fn advance(&mut self, count: usize) {
+        self.act(Action::Go(Move::Right), count);
     }
 
     /// Such as `3 of 62`.
-    pub fn place(&self) -> String {
-        format!("{} of {}", self.tiles.len().min(self.cursor + 1), self.tiles.len())
+    pub fn place(&self, count: usize) -> String {
+        format!("{} of {count}", count.min(self.cursor + 1))
     }
 
-    pub fn draw(&mut self, area: Rect, colours: Colours, buffer: &mut Buffer) {
-        let largest = |axis: usize| {
-            self.tiles.iter().map(|tile| tile.build.size()[axis]).max().unwrap_or(1).min(LARGEST_TILE[axis])
-        };
-        // A column of ground on each side, a row above, and the caption below.
-        let width = (2 * largest(0).max(NARROWEST_TILE) as u16 + 2).min(area.width);
-        let height = (largest(1) as u16 + 2).min(area.height);
-        if width < 3 || height < 2 {
+    pub fn draw<'a>(
+        &mut self,
+        view: &mut View,
+        area: Rect,
+        mould: Mould,
+        count: usize,
+        tile: impl Fn(usize) -> Tile<'a>,
+    ) {
+        let (width, height) = (mould.tile().width.min(area.width), mould.tile().height.min(area.height));
+        if width < 3 || height < 2 || count == 0 {
             return;
         }
         let [columns, rows] = [area.width / width, area.height / height].map(usize::from);
-        self.page = [columns, rows];
+        (self.page, self.cursor) = ([columns, rows], self.cursor.min(count - 1));
         let row = self.cursor / columns;
         self.first_row = self.first_row.clamp((row + 1).saturating_sub(rows), row);
 
+        view.ground(area);
+        let (width, first) = (area.width / columns as u16, self.first_row * columns);
         // One more row than fits is drawn and cut off, which shows its heads and that there is more.
-        let mut sheet = Buffer::empty(Rect { height: (rows as u16 + 1).saturating_mul(height), ..area });
-        sheet.set_style(sheet.area, Style::new().bg(colours.nearest(BACKDROP.0)));
-        let (width, shown) =
-            (area.width / columns as u16, self.tiles.iter().enumerate().skip(self.first_row * columns));
-        for (slot, (index, tile)) in shown.take(columns * (rows + 1)).enumerate() {
+        for (slot, index) in (first..count).take(columns * (rows + 1)).enumerate() {
             let (x, y) = (area.x + (slot % columns) as u16 * width, area.y + (slot / columns) as u16 * height);
-            let place = Rect::new(x, y, width, height).inner(Margin::new(1, 0));
-            tile.draw(place, index == self.cursor, colours, &mut sheet);
-        }
-        for position in area.positions() {
-            buffer[position] = sheet[position].clone();
+            let place = Rect::new(x, y, width, height);
+            view.clickable(place.intersection(area), Action::Choose(index));
+            tile(index).draw(view, place, area, mould, index == self.cursor);
         }
     }
+}
+
+impl Tile<'_> {
+    fn draw(&self, view: &mut View, area: Rect, clip: Rect, mould: Mould, is_chosen: bool) {
+        let (floor, slot) = (area.bottom() - 1, (area.width - 1) / mould.builds);
+        let room = Size::new(slot.saturating_sub(1), mould.picture().height.min(area.height - 1));
+        let size = |build: &Build| {
+            // No larger than the mould's scale, so that all tiles are at one.
+            let rows = (build.size()[1] as u16 * mould.scale).div_ceil(2);
+            Picture::from(build).fit(Size::new(room.width, room.height.min(rows)))
+        };
+        let sizes = Vec::from_iter(self.builds.iter().map(|build| size(build)));
+        let whole: u16 = sizes.iter().map(|size| size.width + 1).sum();
+        let mut left = area.x + (area.width + 1).saturating_sub(whole) / 2;
+        for (build, size) in self.builds.iter().zip(&sizes) {
+            // Those that are compared hang from one line, as their heads matter most.
+            let height = sizes.iter().map(|size| size.height).max().unwrap_or(0);
+            let place = Rect::new(left, floor.saturating_sub(height), size.width, size.height);
+            view.painter.paint(view.frame.buffer_mut(), &build.as_ref().into(), place, clip);
+            left += size.width + 1;
+        }
+        let style = match (is_chosen, self.is_marked) {
+            (true, _) => CHOSEN,
+            (_, true) => view.on_ground(MARKED).bold(),
+            _ => view.on_ground(CAPTION),
+        };
+        let caption = Rect::new(area.x + 1, floor, area.width - 2, 1);
+        let text = format!("{}{}", if self.is_marked { "● " } else { "" }, printable(&self.caption));
+        view.show(
+            Line::from(Span::styled(elided(&text, caption.width.into()), style)).centered(),
+            caption.intersection(clip),
+        );
+    }
+}
+
+/// Names that start alike mostly differ in a number at the end, so that stays.
+fn elided(text: &str, width: usize) -> String {
+    if textwrap::core::display_width(text) <= width {
+        return text.into();
+    }
+    let end = text
+        .rsplit('-')
+        .next()
+        .filter(|end| end.len() <= 4 && end.bytes().all(|byte| byte.is_ascii_digit()))
+        .unwrap_or("");
+    let mut start = String::from_iter(text.chars().take(width));
+    while textwrap::core::display_width(&start) + 1 + end.len() > width && start.pop().is_some() {}
+    format!("{start}…{end}")
 }

@@ -1,7 +1,10 @@
 //! The ways to look at windows other than dataset by dataset.
 
-use crate::dataset::{self, Catalogue, DatasetName, Entry, Likeness, Query, Suggestion};
+use super::keys::Sight;
+use crate::dataset::{self, Catalogue, DatasetName, Entry, Likeness, PatchStore, Suggestion, tokens_of};
 use crate::error::Result;
+use crate::text::percent;
+use crate::window::{PatchGeometry, Tokens};
 use crate::workspace::Workspace;
 
 /// How many windows are shown as like another.
@@ -9,93 +12,128 @@ const NEAREST: usize = 24;
 
 #[derive(Clone, Debug)]
 pub enum Lens {
-    /// With its words as they were typed.
-    Filter(String, Query),
     Unreviewed,
     Suggestions,
     Duplicates,
-    /// The id of a window.
+    /// The full id of a window.
     Like(String),
     Trash,
+    Patch(Tokens),
+    /// A title, and full ids.
+    Named(String, Vec<String>),
 }
 
-/// A window on show.
-#[derive(Clone)]
-pub struct Shown {
+/// A window that a lens shows.
+pub struct Noted {
     pub entry: Entry,
-    /// Why it is, in a word or two.
-    pub note: Option<String>,
+    pub note: Note,
+}
+
+#[derive(Clone, Default)]
+pub struct Note {
+    /// Why it is shown, in a word or two.
+    pub reason: Option<String>,
     /// The style that accepting it would give it.
     pub style: Option<String>,
 }
 
-impl Shown {
-    pub fn plain(entry: Entry) -> Self {
-        Self { entry, note: None, style: None }
+impl Noted {
+    fn plain(entry: &Entry) -> Self {
+        Self { entry: entry.clone(), note: Note::default() }
     }
 
-    fn noted(entry: &Entry, note: String) -> Self {
-        Self { note: Some(note), ..Self::plain(entry.clone()) }
-    }
-
-    pub fn caption(&self) -> String {
-        let mark = if self.entry.window.is_reviewed { "" } else { "? " };
-        format!("{mark}{}", self.note.as_ref().unwrap_or(&self.entry.id))
+    fn because(entry: &Entry, reason: String) -> Self {
+        Self { entry: entry.clone(), note: Note { reason: Some(reason), style: None } }
     }
 }
 
 impl Lens {
+    /// `None` if it takes a `subject`, and there is none.
+    pub fn of(sight: Sight, subject: Option<&Entry>) -> Option<Self> {
+        Some(match sight {
+            Sight::Unreviewed => Self::Unreviewed,
+            Sight::Suggestions => Self::Suggestions,
+            Sight::Duplicates => Self::Duplicates,
+            Sight::Like => Self::Like(subject?.full_id()),
+            Sight::Trash => Self::Trash,
+        })
+    }
+
     pub fn title(&self) -> String {
         match self {
-            Self::Filter(words, _) => words.clone(),
             Self::Unreviewed => "Unreviewed".into(),
             Self::Suggestions => "Suggested styles, the least certain first".into(),
             Self::Duplicates => "Duplicates, by group".into(),
             Self::Like(id) => format!("Most like {id}"),
             Self::Trash => "Trash".into(),
+            Self::Patch(_) => "Windows that have the patch".into(),
+            Self::Named(title, _) => title.clone(),
         }
     }
 
     /// The keys that matter most in it.
     pub fn keys(&self) -> &'static str {
         match self {
-            Self::Unreviewed | Self::Suggestions => "a accept · D trash · Esc back",
-            Self::Trash => "u restore · Esc back",
-            _ => "D trash · Esc back",
+            Self::Unreviewed | Self::Suggestions => "<accept> accept · <trash> trash · <back> back",
+            Self::Trash => "<restore> restore · <back> back",
+            _ => "<trash> trash · <back> back",
         }
     }
 
-    /// What it shows of `dataset`, or of all. Likeness and the trash know no datasets.
-    pub fn look(&self, workspace: &Workspace, dataset: Option<&DatasetName>) -> Result<Vec<Shown>> {
-        let all = Catalogue::stored(workspace)?;
+    /// What to say if it shows nothing.
+    pub fn emptiness(&self) -> &'static str {
+        match self {
+            Self::Unreviewed => "Nothing waits for a review. <find> finds windows in a build, and <back> goes back.",
+            Self::Suggestions => "Every window here has a style. <back> goes back.",
+            Self::Duplicates => "No window here repeats another. <back> goes back.",
+            Self::Trash => "The trash is empty. <back> goes back.",
+            _ => "None of these is in a dataset now. <back> goes back.",
+        }
+    }
+
+    /// What it shows. Only reviews, suggestions and duplicates keep to a `dataset`.
+    pub fn look(&self, workspace: &Workspace, dataset: Option<&DatasetName>) -> Result<Vec<Noted>> {
+        let all = if let Self::Trash = self { Catalogue::discarded(workspace)? } else { Catalogue::stored(workspace)? };
         let is_wanted = |entry: &Entry| dataset.is_none_or(|name| *name == entry.dataset);
-        let wanted = || all.entries.iter().filter(|entry| is_wanted(entry)).cloned();
-        let percent = |share: f32| format!("{:.0}%", 100.0 * share);
+        let those = |is_shown: &dyn Fn(&Entry) -> bool| {
+            all.entries.iter().filter(|entry| is_shown(entry)).map(Noted::plain).collect()
+        };
         Ok(match self {
-            Self::Filter(_, query) => query.apply(wanted().collect()).into_iter().map(Shown::plain).collect(),
-            Self::Unreviewed => wanted().filter(|entry| !entry.window.is_reviewed).map(Shown::plain).collect(),
-            Self::Trash => Catalogue::discarded(workspace)?.entries.into_iter().map(Shown::plain).collect(),
+            Self::Unreviewed => those(&|entry| is_wanted(entry) && !entry.window.is_reviewed),
+            Self::Trash => those(&|_| true),
+            Self::Named(_, ids) => {
+                let known = all.by_name();
+                ids.iter().filter_map(|id| known.get(id)).map(|entry| Noted::plain(entry)).collect()
+            }
+            Self::Patch(patch) => {
+                let holders =
+                    PatchStore::new(workspace, PatchGeometry::DEFAULT).holders(&[patch], &tokens_of(&all.entries))?;
+                let places = std::collections::BTreeSet::from_iter(holders.into_iter().flatten());
+                places.into_iter().map(|place| Noted::plain(&all.entries[place])).collect()
+            }
             Self::Suggestions => {
-                let show = |Suggestion { entry, style, confidence, .. }| {
-                    let note =
+                let noted = |Suggestion { entry, style, confidence, .. }| {
+                    let reason =
                         style.as_ref().map_or("no idea".into(), |style| format!("{} {style}", percent(confidence)));
-                    Shown { style, ..Shown::noted(entry, note) }
+                    Noted { entry: entry.clone(), note: Note { reason: Some(reason), style } }
                 };
-                Likeness::of(workspace, &all.entries)?.suggestions(is_wanted).into_iter().map(show).collect()
+                Likeness::of(workspace, &all.entries)?.suggestions(is_wanted).into_iter().map(noted).collect()
             }
             Self::Duplicates => {
                 let groups = dataset::duplicates(&all.entries).into_iter();
                 let groups = groups.filter(|group| group.iter().any(|twin| is_wanted(twin.entry))).zip(1..);
                 let twins =
                     groups.flat_map(|(group, number): (_, usize)| group.into_iter().map(move |twin| (twin, number)));
-                twins.map(|(twin, number)| Shown::noted(twin.entry, format!("{number} {}", twin.relation()))).collect()
+                twins
+                    .map(|(twin, number)| Noted::because(twin.entry, format!("{number} {}", twin.relation())))
+                    .collect()
             }
             Self::Like(id) => {
                 let subject = all.find(id)?;
                 let nearest = Likeness::of(workspace, &all.entries)?.nearest(subject, NEAREST).into_iter();
-                let others =
-                    nearest.map(|(entry, likeness)| Shown::noted(entry, format!("{} {}", percent(likeness), entry.id)));
-                [Shown::plain(subject.clone())].into_iter().chain(others).collect()
+                let others = nearest
+                    .map(|(entry, likeness)| Noted::because(entry, format!("{} {}", percent(likeness), entry.id)));
+                [Noted::plain(subject)].into_iter().chain(others).collect()
             }
         })
     }

@@ -1,41 +1,38 @@
 //! The terminal workbench.
 //!
-//! Keys become [`keys::Action`]s, and forms become [`tasks::Task`]s on other threads. Training and
-//! dreaming are child processes, watched through their run folders.
+//! It sleeps until a key or another thread wakes it. Keys become [`keys::Action`]s, which change a screen or start a
+//! [`work::Task`]. Training and dreaming are child processes, watched through their run folders.
 
 mod app;
-mod canvas;
 mod chrome;
-mod colours;
-mod curves;
-mod form;
+mod dialogs;
 mod gallery;
+mod input;
 mod keys;
 mod lens;
-mod page;
+mod paint;
 mod requests;
-mod runs;
-mod samples;
-mod tasks;
+mod screens;
+mod shelf;
 mod terminal;
 #[cfg(test)]
 mod tests;
-mod windows;
+mod view;
+mod work;
 
 use std::io::{self, IsTerminal};
-use std::time::Duration;
+use std::sync::mpsc::channel;
+use std::thread;
 
 use anyhow::{Result, ensure};
-use crossterm::event::{self, Event};
 
-pub use colours::Colours;
+pub use keys::Keymap;
 
 use self::app::App;
+use self::paint::{Colours, Graphics, Painter, Wish};
+use self::work::{Wake, Waker};
 use crate::learn::DeviceChoice;
 use crate::workspace::Workspace;
-
-/// How long the workbench waits for a key before it looks at its runs and tasks.
-const TICK: Duration = Duration::from_millis(100);
 
 /// The options that the workbench was opened with. Its runs inherit them.
 #[derive(Clone)]
@@ -47,26 +44,46 @@ pub struct Context {
 }
 
 pub fn open(context: Context) -> Result<()> {
-    ensure!(
-        io::stdin().is_terminal() && io::stdout().is_terminal(),
-        "the workbench needs a terminal. In a script, give a command: `lancet --help` lists them"
-    );
-    let mut app = App::new(context, Colours::detect())?;
+    ensure!(has_terminal(), "the workbench needs a terminal. In a script, give a command: `lancet --help` lists them");
+    let (sender, wakes) = channel();
+    let waker = Waker::new(sender);
+    let mut app = App::new(context, painter()?, waker.clone())?;
     let mut terminal = terminal::Borrowed::new()?;
+    thread::spawn(move || {
+        loop {
+            let event = crossterm::event::read();
+            let is_last = event.is_err();
+            waker.wake(Wake::Input(event));
+            if is_last {
+                return;
+            }
+        }
+    });
     let mut is_stale = true;
     while !app.is_done() {
         if is_stale {
             terminal.draw(|frame| app.draw(frame))?;
         }
-        is_stale = event::poll(TICK)?;
-        // All waiting keys come before the next frame, so that a held key never runs ahead.
-        while !app.is_done() && event::poll(Duration::ZERO)? {
-            match event::read()? {
-                Event::Key(key) if !key.is_release() => app.press(key),
-                _ => {}
-            }
+        is_stale = app.wake(wakes.recv()?)?;
+        // All that waits comes before the next frame, so that a held key never runs ahead of the screen.
+        while let Some(wake) = wakes.try_recv().ok().filter(|_| !app.is_done()) {
+            is_stale |= app.wake(wake)?;
         }
-        is_stale |= app.tick();
     }
     Ok(())
+}
+
+/// How the workbench would draw its pictures here.
+pub fn describe_terminal() -> String {
+    painter().map_or_else(|fault| fault.to_string(), |painter| painter.describe())
+}
+
+fn has_terminal() -> bool {
+    io::stdin().is_terminal() && io::stdout().is_terminal()
+}
+
+fn painter() -> Result<Painter> {
+    let colours = Colours::detect();
+    let wish = Wish::of(colours)?;
+    Ok(Painter::new(colours, has_terminal().then(|| Graphics::find(wish)).flatten()))
 }

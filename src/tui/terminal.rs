@@ -1,34 +1,53 @@
 //! Borrowing the terminal, and giving it back however the process ends.
 
-use std::io::{self, stdout};
+use std::io::{self, BufWriter, Stdout, Write, stdout};
 use std::{panic, process};
 
 use crossterm::cursor::Show;
-use crossterm::execute;
-use ratatui::{DefaultTerminal, Frame};
+use crossterm::event::{DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture};
+use crossterm::terminal::{
+    BeginSynchronizedUpdate, EndSynchronizedUpdate, EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode,
+    enable_raw_mode,
+};
+use crossterm::{execute, queue};
+use ratatui::backend::CrosstermBackend;
+use ratatui::{Frame, Terminal};
 
 /// Rust's own status for a panic.
 const PANICKED: i32 = 101;
+/// Room for a whole frame, which then reaches the terminal in one piece.
+const FRAME_BYTES: usize = 1 << 18;
 
-pub struct Borrowed(DefaultTerminal);
+pub struct Borrowed(Terminal<CrosstermBackend<BufWriter<Stdout>>>);
 
 impl Borrowed {
     pub fn new() -> io::Result<Self> {
         #[cfg(unix)]
         give_back_on_signals()?;
-        let terminal = ratatui::try_init().inspect_err(|_| give_back())?;
+        let borrow = || {
+            enable_raw_mode()?;
+            execute!(stdout(), EnterAlternateScreen, EnableMouseCapture)?;
+            // Windows' older console has no such thing, and pastes as keys.
+            let _ = execute!(stdout(), EnableBracketedPaste);
+            Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(FRAME_BYTES, stdout())))
+        };
+        let terminal = borrow().inspect_err(|_| give_back())?;
         // A panic on any thread ends the process: the rest would draw on a terminal given back.
         let report = panic::take_hook();
         panic::set_hook(Box::new(move |info| {
+            let _last_word = stdout().lock();
+            give_back();
             report(info);
-            let _ = execute!(stdout(), Show);
             process::exit(PANICKED);
         }));
         Ok(Self(terminal))
     }
 
     pub fn draw(&mut self, paint: impl FnOnce(&mut Frame)) -> io::Result<()> {
-        self.0.draw(paint).map(drop)
+        queue!(self.0.backend_mut(), BeginSynchronizedUpdate)?;
+        self.0.draw(paint)?;
+        queue!(self.0.backend_mut(), EndSynchronizedUpdate)?;
+        self.0.backend_mut().flush()
     }
 }
 
@@ -40,8 +59,9 @@ impl Drop for Borrowed {
 
 /// A terminal that cannot be restored is gone, and there is nobody to tell.
 fn give_back() {
-    let _ = ratatui::try_restore();
-    let _ = execute!(stdout(), Show);
+    let _ = execute!(stdout(), EndSynchronizedUpdate, DisableBracketedPaste);
+    let _ = execute!(stdout(), DisableMouseCapture, LeaveAlternateScreen, Show);
+    let _ = disable_raw_mode();
 }
 
 /// On a thread of its own, because crossterm never returns from reading a terminal that has hung up.

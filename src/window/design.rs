@@ -46,7 +46,7 @@ impl Difference {
 }
 
 /// Without glass, fittings and the air round it. A part that has nothing else is left as it is.
-fn stonework(tokens: &Tokens) -> Tokens {
+pub(super) fn stonework(tokens: &Tokens) -> Tokens {
     let Some(region) = Region::around(tokens.iter().filter(|(_, token)| !token.is_open()).map(|(pos, _)| pos)) else {
         return tokens.clone();
     };

@@ -3,27 +3,33 @@
 use super::{Token, Tokens};
 use crate::block::Direction::{self, East, North, South, West};
 use crate::block::neighbours::Site;
-use crate::block::{BlockState, Build, Kind, positions};
+use crate::block::{BlockState, Build, Grid, Kind, Pos, positions};
 
 /// Builds `tokens` in stone bricks.
 ///
 /// What a token says is kept, even where the game would not choose it, so tokenising the result
 /// gives `tokens` again. What it leaves open is derived from the neighbours as the game would.
 pub fn materialise(tokens: &Tokens) -> Build {
-    let mut states = tokens.map(|&token| bare_state(token));
-    let cells: Vec<_> = positions(tokens.size()).collect();
+    joined(tokens.map(|&token| bare_state(token)), &Vec::from_iter(positions(tokens.size())))
+}
+
+/// With the blocks in `cells`, which are in storage order, joined to their neighbours. No token changes.
+pub(super) fn joined(mut states: Grid<BlockState>, cells: &[Pos]) -> Build {
     // Walls and panes join the backs of stairs, so corners come first.
-    for &pos in &cells {
+    for &pos in cells {
         if Kind::of(&states[pos]) == Kind::Stairs {
             states[pos] = Site::in_grid(&states, pos).settled();
         }
     }
     // From the top down, as a wall depends on what it carries.
     for &pos in cells.iter().rev() {
-        let site = Site::in_grid(&states, pos);
-        states[pos] = if Kind::of(site.here) == Kind::Wall { wall(tokens[pos], site) } else { site.settled() };
+        let (site, token) = (Site::in_grid(&states, pos), Token::of(&states[pos]));
+        let state = if Kind::of(site.here) == Kind::Wall { wall(token, site) } else { site.settled() };
+        if Token::of(&state) == token {
+            states[pos] = state;
+        }
     }
-    Build::from_fn(tokens.size(), |pos| states[pos].clone())
+    Build::from_fn(states.size(), |pos| states[pos].clone())
 }
 
 fn wall(token: Token, site: Site) -> BlockState {
@@ -39,9 +45,12 @@ fn wall(token: Token, site: Site) -> BlockState {
 }
 
 /// A token's block, before its neighbours have their say.
-fn bare_state(token: Token) -> BlockState {
+pub(super) fn bare_state(token: Token) -> BlockState {
     let dry = |name| BlockState::new(name).with("waterlogged", false);
     let stairs = |half, facing: Direction| dry("stone_brick_stairs").with("half", half).with("facing", facing.name());
+    let wall = |has_post: bool, arms: &[Direction]| {
+        arms.iter().fold(dry("stone_brick_wall").with("up", has_post), |wall, side| wall.with(side.name(), "low"))
+    };
     let gate = |open, facing: Direction| {
         BlockState::new("spruce_fence_gate").with("open", open).with("facing", facing.name()).with("powered", false)
     };
@@ -61,10 +70,13 @@ fn bare_state(token: Token) -> BlockState {
         Token::StairTop(facing) => stairs("top", facing),
         Token::Pane => dry("glass_pane"),
         Token::Glass => BlockState::new("glass"),
-        Token::WallPost | Token::WallPostEast | Token::WallPostWest | Token::Wall => {
-            dry("stone_brick_wall").with("up", true)
-        }
-        Token::WallEast | Token::WallWest | Token::WallNorthSouth => dry("stone_brick_wall").with("up", false),
+        Token::WallPost => wall(true, &[]),
+        Token::WallPostEast => wall(true, &[East]),
+        Token::WallPostWest => wall(true, &[West]),
+        Token::Wall => wall(true, &[East, West]),
+        Token::WallEast => wall(false, &[East]),
+        Token::WallWest => wall(false, &[West]),
+        Token::WallNorthSouth => wall(false, &[North, South]),
         Token::GateClosed(facing) => gate(false, facing),
         Token::GateOpen(facing) => gate(true, facing),
         Token::TrapTopClosed => trapdoor(false, "top", North),
@@ -81,7 +93,7 @@ mod tests {
     use rand::seq::IndexedRandom;
 
     use super::*;
-    use crate::block::{Grid, shape};
+    use crate::block::shape;
     use crate::window::{drawn, tokenise};
 
     fn random_tokens(seed: u64) -> Tokens {

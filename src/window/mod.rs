@@ -4,9 +4,11 @@
 
 mod anatomy;
 mod design;
+mod draft;
 mod facing;
 mod find;
 mod material;
+mod outline;
 mod patch;
 mod sheet;
 pub mod stitch;
@@ -14,9 +16,11 @@ mod token;
 
 pub use anatomy::{Anatomy, Zones};
 pub use design::{Design, Difference, squat};
+pub use draft::Draft;
 pub use facing::guess_facing;
 pub use find::{Proposal, find};
 pub use material::materialise;
+pub use outline::Outline;
 pub use patch::{Patch, PatchGeometry};
 pub use sheet::split_sheet;
 pub use token::Token;

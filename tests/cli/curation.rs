@@ -151,3 +151,49 @@ fn walls_take_named_sampled_and_own_parts_and_refuse_with_the_nearest_size() {
     let sampled = sandbox.typed(&stitch(&format!("--height 40 --run {} --out b.litematic", text(&run))));
     assert!(text(&sampled["storeys"][1]).contains(text(&run)) && sampled["size"][1] == 40, "{sampled}");
 }
+
+#[test]
+fn a_window_is_flipped_or_cut_again_whichever_way_it_faced() {
+    for (turn, facing) in [("0", "south"), ("90", "west"), ("180", "north"), ("270", "east")] {
+        let sandbox = Sandbox::new();
+        sandbox.json(&["convert", WHEEL, "far/wheel.schem", "--rotate", turn]);
+        let [whole, part] = if turn.ends_with("90") || turn == "270" {
+            ["0,0,0,0,14,6", "0,0,0,0,9,3"]
+        } else {
+            ["0,0,0,6,14,0", "0,0,0,3,9,0"]
+        };
+        let import = |dataset, area| {
+            let line = format!("import far/wheel.schem --dataset {dataset} --facing {facing} --box {area}");
+            text(&sandbox.typed(&line)["added"][0]).to_owned()
+        };
+        let [id, expected] = [import("a", whole), import("b", part)];
+        let layers =
+            |file: String| String::from_utf8(sandbox.read(file)).unwrap().split("\"\"\"").nth(1).map(String::from);
+        sandbox.json(&["recut", &id, "--box", part]);
+        assert_eq!(layers(format!("data/a/{id}.toml")), layers(format!("data/b/{expected}.toml")));
+
+        std::fs::rename(sandbox.path("far/wheel.schem"), sandbox.path("moved.schem")).unwrap();
+        sandbox.refuses(&["recut", &id, "--box", whole], &["wheel.schem", "Name the file"]);
+        let flipped = sandbox.json(&["recut", &id, "--box", whole, "--source", "moved.schem", "--flip"]);
+        assert!(flipped["labels"]["height"] == 15 && flipped["provenance"]["facing"] != facing);
+        sandbox.json(&["recut", &id, "--box", part]);
+    }
+    Sandbox::new().refuses(&["recut", "four-spoked-wheel", "--box", "0,0,0,1,1,1"], &["not cut from a build"]);
+}
+
+#[test]
+fn a_search_is_the_conditions_that_it_spells() {
+    let sandbox = Sandbox::new();
+    sandbox.json(&["label", "four-spoked-wheel", "style=", "--builder", "Ada L"]);
+    let found = |text| sandbox.json(&["list", "--search", text])["windows"].take();
+    let spelled = sandbox.typed("list --where style=y --where height>=14 --sort -height")["windows"].take();
+    assert!(items(&spelled).len() > 1);
+    assert_eq!(found(" Style:Y,  height:>=14 sort:-height lights:"), spelled);
+    for text in ["lights:2 style:none", "builder:\"ada l\"", "SPOKED four", "ada"] {
+        assert_eq!(
+            Vec::from_iter(items(&found(text)).iter().map(|window| &window["id"])),
+            ["four-spoked-wheel"],
+            "{text}"
+        );
+    }
+}

@@ -8,6 +8,7 @@ mod curation;
 mod datasets;
 mod download;
 mod dreams;
+mod explain;
 mod hygiene;
 mod runs;
 mod sandbox;

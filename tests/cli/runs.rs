@@ -68,3 +68,21 @@ fn sigterm_saves_a_checkpoint_first() {
     assert_eq!(printed(&child.wait_with_output().unwrap(), 1)["runs"][0]["state"], "stopped");
     assert!(sandbox.path(format!("models/runs/{id}/checkpoint.safetensors")).exists());
 }
+
+#[test]
+fn queued_runs_wait_their_turn_and_can_be_stopped_meanwhile() {
+    let sandbox = Sandbox::new();
+    let (mut first, _) = under_way(&sandbox, &["train", "--steps", "1000000"]);
+    let [(second, second_id), (third, _)] = [1, 2].map(|place| {
+        let child = sandbox.command(&[&["train", "--steps", "5", "--queue"], EXACT].concat()).spawn().unwrap();
+        let is_waiting = |runs: &Value| runs[0]["queued"] == true && !runs[place].is_null();
+        let runs =
+            eventually(|| Some(sandbox.json(&["runs"])["runs"].take()).filter(is_waiting).ok_or("not queued".into()));
+        (child, text(&runs[0]["id"]).to_owned())
+    });
+    sandbox.json(&["runs", "stop", &second_id]);
+    assert_eq!(printed(&second.wait_with_output().unwrap(), 1)["runs"][0]["state"], "stopped");
+    assert_eq!([&newest(&sandbox)["state"], &newest(&sandbox)["step"]], [&Value::from("running"), &0.into()]);
+    first.kill().and_then(|()| first.wait()).unwrap();
+    assert_eq!(printed(&third.wait_with_output().unwrap(), 0)["runs"][0]["step"], 5);
+}

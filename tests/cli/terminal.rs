@@ -38,7 +38,10 @@ impl Terminal {
 
     fn is_given_back(&self, status: i32) {
         self.shows(&format!("ended with {status}, restored"));
-        assert_eq!(self.tmux(&["display-message", "-p", "#{alternate_on} #{cursor_flag}"]).trim(), "0 1");
+        assert_eq!(
+            self.tmux(&["display-message", "-p", "#{alternate_on} #{cursor_flag} #{mouse_any_flag}"]).trim(),
+            "0 1 0"
+        );
     }
 }
 
@@ -50,22 +53,33 @@ impl Drop for Terminal {
 
 #[test]
 #[ignore = "needs tmux"]
-fn from_a_schematic_to_new_windows_and_a_dream() {
+fn from_a_schematic_through_labels_a_model_and_the_editor_to_new_windows_and_a_dream() {
     let terminal = Terminal::open();
-    terminal.press(&["i", WHEEL, "Enter"]);
+    terminal.press(&["i", WHEEL, "Enter", "Enter"]);
     terminal.shows("Added 1 window");
     terminal.press(&["e", "rose", "Enter"]);
     terminal.shows("style    rose");
-    terminal.press(&["t", "BTab", "BTab", "80", "Enter"]);
+    terminal.press(&["L", "Tab", "4"]);
+    terminal.shows("That is all");
+    terminal.press(&["u", "U", "Escape"]);
+    terminal.shows("rating   4");
+    terminal.press(&["t", "Tab", "Tab", "80", "Enter"]);
     terminal.shows("Learned from 1 window of mine");
     terminal.shows("reconstruction");
+    terminal.press(&["Enter"]);
+    terminal.shows("uses in 1 window");
     terminal.press(&["s", "5", "Enter"]);
-    terminal.shows("Sample 1");
+    terminal.shows("1 of 5");
+    terminal.press(&["E", "m", "d", "Enter", "Enter"]);
+    terminal.shows("Added 1 window to mine");
     terminal.press(&["X", "Enter"]);
     terminal.shows("Wrote 5 files to schematics");
     terminal.press(&["d", "--a; $(house)", "Tab", "8", "Tab", "20", "Tab", "Tab", "Tab", TINY_GUIDE, "Enter"]);
     terminal.shows("20/20");
     terminal.shows("in one piece");
+    terminal.press(&["Enter", "Left"]);
+    terminal.shows("--a; $(house) ─");
+    terminal.shows("arrows turn");
     terminal.press(&["q"]);
     terminal.is_given_back(0);
 
@@ -97,7 +111,7 @@ fn a_file_saved_in_the_game_turns_up_and_goes_back_with_one_key() {
 #[ignore = "needs tmux"]
 fn a_run_is_stopped_and_resumed_and_outlives_the_terminal() {
     let terminal = Terminal::open();
-    terminal.press(&["t", "BTab", "BTab", "20000", "Enter"]);
+    terminal.press(&["t", "Tab", "Tab", "20000", "Enter"]);
     terminal.shows("reconstruction");
     terminal.press(&["p"]);
     terminal.shows("stopped on");
@@ -109,6 +123,16 @@ fn a_run_is_stopped_and_resumed_and_outlives_the_terminal() {
     let step = run()["step"].as_u64().unwrap();
     eventually(|| if run()["step"].as_u64() > Some(step + 50) { Ok(()) } else { Err(run().to_string()) });
     terminal.0.json(&["runs", "stop", text(&run()["id"])]);
+}
+
+#[test]
+fn the_keys_that_are_printed_are_a_file_of_keys() {
+    let sandbox = Sandbox::new();
+    let usual = sandbox.json(&["keys"]);
+    sandbox.write("keys.toml", sandbox.output(&["keys"]).stdout);
+    assert_eq!(sandbox.json(&["keys"]), usual);
+    sandbox.write("keys.toml", "\ntrian = 't'");
+    sandbox.refuses(&["keys"], &["keys.toml: line 2", "trian"]);
 }
 
 #[test]

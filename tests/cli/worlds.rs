@@ -57,3 +57,12 @@ fn a_window_is_cut_straight_from_a_world() {
     assert!(items(&again["added"]).is_empty() && text(&again["skipped"][0]["reason"]).ends_with(text(&added)));
     assert_eq!(sandbox.json(&["inspect", "frame.litematic"])["author"], json!(null));
 }
+
+#[test]
+fn a_window_is_cut_again_from_its_world() {
+    let sandbox = world();
+    let id = sandbox.json(&["import", "save", "--dataset", "a", "--box", FRAME])["added"][0].take();
+    let window = sandbox.json(&["recut", text(&id), "--box", "-16,-16,0,-14,-15,0"]);
+    assert_eq!([&window["labels"]["height"], &window["provenance"]["box"][4]], [2, -15]);
+    sandbox.refuses(&["recut", text(&id), "--box", "-9,-9,5,-8,-8,5"], &["nothing but air"]);
+}

@@ -4,11 +4,13 @@
 //! The post gives no layer widths, rates or step counts; those in the preset are ours.
 
 mod classifier;
+mod interior;
 mod sampler;
 mod trainer;
 
 use serde::{Deserialize, Serialize};
 
+pub use interior::interior;
 pub use sampler::Sampler;
 pub use trainer::Trainer;
 

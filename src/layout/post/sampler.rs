@@ -25,9 +25,8 @@ pub struct Sampler {
 impl Sampler {
     pub fn load(recipe: &PostRecipe, checkpoint: &Checkpoint, device: &Device) -> Result<Self, CheckpointError> {
         let (architecture, mut rng) = (&recipe.motifs.network, random::stream(0, "replaced by the checkpoint", 0));
-        let mut network = VqVae::new(architecture, recipe.patches.size(), &mut rng, device);
+        let network = VqVae::load(architecture, recipe.patches.size(), checkpoint, device)?;
         let mut classifier = Classifier::new(recipe.layout.hidden, architecture.codes, &mut rng, device);
-        checkpoint.fill_module(VqVae::NAME, &mut network)?;
         checkpoint.fill_module(Classifier::NAME, &mut classifier)?;
 
         let rank = |chances: &[f32]| {
@@ -44,10 +43,11 @@ impl Sampler {
         self.geometry.size()[1] + self.geometry.stride()[1]
     }
 
-    fn choose(&self, role: Role, top_k: usize, rng: &mut Rng) -> &Grid<Chances> {
+    fn choose(&self, role: Role, request: &Request, rng: &mut Rng) -> &Grid<Chances> {
         let ranked = &self.ranked[role.index()];
-        let (code, _) =
-            ranked[..top_k.min(ranked.len())].choose_weighted(rng, |&(_, chance)| chance).unwrap_or(&ranked[0]);
+        let choices = &ranked[..request.top_k.unwrap_or(self.top_k).min(ranked.len())];
+        let weight = |&(_, chance): &(Code, f32)| request.temperature.map_or(chance, |heat| chance.powf(heat.recip()));
+        let (code, _) = choices.choose_weighted(rng, weight).unwrap_or(&ranked[0]);
         &self.motifs[*code]
     }
 
@@ -62,7 +62,7 @@ impl Sampler {
                 if column == Column::Right && !request.raw {
                     continue;
                 }
-                let motif = self.choose(Role { column, row }, request.top_k.unwrap_or(self.top_k), rng);
+                let motif = self.choose(Role { column, row }, request, rng);
                 for ([x, y, z], chances) in motif.iter().filter(|([x, ..], _)| left + x < columns) {
                     let sums = blend[[left + x, bottom + y, z]].iter_mut();
                     sums.zip(chances).for_each(|(sum, chance)| *sum += chance);
@@ -119,6 +119,19 @@ mod tests {
         let certain = |token: &Token| Token::ALL.map(|other| f32::from(other == *token));
         let motifs = geometry.cut(&drawn(tracery)).iter().map(|patch| patch.tokens.map(certain)).collect();
         Sampler { geometry, top_k: 3, motifs, ranked: (0..Role::COUNT).map(|code| vec![(code, 1.0)]).collect() }
+    }
+
+    #[test]
+    fn heat_evens_the_chances_and_cold_favours_the_likeliest() {
+        let mut sampler = sure_of("..J#L.. .JF.7L. JF...7L #.}^..# #.J#L.# #F7_..#");
+        sampler.ranked[0] = vec![(0, 0.8), (1, 0.2)];
+        let (role, mut rng) = (Role { column: Column::Left, row: Row::Upper }, random::stream(0, "test", 0));
+        // 0.8 and 0.2 squared are as 16 to 1, and their roots as 2 to 1.
+        for (temperature, expected) in [(0.5, 941), (1.0, 800), (2.0, 667)] {
+            let request = Request { temperature: Some(temperature), ..Request::default() };
+            let firsts = (0..1000).filter(|_| *sampler.choose(role, &request, &mut rng) == sampler.motifs[0]).count();
+            assert!(firsts.abs_diff(expected) < 45, "three standard deviations at most: {firsts} at {temperature}");
+        }
     }
 
     #[test]

@@ -11,7 +11,7 @@ use crate::learn::{Adam, AdamSettings, Checkpoint, CheckpointError, Learner, Los
 use crate::motif::MotifTrainer;
 use crate::picture::contact_sheet;
 use crate::random;
-use crate::window::{PatchGeometry, Tokens, likeliest, materialise};
+use crate::window::{Patch, PatchGeometry, Tokens, likeliest, materialise};
 
 pub struct Trainer {
     recipe: PostRecipe,
@@ -30,7 +30,8 @@ impl Trainer {
     pub fn new(recipe: &PostRecipe, examples: &[Example], seed: u64, device: &Device) -> Self {
         let patches = Split::ALL.map(|split| {
             let members = examples.iter().filter(|example| example.split == split);
-            members.flat_map(|example| tracery(example, recipe.patches)).collect::<Vec<_>>()
+            let patches = members.flat_map(|example| tracery(example, recipe.patches));
+            Vec::from_iter(patches.map(|(role, patch)| (role, patch.tokens.clone())))
         });
         let bare = [0, 1].map(|split| patches[split].iter().map(|(_, tokens)| tokens.clone()).collect());
         let motifs = MotifTrainer::new(recipe.motifs, recipe.patches.size(), bare, seed, device);
@@ -110,7 +111,7 @@ impl WindowLearner for Trainer {
 }
 
 /// The patches of a window's face that it takes to cover its tracery, with their roles.
-fn tracery(example: &Example, geometry: PatchGeometry) -> Vec<(Role, Tokens)> {
+pub(super) fn tracery(example: &Example, geometry: PatchGeometry) -> Vec<(Role, &Patch)> {
     let starts = |axis: usize| {
         let starts: std::collections::BTreeSet<_> = example.patches.iter().map(|patch| patch.origin[axis]).collect();
         Vec::from_iter(starts)
@@ -125,7 +126,7 @@ fn tracery(example: &Example, geometry: PatchGeometry) -> Vec<(Role, Tokens)> {
         Some(Role { column: Column::of(left, last_left), row })
     };
     let on_face = example.patches.iter().filter(|patch| Some(patch.origin[2]) == front);
-    on_face.filter_map(|patch| Some((role(patch.origin)?, patch.tokens.clone()))).collect()
+    on_face.filter_map(|patch| Some((role(patch.origin)?, patch))).collect()
 }
 
 #[cfg(test)]
@@ -141,6 +142,6 @@ mod tests {
             Example { split: Split::Train, anatomy: Anatomy::measure(&tokens), patches: geometry.cut(&tokens) };
         let patches = tracery(&example, geometry);
         assert_eq!(patches.iter().map(|(role, _)| role.index()).collect::<Vec<_>>(), [0, 1, 2, 3, 4, 5]);
-        assert_eq!(patches[3].1, drawn("JF.. #..^ #.J# #F7_"));
+        assert_eq!(patches[3].1.tokens, drawn("JF.. #..^ #.J# #F7_"));
     }
 }

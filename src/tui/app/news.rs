@@ -1,139 +1,244 @@
 //! How finished tasks change the workbench.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
-
 use super::{App, Dialog};
-use crate::dataset::{Catalogue, Cut, Edited, Imported, Inbox, Skip};
+use crate::change::Change;
+use crate::dataset::{Catalogue, Imported, Inbox, Sent, Skip};
 use crate::files;
-use crate::schematic::Caveat;
+use crate::run::Job;
 use crate::text::count;
-use crate::tui::keys::Screen;
-use crate::tui::samples::Samples;
-use crate::tui::tasks::{Done, Task};
+use crate::tui::dialogs::Page;
+use crate::tui::keys::{Action, Move, Request, Screen};
+use crate::tui::screens::{Mode, Subject, Viewer};
+use crate::tui::shelf::Shelf;
+use crate::tui::work::{Done, Task, Watched};
 
 /// After this long without a key the user is taken to be in the game, and an arrival may take the cursor.
 const AWAY: Duration = Duration::from_secs(2);
 
 impl App {
-    pub(super) fn finish(&mut self, done: Done) -> Result<()> {
+    /// Returns whether the screen may have changed.
+    pub(super) fn finish(&mut self, change: Change, done: Done) -> bool {
+        self.follow(&change, matches!(done, Done::Undone(_) | Done::Redone(_)));
+        let mut created =
+            change.0.iter().filter(|revision| revision.before.is_none()).map(|revision| revision.path.clone());
+        let first = created.find(|path| self.windows.shelf.get(path).is_some_and(|item| !item.is_trashed));
+        let mut words = String::from("the last edit");
         match done {
-            Done::Arrived(mut paths) => {
-                paths.retain(|path| !self.sent.remove(path));
-                if paths.is_empty() {
-                    return Ok(());
+            Done::Undone(words) => return self.reverted(words, change, false),
+            Done::Redone(words) => return self.reverted(words, change, true),
+            // Nobody asked for it, so undo passes over it.
+            Done::Welcomed(imported) => return self.welcome(imported, first),
+            Done::Runs { runs, faults } => return self.hear_runs(runs, faults),
+
+            Done::Edited(said) => words = self.edited(said),
+            Done::Answered(said) => {
+                words = self.edited(said);
+                match self.modes.last_mut() {
+                    Some(mode) => drop(mode.act(Action::Go(Move::Right))),
+                    None if self.windows.marked().is_empty() => self.windows.advance(),
+                    None => {}
                 }
-                let (workspace, import) = (self.context.workspace.clone(), Inbox::import(self.context.seed));
-                self.start(Task::counting(move |report| {
-                    Ok(Done::Imported(import.cut, import.run(&workspace, &paths, report)?))
-                }))?;
             }
-            Done::Imported(Cut::Guess, imported) => self.welcome(imported)?,
-            Done::Imported(cut, imported) => self.show_import(cut, imported)?,
-            Done::Converted(path, exported) => {
-                self.warn(&path, &exported.caveats);
-                self.notice = Some(format!("Wrote {}: {exported}", path.display()));
+            Done::Saved(said) => {
+                words = self.edited(said);
+                self.modes.pop();
+                first.filter(|_| self.modes.is_empty()).into_iter().for_each(|path| self.windows.reveal(&path));
             }
-            Done::Edited(Edited { entries, followers }) => {
-                let saved = match &entries[..] {
-                    [entry] => entry.path.display().to_string(),
-                    entries => count(entries.len(), "window"),
-                };
-                let moved = (!followers.is_empty())
-                    .then(|| format!("; {} changed split with it", count(followers.len(), "near duplicate")));
-                // A later key may have been answered already.
-                self.notice.get_or_insert(format!("Saved {saved}{}", moved.unwrap_or_default()));
-                self.windows.update(entries.into_iter().chain(followers));
+            Done::Imported(imported) => words = self.show_import(imported, first),
+            Done::Arrived(paths) => self.admit(paths),
+            Done::Reloaded(Catalogue { entries, faults }) => {
+                self.say(format!("Read {}", count(entries.len(), "window")));
+                self.windows.restock(Shelf::new(&self.context.workspace, entries));
+                self.settle_in(&faults);
             }
-            Done::Looked { lens, shown, id } => self.windows.look_through(lens, shown, id.as_deref()),
-            Done::Discarded(ids) => {
-                self.notice = Some(format!("Moved {} to the trash. u restores it", ids.join(", ")));
-                self.discarded.extend(ids);
+            Done::Looked { lens, found } => {
+                self.windows.look_through(lens, found);
+                (self.tab, self.modes) = (Screen::Windows, Vec::new());
             }
-            Done::Restored(ids) => {
-                self.refresh(ids.first().cloned())?;
-                self.notice = Some(format!("Restored {}", ids.join(", ")));
+            Done::Located(nudge) => self.modes.push(Mode::Nudge(nudge)),
+            Done::Lost(name) => self.browse(Some(Request::Source), format!("Where is {name}? It has moved or changed")),
+            Done::Opened { subject, notice, caveats } => {
+                self.modes.push(Mode::Viewer(Viewer::new(*subject)));
+                notice.into_iter().for_each(|notice| self.say(notice));
+                self.warn(caveats.iter().map(ToString::to_string));
             }
-            Done::Withdrawn(page) => {
-                self.refresh(None)?;
-                self.dialog = Some(Dialog::Page(page));
+            Done::Wrote { notice, caveats } => {
+                self.say(notice);
+                self.warn(caveats.iter().map(ToString::to_string));
             }
-            Done::Wrote(page) => self.dialog = Some(Dialog::Page(page)),
-            Done::Said(notice) => self.notice = Some(notice),
-            Done::Sampled { source, builds } => {
-                (self.screen, self.samples) = (Screen::Samples, Samples::new(source, builds));
-                self.batches += 1;
+            Done::Sent(sent) => self.show_sent(&sent),
+            Done::Page(page) => self.dialogs.push(Dialog::Page(page)),
+            Done::Said(notice) => self.say(notice),
+            Done::Sampled(batch) => {
+                self.samples.take_in(batch);
+                self.tab = Screen::Samples;
             }
-            Done::Stitched { path, exported, wall } => {
-                self.warn(&path, &exported.caveats);
-                self.notice = Some(format!("Wrote {}: {exported}", path.display()));
-                (self.screen, self.samples) = (Screen::Samples, Samples::of_wall(wall));
-                self.batches += 1;
+            Done::Failed(fault) => {
+                self.runs.is_expecting = false;
+                self.complain(fault);
             }
-            Done::Exported(paths) => {
-                self.notice = paths.first().map(|first| {
-                    let (written, folder) = (count(paths.len(), "file"), files::parent(first).display());
-                    format!("Wrote {written} to {folder}. From WorldEdit's folder: //schem load {}", files::stem(first))
-                });
-            }
-            Done::Sent(sent) => {
-                self.sent.extend(sent.iter().map(|sent| sent.path.clone()));
-                sent.iter().for_each(|sent| self.warn(&sent.path, &sent.caveats));
-                let lines = sent
-                    .iter()
-                    .map(|sent| format!("{} (in {})", sent.instruction(), files::parent(&sent.path).display()));
-                self.notice = Some(Vec::from_iter(lines).join(" · "));
-            }
-            Done::CommandEnded(last_words) => self.notice = last_words,
-            Done::Failed(fault) => self.faults.push_back(fault),
         }
-        Ok(())
+        if !change.is_empty() {
+            self.history[0].push((words, change));
+            self.history[1].clear();
+        }
+        true
     }
 
-    fn show_import(&mut self, cut: Cut, Imported { added, skipped, caveats, faults }: Imported) -> Result<()> {
-        caveats.iter().for_each(|(path, caveats)| self.warn(path, caveats));
-        self.faults.extend(faults.iter().map(|(_, fault)| fault.to_string()));
+    /// The only way in which an edit gets onto the screen.
+    fn follow(&mut self, change: &Change, is_undo: bool) {
+        if change.is_empty() {
+            return;
+        }
+        self.windows.follow(change);
+        let is_touched = |path: &Path| change.0.iter().any(|revision| revision.path == path);
+        for mode in &mut self.modes {
+            match mode {
+                Mode::Queue(queue) => queue.follow(change, &self.windows.shelf, is_undo),
+                Mode::Viewer(viewer) => {
+                    let path = viewer.subject.entry.as_ref().map(|entry| &entry.path).filter(|path| is_touched(path));
+                    path.and_then(|path| self.windows.shelf.get(path))
+                        .into_iter()
+                        .for_each(|item| viewer.turn_to(Subject::of(&item.entry)));
+                }
+                Mode::Nudge(_) | Mode::Editor(_) => {}
+            }
+        }
+    }
+
+    fn edited(&mut self, words: String) -> String {
+        self.say(words.clone());
+        words
+    }
+
+    fn reverted(&mut self, words: String, change: Change, is_redo: bool) -> bool {
+        self.say(format!("{}: {words}", if is_redo { "Redone" } else { "Undone" }));
+        // The cursor shows what came back, if that is on show.
+        change.0.iter().take(100).any(|revision| self.windows.go_to(&revision.path));
+        self.history[usize::from(!is_redo)].push((words, change));
+        true
+    }
+
+    fn hear_runs(&mut self, runs: Vec<Arc<Watched>>, faults: Vec<String>) -> bool {
+        let (activity, was_read) = (self.runs.activity(), self.runs.is_read());
+        let finished = self.runs.take_in(runs);
+        for watched in &finished {
+            let next = match watched.run.settings.job {
+                Job::Train(_) => "The model is trained. <samples> shows its samples, and <model> what it has learned",
+                Job::Dream(_) => "The dream is done. In Runs, <result> opens it and <send> sends it to the game",
+            };
+            self.say(self.keys.fill(next));
+        }
+        faults.iter().for_each(|fault| self.complain(fault));
+        self.tab == Screen::Runs
+            || !was_read
+            || activity != self.runs.activity()
+            || !finished.is_empty()
+            || !faults.is_empty()
+    }
+
+    fn show_import(
+        &mut self,
+        Imported { added, skipped, caveats, faults }: Imported,
+        first: Option<PathBuf>,
+    ) -> String {
+        faults.iter().for_each(|(_, fault)| self.complain(fault));
+        self.warn(
+            caveats
+                .iter()
+                .flat_map(|(path, caveats)| caveats.iter().map(move |caveat| format!("{}: {caveat}", path.display()))),
+        );
         let present = skipped.iter().find_map(|(_, skip)| if let Skip::Present(id) = skip { Some(id) } else { None });
-        self.reload(added.first().or(present).map(String::as_str))?;
+        let present = self
+            .windows
+            .shelf
+            .members(None)
+            .find(|item| Some(&item.entry.id) == present)
+            .map(|item| item.entry.path.clone());
+        if let Some(path) = first.or(present).filter(|_| self.modes.is_empty() && self.dialogs.is_empty()) {
+            self.windows.reveal(&path);
+            self.tab = Screen::Windows;
+        }
         let tally = |words, is_meant: fn(&Skip) -> bool| {
             let number = skipped.iter().filter(|(_, skip)| is_meant(skip)).count();
             (number > 0).then(|| format!("; {number} {words}"))
         };
+        let is_waiting = !added.is_empty() && self.windows.shown().any(|shown| !shown.entry().window.is_reviewed);
         let rest = [
             tally("already there", |skip| matches!(skip, Skip::Present(_))),
             tally("in the trash", |skip| matches!(skip, Skip::Discarded(_))),
             tally("of the files had none", |skip| matches!(skip, Skip::NothingFound)),
-            (cut == Cut::Find && !added.is_empty())
-                .then(|| ". To review them: a accepts, D trashes, v shows only those".into()),
+            is_waiting
+                .then(|| self.keys.fill(". Press <label-queue> to review them: no model learns from them until then")),
         ];
-        self.notice =
-            Some(format!("Added {}{}", count(added.len(), "window"), String::from_iter(rest.into_iter().flatten())));
-        self.screen = Screen::Windows;
-        Ok(())
+        let words = format!("Added {}", count(added.len(), "window"));
+        self.say(format!("{words}{}", String::from_iter(rest.into_iter().flatten())));
+        words
+    }
+
+    fn admit(&mut self, mut paths: Vec<PathBuf>) {
+        paths.retain(|path| !path.canonicalize().is_ok_and(|path| self.sent.remove(&path)));
+        let import = Inbox::import(self.context.seed);
+        if !paths.is_empty() {
+            let task =
+                Task::counting(move |workspace, report| Ok(Done::Welcomed(import.run(workspace, &paths, report)?)));
+            self.start(task).unwrap_or_else(|fault| self.complain(fault));
+        }
     }
 
     /// Nobody asked for it, so it opens no dialog and moves nothing under the user's hands.
-    fn welcome(&mut self, Imported { added, skipped, faults, .. }: Imported) -> Result<()> {
-        let is_away = self.last_key.is_none_or(|time| time.elapsed() > AWAY) && self.dialog.is_none();
+    fn welcome(&mut self, Imported { added, skipped, faults, .. }: Imported, first: Option<PathBuf>) -> bool {
+        let is_at_rest = self.dialogs.is_empty()
+            && self.modes.is_empty()
+            && self.windows.marked().is_empty()
+            && !self.windows.is_typing;
+        let is_away = is_at_rest && self.last_key.is_none_or(|time| time.elapsed() > AWAY);
         let remarks =
             skipped.iter().filter(|_| added.is_empty()).map(|(path, skip)| format!("{}: {skip}", path.display()));
         let mut news = Vec::from_iter(remarks.chain(faults.iter().map(|(_, fault)| fault.to_string())).take(2));
-        if !added.is_empty() {
-            let advice = if is_away { "a accepts, D trashes" } else { "] leads there" };
-            // Files that cannot be read have been reported, and this is no time to do it again.
-            let entries = Catalogue::stored(&self.context.workspace)?.entries;
-            self.windows.load(entries, added.first().filter(|_| is_away).map(String::as_str));
-            news.insert(0, format!("{} arrived in the inbox dataset. {advice}", count(added.len(), "window")));
+        if let Some(path) = first {
+            if is_away {
+                self.windows.reveal(&path);
+            }
+            let advice = self.keys.fill(if is_away {
+                "<accept> accepts, <trash> trashes"
+            } else {
+                "<next-dataset> leads there"
+            });
+            news.insert(
+                0,
+                format!("{} arrived in the inbox dataset. In Windows, {advice}", count(added.len(), "window")),
+            );
         }
         if !news.is_empty() {
-            self.notice = Some(news.join(". "));
+            self.say(news.join(". "));
         }
-        Ok(())
+        true
     }
 
-    fn warn(&mut self, file: &Path, caveats: &[Caveat]) {
-        self.faults.extend(caveats.iter().map(|caveat| format!("{}: {caveat}", file.display())));
+    fn show_sent(&mut self, sent: &[Sent]) {
+        self.sent.extend(sent.iter().filter_map(|sent| sent.path.canonicalize().ok()));
+        self.warn(
+            sent.iter().flat_map(|sent| sent.caveats.iter().map(|caveat| format!("{}: {caveat}", sent.path.display()))),
+        );
+        let lines = sent
+            .iter()
+            .take(2)
+            .map(|sent| format!("{} (in {})", sent.instruction(), files::parent(&sent.path).display()));
+        self.say(format!("Wrote {}. {}", count(sent.len(), "file"), Vec::from_iter(lines).join(" · ")));
+    }
+
+    /// What went through, but not quite whole.
+    fn warn(&mut self, caveats: impl Iterator<Item = String>) {
+        let caveats = Vec::from_iter(caveats);
+        caveats.iter().for_each(|caveat| self.remember(caveat.clone()));
+        if !caveats.is_empty() {
+            self.faults.push_back(Page::new("Done, with remarks", caveats));
+            self.held.clear();
+        }
     }
 }

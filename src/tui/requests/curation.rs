@@ -1,22 +1,29 @@
 //! The forms that bring windows in and keep them in order.
 
+use std::path::{Path, PathBuf};
+
 use anyhow::{Context as _, Result};
 
 use super::Question;
-use crate::dataset::{self, Assignment, Cut, DatasetName, Edit, Entry, Import, Query, STYLES, show};
-use crate::text::{count, printable};
+use crate::block::{Build, Direction};
+use crate::dataset::{
+    self, Addition, Assignment, Catalogue, Cut, DatasetName, Edit, Entry, Import, Origin, PatchStore, STYLES, Setting,
+    Split, Window, show, tokens_of,
+};
+use crate::text::{count, numbers};
 use crate::tui::Context;
-use crate::tui::form::{Field, Form};
-use crate::tui::lens::{Lens, Shown};
-use crate::tui::page::Page;
-use crate::tui::tasks::{Done, Task};
+use crate::tui::dialogs::{Field, Form, Page};
+use crate::tui::screens::{Nudge, Original};
+use crate::tui::work::{Done, Task};
+use crate::window::PatchGeometry;
 use crate::workspace::Tool;
 use crate::{files, run};
 
 const OWN_DATASET: &str = "mine";
 /// The labels that have a field of their own, with the field's name.
-const LABELS: [(&str, &str); 7] = [
+const LABELS: [(&str, &str); 8] = [
     ("Style", "style"),
+    ("Rating", "rating"),
     ("Kind", "kind"),
     ("Split", "split"),
     ("Lights", "lights"),
@@ -25,110 +32,203 @@ const LABELS: [(&str, &str); 7] = [
     ("Sill rows", "sill_rows"),
 ];
 const TOOLS: [(&str, Tool); 2] = [("WorldEdit", Tool::WorldEdit), ("Litematica", Tool::Litematica)];
+const SAVING: [&str; 2] = ["replace it", "add a copy"];
 
-pub fn import(context: &Context, usual: Cut) -> Question {
-    let inbox = context.workspace.schematics();
+/// `3 windows`, or the id of one.
+pub fn named(entries: &[Entry]) -> String {
+    if let [entry] = entries { entry.id.clone() } else { count(entries.len(), "window") }
+}
+
+pub fn edit(entries: Vec<Entry>, edit: Edit, done: fn(String) -> Done, words: String) -> Task {
+    Task::ordered(move |workspace| {
+        let followers = dataset::edit_each(workspace, &entries, &edit)?.followers;
+        let moved = format!("; {} changed split with it", count(followers.len(), "near duplicate"));
+        Ok(done(words + if followers.is_empty() { "" } else { &moved }))
+    })
+}
+
+fn dataset_field(datasets: &[DatasetName]) -> Field {
+    let others = datasets.iter().map(ToString::to_string).filter(|name| name != OWN_DATASET);
+    Field::new("Dataset", OWN_DATASET).among([OWN_DATASET.into()].into_iter().chain(others))
+}
+
+fn dataset(form: &Form) -> Result<DatasetName> {
+    form.parsed("Dataset")?.map_or_else(|| OWN_DATASET.parse().map_err(anyhow::Error::msg), Ok)
+}
+
+pub fn import(path: &Path, usual: Cut, datasets: &[DatasetName]) -> Question {
+    let cut = Field::new("Cut", "auto").among(["auto", "whole", "find", "sheet"]).holding("");
     let fields = [
-        Field::new("File", format!("a schematic, a folder or a world; empty for yours in {}", inbox.display())),
-        Field::new("Dataset", OWN_DATASET),
-        Field::new("Box", "X0,Y0,Z0,X1,Y1,Z1; empty for the whole build"),
-        Field::new("Facing", "north, east, south or west; empty to guess"),
-        Field::new("Builder", "the file's author"),
-        Field::new("Licence", "the licence or permission under which you use it"),
+        dataset_field(datasets),
+        if usual == Cut::Find { cut.holding("find") } else { cut },
+        Field::new("Box", "X0,Y0,Z0,X1,Y1,Z1; empty for the whole build").holding(""),
+        Field::new("Facing", "guessed").among(Direction::ALL.map(Direction::name)).holding(""),
+        Field::new("Builder", "the file's author").holding(""),
+        Field::new("Licence", "the licence or permission under which you use it").holding(""),
+        Field::new("Labels", "for each window, such as: style=flowing, rating=4").holding(""),
     ];
-    let (title, cut) = match usual {
-        Cut::Find => ("Find windows in a build", None),
-        _ => ("Import windows", Some(Field::new("Cut", "whole: one window; sheet: rows of them; find: a building"))),
-    };
-    Question::new(Form::new(title, Vec::from_iter(fields.into_iter().chain(cut))), move |form, context| {
-        let named = form.path("File");
-        if named.is_none() {
-            std::fs::create_dir_all(&inbox).map_err(files::writing(&inbox))?;
-        }
+    let (title, path) = (format!("Import {}", files::name(path)), path.to_owned());
+    Question::new(Form::new(title, fields), move |form, context| {
+        let is_outbox = path
+            .canonicalize()
+            .is_ok_and(|path| context.workspace.schematics().canonicalize().is_ok_and(|own| own == path));
         let import = Import {
-            dataset: form.parsed("Dataset")?.map_or_else(|| OWN_DATASET.parse().map_err(anyhow::Error::msg), Ok)?,
-            cut: form.parsed("Cut")?.unwrap_or(usual),
+            dataset: dataset(form)?,
+            cut: form.parsed("Cut")?.unwrap_or(Cut::Auto),
             region: form.parsed("Box")?,
             facing: form.parsed("Facing")?,
-            edit: Edit { builder: form.text("Builder"), licence: form.text("Licence"), ..Edit::default() },
-            skips_exports: named.is_none(),
+            edit: Edit {
+                labels: form.list("Labels")?,
+                builder: form.text("Builder"),
+                licence: form.text("Licence"),
+                accepts: false,
+            },
+            skips_exports: is_outbox,
             seed: context.seed,
         };
-        let (path, workspace) = (named.unwrap_or(inbox.clone()), context.workspace.clone());
-        Ok(Task::counting(move |report| Ok(Done::Imported(import.cut, import.run(&workspace, &[path], report)?))))
+        let paths = [path.clone()];
+        Ok(Task::counting(move |workspace, report| Ok(Done::Imported(import.run(workspace, &paths, report)?))))
     })
 }
 
-/// The user's own labels are filled in. Measured ones are hints, and clearing a field goes back to them.
-pub fn label(Shown { entry, style, .. }: &Shown) -> Question {
-    let (Entry { id, window, .. }, all) = (entry.clone(), entry.window.all_labels());
-    let keys = Vec::from_iter(LABELS.into_iter().chain([("Rating", "rating")]));
-    let own = |key: &str| {
-        if key == "split" { window.split.name().into() } else { window.labels.get(key).map(show).unwrap_or_default() }
+/// What all of `entries` have in common is filled in, and only the fields that are changed are written.
+/// Measured labels are hints, and clearing a field goes back to them.
+pub fn label(entries: Vec<Entry>, suggestion: Option<String>) -> Question {
+    let common = |own: &dyn Fn(&Window) -> Option<String>| {
+        let first = entries.first().and_then(|entry| own(&entry.window));
+        entries.iter().all(|entry| own(&entry.window) == first).then(|| first.unwrap_or_default())
     };
-    let hint = |key| match (key, style) {
-        ("style", Some(style)) => format!("perhaps {style}"),
-        ("style", None) => format!("{}, …", STYLES[..5].join(", ")),
-        ("split", _) => "train, validation or test".into(),
-        ("rating", _) => "such as 1 to 5".into(),
-        _ if window.labels.contains_key(key) => "as measured".into(),
-        _ => all.get(key).map(show).unwrap_or_default(),
+    let measured = if let [entry] = &entries[..] { entry.window.all_labels() } else { Default::default() };
+    let field = |(name, key): (&'static str, &str)| {
+        let value = common(&|window| {
+            if key == "split" { Some(window.split.name().into()) } else { window.labels.get(key).map(show) }
+        });
+        let hint = match (key, &value, &suggestion) {
+            (_, None, _) => "they differ; empty leaves them so".into(),
+            ("style", _, Some(style)) => format!("perhaps {style}"),
+            ("style" | "rating", ..) => "none".into(),
+            (_, Some(value), _) if !value.is_empty() => "as measured".into(),
+            _ => measured.get(key).map_or("as measured".into(), show),
+        };
+        let choices: &[&str] = match key {
+            "style" => &STYLES,
+            "rating" => &["1", "2", "3", "4", "5"],
+            "split" => &Split::ALL.map(Split::name),
+            _ => &[],
+        };
+        Field::new(name, hint).among(choices).holding(value.unwrap_or_default())
     };
-    let before = Vec::from_iter(keys.iter().map(|(_, key)| own(key)));
-    let mut fields = Vec::from_iter(
-        keys.iter().zip(&before).map(|(&(name, key), value)| Field::new(name, hint(key)).holding(value)),
-    );
-    fields.insert(LABELS.len(), Field::new("Other", "KEY=VALUE sets any label; KEY= removes it"));
-    let credits = [("Builder", &window.provenance.builder), ("Licence", &window.provenance.licence)];
-    let credits = credits.map(|(name, value)| (name, value.clone().unwrap_or_default()));
-    fields.extend(credits.iter().map(|(name, value)| Field::new(name, "not recorded").holding(value)));
+    let credit = |name, value: Option<String>| {
+        Field::new(name, if value.is_some() { "not recorded" } else { "they differ" })
+            .holding(value.unwrap_or_default())
+    };
+    let mut fields = Vec::from(LABELS.map(field));
+    fields.push(Field::new("Other", "KEY=VALUE sets any label; KEY= removes it").holding(""));
+    fields.push(credit("Builder", common(&|window| window.provenance.builder.clone())));
+    fields.push(credit("Licence", common(&|window| window.provenance.licence.clone())));
 
-    Question::new(Form::new(format!("Label {id}"), fields), move |form, context| {
-        let changed =
-            |name, before: &str| Some(form.text(name).unwrap_or_default()).filter(|now| printable(before) != *now);
-        let labels = keys
-            .iter()
-            .zip(&before)
-            .filter_map(|((name, key), before)| Some(Assignment::new(key, &changed(name, before)?)));
-        let [builder, licence] = credits.each_ref().map(|(name, before)| changed(name, before));
-        let labels = labels.chain(form.text("Other").map(|text| text.parse()).transpose()?).collect();
-        let edit = Edit { labels, builder, licence, accepts: false };
-        edit.apply(window.clone())?;
-        Ok(Task::edit(context, id.clone(), edit))
+    let form = Form::new(format!("Label {}", named(&entries)), fields);
+    let names = LABELS.map(|(name, _)| name).into_iter().chain(["Builder", "Licence"]);
+    let before = Vec::from_iter(names.map(|name| (name, form.text(name))));
+    Question::new(form, move |form, _| {
+        let changed = |name| (!before.contains(&(name, form.text(name)))).then(|| form.text(name).unwrap_or_default());
+        let labels = LABELS.into_iter().filter_map(|(name, key)| Some(Assignment::new(key, &changed(name)?)));
+        let labels = labels.chain(form.parsed("Other")?).collect();
+        let change = Edit { labels, builder: changed("Builder"), licence: changed("Licence"), accepts: false };
+        entries.iter().try_for_each(|entry| change.apply(entry.window.clone()).map(drop))?;
+        Ok(edit(entries.clone(), change, Done::Edited, format!("Labelled {}", named(&entries))))
     })
 }
 
-pub fn filter(dataset: Option<&DatasetName>) -> Question {
+/// From the editor.
+pub fn save(build: Build, original: Original, datasets: &[DatasetName]) -> Question {
+    let entry = if let Original::Window(entry) = &original { Some(entry) } else { None };
+    let way = entry.map(|_| Field::new("Original", SAVING[0]).among(SAVING).holding(""));
+    let style = entry.and_then(|entry| entry.window.labels.get("style")).map(show).unwrap_or_default();
     let fields = [
-        Field::new("Where", "such as: style=flowing, rating>=4, source~chapel"),
-        Field::new("Sort by", "such as: lights, -height"),
+        Field::new("Style", "none").among(STYLES).holding(style),
+        Field::new("Name", if entry.is_some() { "for a copy" } else { "window" }).holding(""),
+        dataset_field(datasets),
     ];
-    let dataset = dataset.cloned();
-    Question::new(Form::new("Filter and sort", fields), move |form, context| {
-        let query = Query { conditions: form.list("Where")?, orders: form.list("Sort by")? };
-        let words = [form.text("Where").unwrap_or("all".into())].into_iter().chain(form.text("Sort by"));
-        Ok(Task::look(context, Lens::Filter(Vec::from_iter(words).join(" by "), query), dataset.clone(), None))
+    let title = format!("Save {}", entry.map_or("the window", |entry| &entry.id));
+    Question::new(Form::new(title, Vec::from_iter(way.into_iter().chain(fields))), move |form, context| {
+        let mut labels = vec![Assignment::new("style", &form.text("Style").unwrap_or_default())];
+        // Its origin alone would now say too little.
+        let is_drawn = matches!(original, Original::Loose(Origin::Drawn));
+        labels.extend((!is_drawn).then(|| Assignment::new("edited", "true")));
+        let (edit, build) = (Edit { labels, accepts: true, ..Edit::default() }, build.clone());
+        anyhow::ensure!(build.bounds().is_some(), dataset::Error::Blank);
+        let (name, window) = match original.clone() {
+            Original::Window(entry) if !form.is_second("Original", SAVING)? => {
+                return Ok(Task::ordered(move |workspace| {
+                    dataset::reshape(workspace, &entry, |window| Ok(edit.apply(window.rebuilt(build))?))?;
+                    Ok(Done::Saved(format!("Saved {}", entry.id)))
+                }));
+            }
+            Original::Window(entry) => (files::stem(&entry.path), entry.window.rebuilt(build)),
+            Original::Loose(origin) => ("window".into(), Window::new(build, origin)),
+        };
+        let name = form.text("Name").unwrap_or(name);
+        Ok(add(
+            Addition { dataset: dataset(form)?, name, windows: vec![window], edit, seed: context.seed },
+            Done::Saved,
+        ))
+    })
+}
+
+pub fn adopt(samples: Vec<Build>, datasets: &[DatasetName]) -> Question {
+    let fields = [dataset_field(datasets), Field::new("Style", "none").among(STYLES).holding("")];
+    let title = format!("Add {} to a dataset", count(samples.len(), "sample"));
+    Question::new(Form::new(title, fields), move |form, context| {
+        let edit = Edit {
+            labels: Vec::from_iter(form.text("Style").map(|style| Assignment::new("style", &style))),
+            ..Edit::default()
+        };
+        let windows = samples.iter().map(|build| Window::new(build.clone(), Origin::Generated)).collect();
+        Ok(add(
+            Addition { dataset: dataset(form)?, name: "sample".into(), windows, edit, seed: context.seed },
+            Done::Edited,
+        ))
+    })
+}
+
+fn add(addition: Addition, done: fn(String) -> Done) -> Task {
+    Task::ordered(move |workspace| {
+        let (name, offered) = (addition.dataset.clone(), addition.windows.len());
+        let added = addition.run(workspace)?;
+        let present = if added < offered { format!("; {} there already", offered - added) } else { String::new() };
+        Ok(done(format!("Added {} to {name}{present}", count(added, "window"))))
+    })
+}
+
+/// Reads the build that `entry` came from. If it is not `named` and not found, it is asked for.
+pub fn locate(entry: Entry, named: Option<PathBuf>) -> Task {
+    Task::ordered(move |workspace| match Setting::of(workspace, &entry.window, named.as_deref()) {
+        Err(dataset::Error::LostSource(name)) => Ok(Done::Lost(name)),
+        setting => Ok(Done::Located(Nudge::new(entry, setting?).into())),
     })
 }
 
 pub fn spreadsheet(shown: Vec<Entry>) -> Question {
     let fields = [
-        Field::new("Write to", format!("a new CSV file, for the labels of {} on show", count(shown.len(), "window"))),
-        Field::new("Or read from", "one that you have edited"),
+        Field::new("Write to", format!("a new CSV file, for the labels of {}", count(shown.len(), "window"))),
+        Field::path("Or read from", "one that you have edited"),
     ];
     let form = Form::new("Labels in a spreadsheet", fields.map(|field| field.holding("")));
-    Question::new(form, move |form, context| match (form.path("Write to"), form.path("Or read from")) {
+    Question::new(form, move |form, _| match (form.path("Write to"), form.path("Or read from")) {
         (Some(path), None) => {
             let (path, shown) = (files::unused(&path), shown.clone());
-            Ok(Task::here(move || {
+            Ok(Task::ordered(move |_| {
                 dataset::write_labels(&path, &shown)?;
                 Ok(Done::Said(format!("Wrote the labels of {} to {}", count(shown.len(), "window"), path.display())))
             }))
         }
-        (None, Some(path)) => {
-            let workspace = context.workspace.clone();
-            Ok(Task::here(move || Ok(Done::Edited(dataset::read_labels(&workspace, &path)?))))
-        }
+        (None, Some(path)) => Ok(Task::ordered(move |workspace| {
+            Ok(Done::Edited(format!(
+                "Labelled {}",
+                count(dataset::read_labels(workspace, &path)?.entries.len(), "window")
+            )))
+        })),
         _ => anyhow::bail!("Name one file, either to write or to read."),
     })
 }
@@ -137,13 +237,11 @@ pub fn split(dataset: Option<&DatasetName>) -> Question {
     let subject = dataset.map_or("all splits".into(), ToString::to_string);
     let field = Field::new("Seed", format!("deals {subject} again; empty only joins near duplicates")).holding("");
     let datasets = Vec::from_iter(dataset.cloned());
-    Question::new(Form::new("Mend the splits", [field]), move |form, context| {
-        let (workspace, datasets, seed) = (context.workspace.clone(), datasets.clone(), form.number("Seed")?);
-        Ok(Task::here(move || {
-            Ok(Done::Edited(dataset::Edited {
-                entries: dataset::resplit(&workspace, &datasets, seed)?,
-                followers: Vec::new(),
-            }))
+    Question::new(Form::new("Mend the splits", [field]), move |form, _| {
+        let (datasets, seed) = (datasets.clone(), form.number("Seed")?);
+        Ok(Task::ordered(move |workspace| {
+            let moved = dataset::resplit(workspace, &datasets, seed)?.len();
+            Ok(Done::Edited(format!("Moved {} to another split", count(moved, "window"))))
         }))
     })
 }
@@ -151,11 +249,31 @@ pub fn split(dataset: Option<&DatasetName>) -> Question {
 pub fn withdraw(chosen: Option<&Entry>) -> Question {
     let builder = chosen.and_then(|entry| entry.window.credit().builder).unwrap_or_default();
     let field = Field::new("Builder", "whose windows go to the trash").holding(builder);
-    Question::new(Form::new("Withdraw a builder's windows", [field]), |form, context| {
-        let (workspace, builder) = (context.workspace.clone(), form.text("Builder").context("Name the builder.")?);
-        Ok(Task::here(move || {
-            let withdrawal = run::withdraw(&workspace, &builder)?;
-            Ok(Done::Withdrawn(Page::new("Withdrawn", withdrawal.lines().iter().chain(&withdrawal.doubts))))
+    Question::new(Form::new("Withdraw a builder's windows", [field]), |form, _| {
+        let builder = form.text("Builder").context("Name the builder.")?;
+        Ok(Task::ordered(move |workspace| {
+            let withdrawal = run::withdraw(workspace, &builder)?;
+            Ok(Done::Page(Page::new("Withdrawn", withdrawal.lines().iter().chain(&withdrawal.doubts))))
+        }))
+    })
+}
+
+pub fn patches(dataset: Option<&DatasetName>) -> Question {
+    let fields = [Field::new("Size", "4,4,1"), Field::new("Stride", "2,2,1")];
+    let datasets = Vec::from_iter(dataset.cloned());
+    Question::new(Form::new("Update the patch store", fields), move |form, _| {
+        let extents = |label, usual| {
+            form.text(label)
+                .map_or(Some(usual), |text| numbers(&text))
+                .with_context(|| format!("{label}: give three whole numbers"))
+        };
+        let (usual, datasets) = (PatchGeometry::DEFAULT, datasets.clone());
+        let geometry = PatchGeometry::new(extents("Size", usual.size())?, extents("Stride", usual.stride())?)?;
+        Ok(Task::background(move |workspace| {
+            let windows = tokens_of(&Catalogue::load(workspace, &datasets)?.entries);
+            Ok(Done::Said(
+                PatchStore::new(workspace, geometry).update(&windows, datasets.is_empty())?.line(windows.len()),
+            ))
         }))
     })
 }
@@ -164,7 +282,7 @@ pub fn folders(context: &Context) -> Result<Question> {
     let before = TOOLS.iter().map(|&(_, tool)| context.workspace.tool_folder(tool)).collect::<Result<Vec<_>, _>>()?;
     let hints = ["such as ~/.minecraft/config/worldedit/schematics", "such as ~/.minecraft/schematics"];
     let field = |place: usize| {
-        Field::new(TOOLS[place].0, hints[place]).holding(before[place].clone().unwrap_or_default().display())
+        Field::path(TOOLS[place].0, hints[place]).holding(before[place].clone().unwrap_or_default().display())
     };
     Ok(Question::new(Form::new("Folders to watch and to send to", [0, 1].map(field)), move |form, context| {
         for ((name, tool), _) in
@@ -172,8 +290,8 @@ pub fn folders(context: &Context) -> Result<Question> {
         {
             context.workspace.set_tool_folder(tool, form.path(name).as_deref())?;
         }
-        Ok(Task::here(|| {
-            Ok(Done::Said("What you save in these folders will turn up here, and w sends builds to them".into()))
-        }))
+        Ok(Task::Ready(Done::Said(
+            "What you save in these folders will turn up here, and builds are sent to them".into(),
+        )))
     }))
 }

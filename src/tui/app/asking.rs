@@ -1,0 +1,169 @@
+//! Opening the form or the file picker for each request.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context as _, Result};
+
+use super::{App, Dialog};
+use crate::block::Build;
+use crate::dataset::Cut;
+use crate::picture::sheet;
+use crate::tui::dialogs::{Form, Picker};
+use crate::tui::keys::{Request, Screen};
+use crate::tui::requests::{Question, curation, models, schematics};
+use crate::tui::screens::{Mode, Sample};
+use crate::tui::work::Task;
+use crate::window::stitch::WindowPart;
+use crate::{files, schematic, wall};
+
+/// A sheet of more windows would be too large a picture to open.
+const MOST_ON_A_SHEET: usize = 1000;
+
+impl App {
+    pub(super) fn ask(&mut self, request: Request) -> Result<()> {
+        let (context, datasets, dataset) = (&self.context, self.windows.shelf.datasets(), self.windows.dataset());
+        let builds = |samples: Vec<&Sample>| Vec::from_iter(samples.into_iter().map(|sample| sample.build.clone()));
+        let question = match (request, self.modes.last()) {
+            (
+                Request::Import
+                | Request::Find
+                | Request::Open
+                | Request::Inspect
+                | Request::Convert
+                | Request::Render
+                | Request::Source,
+                _,
+            ) => {
+                self.browse(Some(request), format!("{request:?}: choose a schematic, a folder or a world"));
+                return Ok(());
+            }
+            (Request::Label, _) => {
+                let suggestion = self.chosen_windows().first().and_then(|shown| shown.suggestion().cloned());
+                curation::label(self.targets("label")?, suggestion)
+            }
+            (Request::Save, Some(Mode::Editor(editor))) => {
+                curation::save(editor.build().clone(), editor.original.clone(), &datasets)
+            }
+            (Request::Save, _) => return Ok(()),
+            (Request::Adopt, _) => curation::adopt(builds(self.chosen_samples()?), &datasets),
+            (Request::Spreadsheet, _) => curation::spreadsheet(self.entries_shown()),
+            (Request::Split, _) => curation::split(dataset),
+            (Request::Withdraw, _) => curation::withdraw(self.windows.chosen().map(|shown| shown.entry())),
+            (Request::Patches, _) => curation::patches(dataset),
+            (Request::Folders, _) => curation::folders(context)?,
+            (Request::Train, _) => models::train(context, &datasets, dataset),
+            (Request::Sample, _) => models::sample(self.trained()?, self.samples.rerolled()),
+            (Request::Dream, _) => models::dream(context),
+            (Request::Bench, _) => models::bench(),
+            (Request::Stitch, _) => {
+                schematics::stitch(context, dataset, self.parts(), context.seed.wrapping_add(self.walls))
+            }
+            (Request::Export, None) if self.tab == Screen::Samples => {
+                schematics::export_samples(context, builds(self.chosen_samples()?))
+            }
+            (Request::Export, _) => schematics::export(context, self.parcels()?),
+            (Request::ExportAll, _) => {
+                self.chosen_samples()?;
+                schematics::export_samples(context, builds(self.samples.all().iter().collect()))
+            }
+            (Request::Picture, _) => self.picture()?,
+        };
+        // Both exports go to one folder.
+        self.pose(if request == Request::ExportAll { Request::Export } else { request }, question);
+        Ok(())
+    }
+
+    fn pose(&mut self, request: Request, mut question: Question) {
+        self.answered.get(&request).into_iter().for_each(|earlier| question.form.recall(earlier));
+        self.dialogs.push(Dialog::Question(request, question));
+    }
+
+    pub(super) fn browse(&mut self, request: Option<Request>, title: impl Into<String>) {
+        let picker = Picker::new(title.into(), &self.context.workspace, self.picked.as_deref(), request.is_none());
+        self.dialogs.push(Dialog::Picker(request, picker.into()));
+    }
+
+    /// Goes on with a request that starts with a file.
+    pub(super) fn picked(&mut self, request: Request, path: PathBuf) -> Result<()> {
+        self.picked = Some(path.clone());
+        let question = match request {
+            Request::Source => return self.start(curation::locate(self.target("move")?, Some(path))),
+            Request::Open if schematic::is_world(&path) => schematics::open_part(&path),
+            Request::Open => return self.start(schematics::open(path.clone(), None, files::stem(&path))),
+            Request::Inspect => schematics::inspect(&path),
+            Request::Convert => schematics::convert(&path),
+            Request::Render => schematics::render(&self.context, &path),
+            _ => curation::import(
+                &path,
+                if request == Request::Find { Cut::Find } else { Cut::Auto },
+                &self.windows.shelf.datasets(),
+            ),
+        };
+        self.pose(if request == Request::Find { Request::Import } else { request }, question);
+        Ok(())
+    }
+
+    pub(super) fn submit(&mut self, request: Request, form: Form, task: Task) -> Result<()> {
+        self.answered.insert(request, form);
+        self.walls += u64::from(request == Request::Stitch);
+        if matches!(request, Request::Train | Request::Dream) {
+            (self.tab, self.runs.is_expecting) = (Screen::Runs, true);
+            self.watcher.nudge();
+        }
+        self.start(task)
+    }
+
+    /// The samples or the selected windows that a wall is to be made of. Without any, it draws its own.
+    fn parts(&self) -> Vec<WindowPart> {
+        match self.tab {
+            Screen::Samples => {
+                let samples = self.samples.targets().into_iter().zip(1..);
+                samples
+                    .map(|(sample, number): (_, usize)| {
+                        WindowPart::measured(format!("sample {number}"), sample.build.clone())
+                    })
+                    .collect()
+            }
+            Screen::Windows => {
+                self.windows.marked().iter().map(|shown| wall::part(&shown.entry().id, &shown.entry().window)).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn picture(&self) -> Result<Question> {
+        let of = |name: &str, builds: Vec<Build>| {
+            anyhow::ensure!(
+                (1..=MOST_ON_A_SHEET).contains(&builds.len()),
+                "A sheet holds from 1 to {MOST_ON_A_SHEET} windows. Filter or select some."
+            );
+            let builds = Arc::new(builds);
+            Ok(schematics::picture(&self.context, name, move || sheet(&Vec::from_iter(builds.iter()))))
+        };
+        match (self.modes.last(), self.tab) {
+            (Some(Mode::Viewer(viewer)), _) => {
+                Ok(schematics::picture(&self.context, &viewer.subject.parcel.name, viewer.photograph()))
+            }
+            (_, Screen::Model) => {
+                let (explanation, figure) =
+                    (self.model.explanation().context("There is no figure to save yet.")?.clone(), self.model.figure);
+                Ok(schematics::picture(&self.context, figure.name(), move || explanation.draw(figure)))
+            }
+            (_, Screen::Samples) => {
+                of("samples", self.samples.all().iter().map(|sample| sample.build.clone()).collect())
+            }
+            _ => {
+                let marked = Some(self.windows.marked()).filter(|marked| !marked.is_empty());
+                of(
+                    "windows",
+                    marked
+                        .unwrap_or_else(|| self.windows.shown().collect())
+                        .iter()
+                        .map(|shown| shown.entry().window.build.clone())
+                        .collect(),
+                )
+            }
+        }
+    }
+}

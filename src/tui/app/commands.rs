@@ -1,0 +1,375 @@
+//! What each action does that reaches beyond the screen on show.
+
+use anyhow::{Context as _, Result, bail, ensure};
+
+use super::{App, Dialog};
+use crate::dataset::{self, Assignment, Catalogue, Edit, Entry, MAX_SIZE, Origin, Parcel, Survey};
+use crate::doctor::{Agreement, Health};
+use crate::layout;
+use crate::run::{Job, Run, State};
+use crate::schematic::{self, GENERATOR};
+use crate::text::dimensions;
+use crate::tui::Context;
+use crate::tui::chrome::DIALOG_TEXT;
+use crate::tui::dialogs::{Page, Palette};
+use crate::tui::keys::{Action, Move, Screen, Way};
+use crate::tui::lens::Lens;
+use crate::tui::requests::curation::{self, named};
+use crate::tui::requests::{models, schematics};
+use crate::tui::screens::{Editor, Mode, Original, Queue, Sample, Shown, Subject, Viewer};
+use crate::tui::work::{Done, Task};
+
+impl App {
+    pub(super) fn act(&mut self, action: Action) -> Result<()> {
+        let is_taken = match (self.modes.last_mut(), self.tab) {
+            (Some(mode), _) => mode.act(action),
+            (_, Screen::Runs) => self.runs.act(action),
+            (_, Screen::Samples) => self.samples.act(action),
+            (_, Screen::Model) => self.model.act(action),
+            _ => self.windows.act(action),
+        };
+        if is_taken { Ok(()) } else { self.command(action) }
+    }
+
+    fn command(&mut self, action: Action) -> Result<()> {
+        let Context { device, seed, .. } = self.context;
+        match (action, self.screen()) {
+            (Action::Quit, _) => self.quit(),
+            (Action::Help, screen) => self.dialogs.push(Dialog::Page(Page::help(screen))),
+            (Action::Palette, screen) => self.dialogs.push(Dialog::Palette(Palette::new(&self.keys, screen))),
+            (Action::Messages, _) => {
+                let lines = self
+                    .messages
+                    .iter()
+                    .flat_map(|message| [message.as_str(), ""])
+                    .chain(["Nothing came before this."]);
+                self.dialogs.push(Dialog::Page(Page::new("Messages, the newest first", lines)));
+            }
+            (Action::Show(tab), _) => return self.turn_to(tab),
+            (Action::NextScreen(way), _) => {
+                return self.turn_to(Screen::TABS[way.round(self.tab as usize, Screen::TABS.len())]);
+            }
+            (Action::Ask(request), _) => return self.ask(request),
+            (Action::Back, Screen::Samples) if self.samples.chosen().is_some() => {
+                return self.roll(self.samples.adjusted(None));
+            }
+            (Action::Back, _) => self.leave(),
+            (Action::Open, _) => return self.open(),
+            (Action::Undo | Action::Redo, _) => return self.revert(action == Action::Redo),
+            (Action::Send, _) => return self.start(schematics::send(self.parcels()?, None)),
+
+            (Action::Look(sight), _) => {
+                let subject = self.windows.chosen().filter(|shown| !shown.item.is_trashed).map(Shown::entry);
+                return self.look(
+                    Lens::of(sight, subject).context("Choose a window in a dataset to compare the others with.")?,
+                );
+            }
+            (Action::Queue, _) => {
+                self.targets("label")?;
+                self.modes.extend(
+                    Queue::new(self.windows.marked(), self.windows.shown(), &self.windows.shelf).map(Mode::Queue),
+                );
+            }
+            (Action::Answer(_) | Action::Accept, _) => return self.accept(action),
+            (Action::Discard, screen) => {
+                let (entries, done) =
+                    (self.targets("trash")?, if screen == Screen::Queue { Done::Answered } else { Done::Edited });
+                return self.start(Task::ordered(move |workspace| {
+                    dataset::discard_each(workspace, &entries)?;
+                    Ok(done(format!("Moved {} to the trash", named(&entries))))
+                }));
+            }
+            (Action::Restore, _) => {
+                let trashed = self.chosen_windows().into_iter().filter(|shown| shown.item.is_trashed);
+                let ids = Vec::from_iter(trashed.map(|shown| shown.entry().full_id()));
+                ensure!(
+                    !ids.is_empty(),
+                    self.keys
+                        .fill("Only what is in the trash can be restored. <show-trash> shows that, and <undo> undoes.")
+                );
+                return self.start(Task::ordered(move |workspace| {
+                    Ok(Done::Edited(format!("Restored {}", dataset::restore(workspace, &ids)?.join(", "))))
+                }));
+            }
+            (Action::Flip, _) => {
+                let entry = self.target("flip")?;
+                return self.start(Task::ordered(move |workspace| {
+                    Ok(Done::Edited(format!(
+                        "Flipped {}",
+                        dataset::reshape(workspace, &entry, |window| Ok(window.flipped()))?.id
+                    )))
+                }));
+            }
+            (Action::Nudge, _) => return self.start(curation::locate(self.target("move")?, None)),
+            (Action::Survey, _) => {
+                let shown = self.entries_shown();
+                let page = move || Page::new("The windows on show", Survey::of(&shown).lines(DIALOG_TEXT.into()));
+                return self.start(Task::ordered(move |_| Ok(Done::Page(page()))));
+            }
+            (Action::Reload, _) => {
+                return self.start(Task::ordered(|workspace| Ok(Done::Reloaded(Catalogue::load(workspace, &[])?))));
+            }
+            (Action::New, _) => self.modes.push(Mode::Editor(Editor::fresh())),
+            (Action::Edit, _) => return self.edit(),
+
+            (Action::Switch(way), Screen::Viewer) => return self.leaf(way),
+            (Action::Go(step), Screen::Viewer) => {
+                return self.leaf(if step == Move::Left { Way::Less } else { Way::More });
+            }
+            (Action::Sharers, _) => {
+                let patch =
+                    if let Some(Mode::Viewer(viewer)) = self.modes.last() { viewer.chosen_patch() } else { None };
+                return self.look(Lens::Patch(
+                    patch.with_context(|| self.keys.fill("Choose a patch first: <patch-grid> shows the grid."))?,
+                ));
+            }
+
+            (Action::Reroll, _) => return self.roll(self.samples.rerolled()),
+            (Action::Adjust(way), Screen::Samples) => return self.roll(self.samples.adjusted(Some(way))),
+            (Action::Stop | Action::Resume, _) => return self.command_run(action == Action::Stop),
+            (Action::Card, _) => {
+                let run = self.run("describe")?;
+                return self
+                    .start(Task::ordered(move |_| Ok(Done::Page(Page::new("Model card", run.card()?.lines())))));
+            }
+            (Action::Doctor, _) => {
+                let terminal = self.painter.describe();
+                return self.start(Task::background(move |workspace| {
+                    let health = Health::of(workspace)?;
+                    Ok(Done::Page(Page::new("Doctor", [health.lines(&terminal), health.faults].concat())))
+                }));
+            }
+            (Action::Agreement, _) => {
+                let page =
+                    |agreement: Agreement| Page::new("Agreement", [agreement.lines(), agreement.faults()].concat());
+                return self.start(Task::background(move |_| Ok(Done::Page(page(Agreement::of(device, seed)?)))));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Whether there is a drawing to lose, of which the user has not just been warned.
+    fn guards_drawing(&mut self) -> bool {
+        let is_unsaved = self.modes.iter().any(|mode| matches!(mode, Mode::Editor(editor) if editor.is_changed()));
+        let warns = is_unsaved && !self.is_warned;
+        if warns {
+            self.is_warned = true;
+            self.notice =
+                Some(self.keys.fill("The drawing is not saved. <save> saves it; the same key again throws it away."));
+        }
+        warns
+    }
+
+    pub(super) fn quit(&mut self) {
+        if self.quits > 0 || !self.guards_drawing() {
+            self.quits += 1;
+            self.notice = Some(self.keys.fill("Waiting for work to end. Ctrl-c quits at once."));
+        }
+    }
+
+    fn leave(&mut self) {
+        if !self.guards_drawing()
+            && let Some(Mode::Queue(queue)) = self.modes.pop()
+            && let Some(shown) = queue.current()
+        {
+            self.windows.go_to(&shown.entry().path);
+        }
+    }
+
+    /// The first visit to Samples makes some.
+    fn turn_to(&mut self, tab: Screen) -> Result<()> {
+        self.tab = tab;
+        self.watcher.nudge();
+        let is_due = tab == Screen::Samples && self.samples.chosen().is_none() && self.runs.model().is_some();
+        if is_due { self.roll(self.samples.rerolled()) } else { Ok(()) }
+    }
+
+    fn queue(&self) -> Option<&Queue> {
+        self.modes.iter().find_map(|mode| if let Mode::Queue(queue) = mode { Some(queue) } else { None })
+    }
+
+    /// The queue's, or else the selected ones, or else the one under the cursor.
+    pub(super) fn chosen_windows(&self) -> Vec<&Shown> {
+        match (self.queue(), self.windows.marked()) {
+            (Some(queue), _) => Vec::from_iter(queue.current()),
+            (_, marked) if marked.is_empty() => Vec::from_iter(self.windows.chosen()),
+            (_, marked) => marked,
+        }
+    }
+
+    /// As [`Self::chosen_windows`], if there are some and they are in datasets.
+    pub(super) fn targets(&self, verb: &str) -> Result<Vec<Entry>> {
+        let chosen = self.chosen_windows();
+        ensure!(!chosen.is_empty(), "There is no window to {verb}.");
+        ensure!(
+            !chosen[0].is_gone,
+            self.keys.fill("This window was rejected. <undo> undoes that, or find it in the trash.")
+        );
+        ensure!(!chosen[0].item.is_trashed, self.keys.fill("This window is in the trash. <restore> restores it."));
+        Ok(chosen.into_iter().map(|shown| shown.entry().clone()).collect())
+    }
+
+    /// The one under the cursor, whatever is selected.
+    pub(super) fn target(&self, verb: &str) -> Result<Entry> {
+        let first = self.targets(verb)?.swap_remove(0);
+        Ok(self.windows.chosen().filter(|_| self.queue().is_none()).map_or(first, |shown| shown.entry().clone()))
+    }
+
+    pub(super) fn entries_shown(&self) -> Vec<Entry> {
+        self.windows.shown().map(|shown| shown.entry().clone()).collect()
+    }
+
+    /// What there is to send or to export here.
+    pub(super) fn parcels(&self) -> Result<Vec<Parcel>> {
+        Ok(match (self.modes.last(), self.tab) {
+            (Some(Mode::Viewer(viewer)), _) => vec![viewer.subject.parcel.clone()],
+            (_, Screen::Samples) => self.chosen_samples()?.iter().map(|sample| sample.parcel()).collect(),
+            (_, Screen::Runs) => {
+                let dream =
+                    self.dream().context("Only a finished dream has a build to send. A model's are in Samples.")?;
+                let build = schematic::read(&dream.result(), None)?.build()?;
+                vec![Parcel { name: dream.settings.job.subject(), build, author: Some(GENERATOR.into()) }]
+            }
+            _ => self.targets("send")?.iter().map(Parcel::of).collect(),
+        })
+    }
+
+    pub(super) fn chosen_samples(&self) -> Result<Vec<&Sample>> {
+        Some(self.samples.targets())
+            .filter(|samples| !samples.is_empty())
+            .with_context(|| self.keys.fill("There is no sample yet. <sample> makes some."))
+    }
+
+    fn run(&self, verb: &str) -> Result<Run> {
+        Ok(self.runs.chosen().with_context(|| format!("There is no run to {verb}."))?.run.clone())
+    }
+
+    fn dream(&self) -> Option<&Run> {
+        let run = &self.runs.chosen()?.run;
+        Some(run).filter(|run| matches!(run.settings.job, Job::Dream(_)) && run.result().exists())
+    }
+
+    pub(super) fn trained(&self) -> Result<Run> {
+        // The runs may not have been read yet.
+        let newest = || Run::model(&self.context.workspace, None).ok();
+        self.runs
+            .model()
+            .cloned()
+            .or_else(newest)
+            .with_context(|| self.keys.fill("No training run has finished yet. Press <train> to train a model."))
+    }
+
+    fn roll(&mut self, request: layout::Request) -> Result<()> {
+        self.start(models::roll(&self.context, self.trained()?, request))
+    }
+
+    fn look(&mut self, lens: Lens) -> Result<()> {
+        let dataset = self.windows.dataset().cloned();
+        self.start(Task::ordered(move |workspace| {
+            Ok(Done::Looked { found: lens.look(workspace, dataset.as_ref())?, lens })
+        }))
+    }
+
+    /// With one of the queue's answers, or else with the suggested style if there is one.
+    fn accept(&mut self, action: Action) -> Result<()> {
+        let entries = self.targets("accept")?;
+        let (label, words) = match action {
+            Action::Answer(place) => {
+                let Some(label) = self.queue().and_then(|queue| queue.answer(place)) else { return Ok(()) };
+                (Some(label.clone()), format!("Labelled {} {label}", named(&entries)))
+            }
+            _ => {
+                let style = if let [shown] = self.chosen_windows()[..] { shown.suggestion() } else { None };
+                (style.map(|style| Assignment::new("style", style)), format!("Accepted {}", named(&entries)))
+            }
+        };
+        let edit = Edit { labels: Vec::from_iter(label), accepts: true, ..Edit::default() };
+        self.start(curation::edit(entries, edit, Done::Answered, words))
+    }
+
+    fn revert(&mut self, is_redo: bool) -> Result<()> {
+        let Some((words, change)) = self.history[usize::from(is_redo)].pop() else {
+            self.notice = Some(format!("There is nothing to {}", if is_redo { "redo" } else { "undo" }));
+            return Ok(());
+        };
+        let done = if is_redo { Done::Redone } else { Done::Undone };
+        self.start(Task::ordered(move |workspace| Ok(dataset::undo(workspace, &change).map(|()| done(words))?)))
+    }
+
+    /// The window or the sample under the cursor, to look at.
+    fn subject(&self) -> Option<Subject> {
+        match (self.tab, self.queue()) {
+            (Screen::Samples, _) => {
+                self.samples.chosen().map(|sample| Subject::new(sample.parcel(), sample.facts()).among_others())
+            }
+            (_, Some(queue)) => queue.current().map(|shown| Subject::of(shown.entry())),
+            _ => self.windows.chosen().map(|shown| Subject::of(shown.entry())),
+        }
+    }
+
+    fn open(&mut self) -> Result<()> {
+        match (self.modes.last(), self.tab) {
+            (Some(Mode::Nudge(nudge)), _) => {
+                let (entry, area, source) = (nudge.entry.clone(), nudge.bounds(), nudge.source().to_owned());
+                self.start(Task::ordered(move |workspace| {
+                    dataset::reshape(workspace, &entry, |window| window.recut(workspace, area, Some(&source)))?;
+                    Ok(Done::Saved(format!("Cut {} again, at {area}", entry.id)))
+                }))
+            }
+            (_, Screen::Model) => self.model.lens().map_or(Ok(()), |lens| self.look(lens)),
+            (_, Screen::Runs) => match (self.dream(), self.runs.chosen()) {
+                (Some(dream), _) => self.start(schematics::open(dream.result(), None, dream.settings.job.subject())),
+                (_, Some(watched)) if watched.is_model() => self.turn_to(Screen::Model),
+                _ => bail!("There is nothing to open until a run has finished."),
+            },
+            _ => {
+                self.modes.extend(self.subject().map(|subject| Mode::Viewer(Viewer::new(subject))));
+                Ok(())
+            }
+        }
+    }
+
+    /// In the viewer, to the next window or sample.
+    fn leaf(&mut self, way: Way) -> Result<()> {
+        let Some(Mode::Viewer(mut viewer)) = self.modes.pop() else { return Ok(()) };
+        if viewer.subject.has_others {
+            self.act(Action::Go(if way == Way::Less { Move::Left } else { Move::Right }))?;
+            self.subject().into_iter().for_each(|subject| viewer.turn_to(subject));
+        }
+        self.modes.push(Mode::Viewer(viewer));
+        Ok(())
+    }
+
+    fn edit(&mut self) -> Result<()> {
+        let (build, original) = match (self.modes.last(), self.tab) {
+            (Some(Mode::Viewer(viewer)), _) if viewer.subject.entry.is_none() => (
+                viewer.subject.parcel.build.clone(),
+                Original::Loose(Origin::of(viewer.subject.parcel.author.as_deref())),
+            ),
+            (_, Screen::Samples) => (
+                self.samples.chosen().context("There is no sample to edit.")?.build.clone(),
+                Original::Loose(Origin::Generated),
+            ),
+            _ => self.target("edit").map(|entry| (entry.window.upgraded(), Original::Window(entry.into())))?,
+        };
+        let (size, limit) = (dimensions(build.size()), dimensions(MAX_SIZE));
+        ensure!(
+            dataset::fits(build.size()),
+            "This build is {size}, and a window is at most {limit}. Import it to find its windows."
+        );
+        self.modes.push(Mode::Editor(Editor::new(build, original)));
+        Ok(())
+    }
+
+    fn command_run(&mut self, stops: bool) -> Result<()> {
+        let (verb, flags): (_, &[_]) = if stops { ("stop", &[]) } else { ("resume", &["--queue"]) };
+        let run = self.run(verb)?;
+        if self.runs.chosen().is_some_and(|watched| watched.progress.state == State::Running) && stops {
+            self.notice = Some("Stopping at the next step…".into());
+        }
+        self.watcher.nudge();
+        let arguments = [&["runs", verb], flags, &["--", &run.id]].concat().into_iter().map(Into::into).collect();
+        self.start(Task::Command { arguments, warnings: Vec::new() })
+    }
+}

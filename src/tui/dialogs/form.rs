@@ -1,0 +1,192 @@
+//! A dialog of one-line fields. It knows nothing of what they mean.
+
+use std::fmt::Display;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use anyhow::{Result, anyhow};
+use crossterm::event::{Event, KeyCode};
+use ratatui::layout::{Constraint, Layout};
+use ratatui::style::Style;
+use ratatui::text::{Line, Text};
+
+use super::code;
+use crate::files;
+use crate::tui::chrome;
+use crate::tui::input::TextInput;
+use crate::tui::keys::{Action, Way};
+use crate::tui::paint::{ACCENT, FAULT, QUIET};
+use crate::tui::view::View;
+
+const LABEL_WIDTH: u16 = 14;
+
+pub struct Field {
+    label: &'static str,
+    /// Shown while it is empty: what to type, or what leaving it empty means.
+    hint: String,
+    input: TextInput,
+    /// Whether it starts with what was last typed into it.
+    recalls: bool,
+    /// What the left and right arrows go through. Anything else can still be typed.
+    choices: Vec<String>,
+    is_path: bool,
+}
+
+impl Field {
+    pub fn new(label: &'static str, hint: impl Into<String>) -> Self {
+        Self {
+            label,
+            hint: hint.into(),
+            input: TextInput::default(),
+            recalls: true,
+            choices: Vec::new(),
+            is_path: false,
+        }
+    }
+
+    /// One that the file picker can fill in.
+    pub fn path(label: &'static str, hint: impl Into<String>) -> Self {
+        Self { is_path: true, ..Self::new(label, hint) }
+    }
+
+    pub fn holding(self, value: impl ToString) -> Self {
+        Self { input: TextInput::offering(&value.to_string()), recalls: false, ..self }
+    }
+
+    pub fn among(self, choices: impl IntoIterator<Item = impl ToString>) -> Self {
+        Self { choices: choices.into_iter().map(|choice| choice.to_string()).collect(), ..self }
+    }
+
+    /// Says whether the arrow meant that, and not a move within the text.
+    fn choose(&mut self, way: Way) -> bool {
+        let text = self.input.text();
+        // An empty field is one of the choices, unless its hint is.
+        let blank = (!self.choices.contains(&self.hint)).then_some("");
+        let ring = Vec::from_iter(blank.into_iter().chain(self.choices.iter().map(String::as_str)));
+        let place = ring.iter().position(|&choice| choice == text || text.is_empty() && choice == self.hint);
+        let next = place.filter(|_| !self.choices.is_empty()).map(|place| ring[way.round(place, ring.len())]);
+        next.map(|next| self.input = TextInput::offering(next)).is_some()
+    }
+}
+
+#[derive(Default)]
+pub struct Form {
+    title: String,
+    fields: Vec<Field>,
+    focus: usize,
+    /// Why it was last refused.
+    fault: Option<String>,
+}
+
+/// As a shell would take it: `~` is the home folder, and a dropped file comes in quotes or with its spaces escaped.
+pub fn typed_path(text: &str) -> PathBuf {
+    let text = text.trim();
+    let unquoted = ['\'', '"'].iter().find_map(|&quote| text.strip_prefix(quote)?.strip_suffix(quote));
+    files::from_home(unquoted.map_or_else(|| text.replace("\\ ", " "), String::from).into())
+}
+
+impl Form {
+    pub fn new(title: impl Into<String>, fields: impl Into<Vec<Field>>) -> Self {
+        Self { title: title.into(), fields: fields.into(), focus: 0, fault: None }
+    }
+
+    /// Takes over what was typed into `earlier`, in the fields that were given no value.
+    pub fn recall(&mut self, earlier: &Self) {
+        for field in self.fields.iter_mut().filter(|field| field.recalls) {
+            field.input = TextInput::offering(&earlier.text(field.label).unwrap_or_default());
+        }
+    }
+
+    /// `None` if it is blank.
+    pub fn text(&self, label: &str) -> Option<String> {
+        let field = self.fields.iter().find(|field| field.label == label)?;
+        Some(field.input.text().trim().to_owned()).filter(|text| !text.is_empty())
+    }
+
+    pub fn parsed<T: FromStr<Err: Display>>(&self, label: &str) -> Result<Option<T>> {
+        self.text(label).map(|text| text.parse().map_err(|fault| anyhow!("{label}: {fault}"))).transpose()
+    }
+
+    /// With commas between them.
+    pub fn list<T: FromStr<Err: Display>>(&self, label: &str) -> Result<Vec<T>> {
+        let text = self.text(label).unwrap_or_default();
+        let items = text.split(',').map(str::trim).filter(|item| !item.is_empty());
+        items.map(|item| item.parse().map_err(|fault| anyhow!("{label}: {fault}"))).collect()
+    }
+
+    pub fn number<T: FromStr>(&self, label: &str) -> Result<Option<T>> {
+        self.text(label).map(|text| text.parse().map_err(|_| anyhow!("{label} must be a whole number"))).transpose()
+    }
+
+    /// Whether it is the second of two `choices`, of which the first is the usual one.
+    pub fn is_second(&self, label: &str, [first, second]: [&str; 2]) -> Result<bool> {
+        match self.text(label).map(|text| text.to_lowercase()) {
+            Some(text) if !first.starts_with(&text) => {
+                second.starts_with(&text).then_some(true).ok_or(anyhow!("{label}: choose {first} or {second}"))
+            }
+            _ => Ok(false),
+        }
+    }
+
+    pub fn path(&self, label: &str) -> Option<PathBuf> {
+        self.text(label).as_deref().map(typed_path)
+    }
+
+    /// Whether the field with the focus takes a path.
+    pub fn can_browse(&self) -> bool {
+        self.fields[self.focus].is_path
+    }
+
+    /// Puts `text` into the field with the focus, and moves on.
+    pub fn fill(&mut self, text: &str) {
+        self.fields[self.focus].input = TextInput::offering(text);
+        self.focus = (self.focus + 1).min(self.fields.len() - 1);
+    }
+
+    /// The focus goes to the field that the fault starts with the name of.
+    pub fn refuse(&mut self, fault: String) {
+        let is_blamed = |field: &Field| fault.to_lowercase().starts_with(&field.label.to_lowercase());
+        (self.focus, self.fault) = (self.fields.iter().position(is_blamed).unwrap_or(self.focus), Some(fault));
+    }
+
+    /// `click` is the field under the mouse.
+    pub fn handle(&mut self, event: &Event, click: Option<usize>) {
+        let (count, field) = (self.fields.len(), &mut self.fields[self.focus]);
+        match code(event) {
+            _ if event.is_mouse() => self.focus = click.unwrap_or(self.focus).min(count - 1),
+            Some(KeyCode::Tab | KeyCode::Down) => self.focus = Way::More.round(self.focus, count),
+            Some(KeyCode::BackTab | KeyCode::Up) => self.focus = Way::Less.round(self.focus, count),
+            Some(arrow @ (KeyCode::Left | KeyCode::Right)) => {
+                if !field.choose(if arrow == KeyCode::Left { Way::Less } else { Way::More }) {
+                    field.input.handle(event);
+                }
+            }
+            _ => field.input.handle(event),
+        }
+    }
+
+    pub fn draw(&self, view: &mut View) {
+        let (width, field) = (view.dialog_width(), &self.fields[self.focus]);
+        let advice = match field {
+            Field { choices, .. } if !choices.is_empty() => format!("← → {}", choices.join(" · ")),
+            Field { is_path: true, .. } => "Ctrl-o opens the file picker".into(),
+            Field { input, hint, .. } => if input.text().is_empty() { "" } else { hint }.into(),
+        };
+        let advice = chrome::wrapped(&advice, width).into_iter().take(1).map(|line| Line::styled(line, QUIET));
+        let fault =
+            self.fault.iter().flat_map(|fault| chrome::wrapped(fault, width)).map(|line| Line::styled(line, FAULT));
+        let remarks = Vec::from_iter(advice.chain(fault));
+        let size = [width.into(), self.fields.len() + 1 + remarks.len()];
+        let inside = view.dialog(&self.title, "Enter go · Tab next field · Esc cancel", size);
+        let [above, below] =
+            Layout::vertical([Constraint::Fill(1), Constraint::Length(remarks.len() as u16)]).spacing(1).areas(inside);
+        let first = (self.focus + 1).saturating_sub(above.height.into());
+        for ((place, field), row) in self.fields.iter().enumerate().skip(first).zip(above.rows()) {
+            let [label, value] = Layout::horizontal([Constraint::Length(LABEL_WIDTH), Constraint::Fill(1)]).areas(row);
+            view.show(Line::styled(field.label, if place == self.focus { ACCENT.bold() } else { Style::new() }), label);
+            field.input.draw(view, value, &field.hint, place == self.focus);
+            view.clickable(row, Action::Choose(place));
+        }
+        view.show(Text::from(remarks), below);
+    }
+}

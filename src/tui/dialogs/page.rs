@@ -1,0 +1,88 @@
+//! A dialog of text that may be longer than the screen: a report, a fault or the help.
+
+use ratatui::style::Style;
+use ratatui::text::{Line, Span, Text};
+
+use crate::tui::chrome;
+use crate::tui::keys::{Key, Move, Row, Screen};
+use crate::tui::paint::{ACCENT, FAULT};
+use crate::tui::view::View;
+
+/// The columns for a command's keys in the help, and for what it does.
+const HELP: [usize; 2] = [10, 28];
+
+enum Body {
+    Text(Vec<String>, Style),
+    /// The commands of the screen under it.
+    Help,
+}
+
+pub struct Page {
+    title: String,
+    body: Body,
+    top: usize,
+    /// How many lines there were when it was last drawn, and how many of them were in sight.
+    extent: [usize; 2],
+}
+
+impl Page {
+    pub fn new(title: impl Into<String>, lines: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        let body = Body::Text(lines.into_iter().map(Into::into).collect(), Style::new());
+        Self { title: title.into(), body, top: 0, extent: [0; 2] }
+    }
+
+    pub fn fault(text: String) -> Self {
+        Self { body: Body::Text(vec![text], FAULT), ..Self::new("Problem", [""]) }
+    }
+
+    pub fn help(screen: Screen) -> Self {
+        Self { body: Body::Help, ..Self::new(format!("Keys in {}", screen.name()), [""]) }
+    }
+
+    pub fn go(&mut self, step: Move) {
+        let [lines, rows] = self.extent;
+        self.top = step.from(self.top, lines.saturating_sub(rows) + 1, [1, rows]);
+    }
+
+    /// `keys` says how to close it.
+    pub fn draw(&mut self, view: &mut View, keys: &str) {
+        let (lines, width) = match &self.body {
+            Body::Help => help(view),
+            Body::Text(text, style) => {
+                let lines = text.iter().flat_map(|line| chrome::wrapped(line, view.dialog_width()));
+                (lines.map(|line| Line::styled(line, *style)).collect(), view.dialog_width().into())
+            }
+        };
+        let scroll = if lines.len() + 4 > view.frame.area().height.into() { "↑ ↓ for more · " } else { "" };
+        let inside = view.dialog(&self.title, &format!("{scroll}{keys}"), [width, lines.len()]);
+        self.extent = [lines.len(), inside.height.into()];
+        self.top = self.top.min(lines.len().saturating_sub(inside.height.into()));
+        view.show(Text::from_iter(lines.into_iter().skip(self.top).take(inside.height.into())), inside);
+    }
+}
+
+/// The screen's own commands come first. They run across, so that the first page has those that matter most.
+fn help(view: &View) -> (Vec<Line<'static>>, usize) {
+    let pitch = HELP[0] + HELP[1];
+    let columns = (usize::from(view.frame.area().width.saturating_sub(4)) / pitch).clamp(1, 3);
+    let mut commands = Vec::from_iter(view.keys.on(view.screen).filter(|(_, keys)| !keys.is_empty()));
+    commands.sort_by_key(|(row, _)| (row.screens.len() > Screen::TABS.len(), row.hint.is_empty()));
+    let entry = |(row, keys): &(&Row, &[Key])| {
+        let longer = |caps: String, cap: String| {
+            Some(format!("{caps} {cap}")).filter(|both| both.chars().count() < HELP[0]).unwrap_or(caps)
+        };
+        let caps = keys.iter().map(|key| key.cap()).reduce(longer).unwrap_or_default();
+        [Span::styled(format!("{caps:0$}", HELP[0]), ACCENT), format!("{:1$}", row.help, HELP[1]).into()]
+    };
+    (commands.chunks(columns).map(|row| Line::from_iter(row.iter().flat_map(entry))).collect(), columns * pitch)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn each_command_fits_its_column_of_the_help() {
+        let keymap = crate::tui::Keymap::default();
+        let overlong = keymap.all().map(|(row, _)| row.help).filter(|help| help.chars().count() >= super::HELP[1]);
+        assert_eq!(Vec::from_iter(overlong), [""; 0]);
+    }
+}

@@ -1,0 +1,272 @@
+//! Choosing a file or a folder, with a preview of each schematic.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crossterm::event::{Event, KeyCode};
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::text::{Line, Text};
+
+use super::form::typed_path;
+use super::{Verdict, code, list, matching, step};
+use crate::block::Build;
+use crate::dataset::has_schematic_name;
+use crate::inspection::Inspection;
+use crate::text::{count, printable};
+use crate::tui::chrome;
+use crate::tui::input::TextInput;
+use crate::tui::paint::{ACCENT, Art, FAULT, Picture, QUIET};
+use crate::tui::screens::sketch;
+use crate::tui::view::View;
+use crate::tui::work::Slow;
+use crate::workspace::Workspace;
+use crate::{files, schematic};
+
+/// A larger build is described and not drawn, as only passing over it would take seconds.
+const MOST_CELLS: u128 = 1 << 25;
+/// A build that is no larger is drawn flat.
+const LARGEST_FLAT: [usize; 3] = [40, 40, 4];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    /// The folder that is listed, as a choice.
+    Here,
+    Folder,
+    File,
+}
+
+struct Choice {
+    kind: Kind,
+    name: String,
+    path: PathBuf,
+}
+
+enum Likeness {
+    Flat(Build),
+    Solid(Arc<Art>),
+}
+
+type Preview = Result<(Vec<(&'static str, String)>, Option<Likeness>), String>;
+
+pub struct Picker {
+    title: String,
+    /// Whether it lists other files than schematics.
+    lists_all: bool,
+    /// The game's folders and the workspace's, which are always offered.
+    places: Vec<(String, PathBuf)>,
+    /// What typed paths count from, and the folder that is listed.
+    folders: [PathBuf; 2],
+    listed: Result<Vec<Choice>, String>,
+    /// Part of a name, or a path.
+    input: TextInput,
+    matches: Vec<usize>,
+    cursor: usize,
+    preview: Slow<(PathBuf, [u32; 2]), Preview>,
+}
+
+impl Picker {
+    /// It opens in the folder of `last`, or else in the first of the game's folders and `schematics/` that has something.
+    pub fn new(title: String, workspace: &Workspace, last: Option<&Path>, lists_all: bool) -> Self {
+        let tools = workspace
+            .tool_folders()
+            .unwrap_or_default()
+            .into_iter()
+            .map(|(tool, folder)| (format!("{tool:?}"), folder));
+        let mut places = Vec::from_iter(tools.chain([("schematics".into(), workspace.schematics())]));
+        places.retain(|(_, folder)| folder.is_dir());
+        let stocked = places
+            .iter()
+            .map(|(_, folder)| folder.as_path())
+            .find(|folder| files::entries(folder).is_ok_and(|all| !all.is_empty()));
+        let start =
+            last.map(files::parent).filter(|folder| folder.is_dir()).or(stocked).unwrap_or(Path::new(".")).to_owned();
+        let (input, preview) = Default::default();
+        let mut picker = Self {
+            title,
+            lists_all,
+            places,
+            folders: Default::default(),
+            listed: Ok(Vec::new()),
+            input,
+            matches: Vec::new(),
+            cursor: 0,
+            preview,
+        };
+        picker.enter(&start);
+        last.into_iter().for_each(|path| picker.go_to(path));
+        picker
+    }
+
+    /// `click` is the line under the mouse. A second click on one opens it.
+    pub fn handle(&mut self, event: &Event, click: Option<usize>) -> Verdict<PathBuf> {
+        let is_blank = self.input.text().is_empty();
+        let chosen = self.chosen().map(|line| (line.kind, line.path.clone()));
+        match (code(event), step(event), chosen) {
+            (Some(KeyCode::Esc), ..) => return Verdict::Cancelled,
+            (Some(KeyCode::Enter), ..) if self.typed_file().is_some() => {
+                return self.typed_file().map_or(Verdict::Open, Verdict::Chosen);
+            }
+            (code, _, Some((kind, path))) if code == Some(KeyCode::Enter) || click == Some(self.cursor) => match kind {
+                Kind::Folder if !schematic::is_world(&path) => self.enter(&path),
+                _ => return Verdict::Chosen(path),
+            },
+            (Some(KeyCode::Tab | KeyCode::Right), _, Some((Kind::Folder, path))) => self.enter(&path),
+            (Some(KeyCode::Backspace | KeyCode::Left), ..) if is_blank => {
+                let left = self.folders[1].clone();
+                self.enter(left.parent().unwrap_or(&left));
+                self.go_to(&left);
+            }
+            (_, Some(step), _) => self.cursor = step.from(self.cursor, self.matches.len(), [1, 10]),
+            _ if event.is_mouse() => self.cursor = click.unwrap_or(self.cursor),
+            _ => {
+                self.input.handle(event);
+                self.sift();
+            }
+        }
+        Verdict::Open
+    }
+
+    fn chosen(&self) -> Option<&Choice> {
+        self.listed.as_ref().ok()?.get(*self.matches.get(self.cursor)?)
+    }
+
+    /// From the listed folder, or else from the current one, as on a command line.
+    fn resolved(&self, path: &Path) -> PathBuf {
+        Some(self.folders[0].join(path)).filter(|near| near.exists() || !path.exists()).unwrap_or_else(|| path.into())
+    }
+
+    fn typed_file(&self) -> Option<PathBuf> {
+        Some(self.resolved(&typed_path(self.input.text()))).filter(|path| path.is_file())
+    }
+
+    fn go_to(&mut self, path: &Path) {
+        let is_it = |&place: &usize| {
+            self.listed.as_ref().is_ok_and(|lines| lines[place].kind != Kind::Here && lines[place].path == path)
+        };
+        self.cursor = self.matches.iter().position(is_it).unwrap_or(self.cursor);
+    }
+
+    fn enter(&mut self, folder: &Path) {
+        (self.folders, self.input) =
+            ([folder.canonicalize().unwrap_or(folder.into()), PathBuf::new()], TextInput::default());
+        self.sift();
+    }
+
+    /// What comes before the last slash is a folder to list, and the rest is part of a name.
+    fn sift(&mut self) {
+        let text = self.input.text().trim().trim_matches(['\'', '"']).to_owned();
+        let (inside, name) = text.split_at(text.rfind(std::path::is_separator).map_or(0, |slash| slash + 1));
+        let folder = if inside.is_empty() { self.folders[0].clone() } else { self.resolved(&typed_path(inside)) };
+        if folder != self.folders[1] {
+            (self.listed, self.folders[1]) = (self.list(&folder), folder);
+        }
+        let lines = self.listed.as_deref().unwrap_or_default();
+        self.matches = matching(name, &Vec::from_iter(lines.iter().map(|line| line.name.clone())));
+        self.matches.retain(|&place| name.is_empty() || lines[place].kind != Kind::Here);
+        let first = |kind| {
+            lines.iter().skip(2).position(|line| line.kind == kind && line.path.parent() == Some(&self.folders[1]))
+        };
+        self.cursor =
+            first(Kind::File).or(first(Kind::Folder)).filter(|_| text.is_empty()).map_or(0, |place| place + 2);
+    }
+
+    fn list(&self, folder: &Path) -> Result<Vec<Choice>, String> {
+        if !folder.is_dir() {
+            return Err(format!("{}: there is no such folder", folder.display()));
+        }
+        let line = |kind, name: String, path: &Path| Choice { kind, name, path: path.into() };
+        let (folders, mut others): (Vec<_>, Vec<_>) =
+            files::entries(folder).map_err(|fault| fault.to_string())?.into_iter().partition(|path| path.is_dir());
+        others.retain(|path| self.lists_all || has_schematic_name(path) || files::has_extension(path, "mca"));
+        let mut lines = vec![
+            line(Kind::Here, "(this whole folder)".into(), folder),
+            line(Kind::Folder, "../".into(), &folder.join("..")),
+        ];
+        lines.extend(others.iter().map(|path| line(Kind::File, files::name(path), path)));
+        lines.extend(folders.iter().map(|path| line(Kind::Folder, format!("{}/", files::name(path)), path)));
+        let elsewhere = self.places.iter().filter(|(_, path)| path.canonicalize().is_ok_and(|path| path != folder));
+        lines.extend(elsewhere.map(|(name, path)| line(Kind::Folder, format!("→ {name} folder"), path)));
+        Ok(lines)
+    }
+
+    pub fn draw(&mut self, view: &mut View) {
+        let screen = view.frame.area();
+        let size = [screen.width.saturating_sub(6).min(120), screen.height.saturating_sub(6).min(34)].map(usize::from);
+        let inside = view.dialog(&self.title, "Enter choose · ← up a folder · Esc cancel", size);
+        let [path, top, below] =
+            Layout::vertical([Constraint::Length(1), Constraint::Length(2), Constraint::Fill(1)]).areas(inside);
+        let folder = Line::styled(printable(&self.folders[1].display().to_string()), ACCENT);
+        view.show(if folder.width() > path.width.into() { folder.right_aligned() } else { folder }, path);
+        self.input.draw(view, top, "type part of a name, or a path; or drop a file here", true);
+        let [left, right] = Layout::horizontal([Constraint::Fill(4), Constraint::Fill(5)]).spacing(2).areas(below);
+        match &self.listed {
+            Err(fault) => view.remark(below, fault, FAULT),
+            Ok(_) if self.matches.is_empty() => view.remark(below, "Nothing here is called that.", QUIET),
+            Ok(lines) => list(view, left, self.cursor, self.matches.len(), |place| {
+                let Choice { kind, name, .. } = &lines[self.matches[place]];
+                Line::styled(printable(name), if *kind == Kind::File { Default::default() } else { ACCENT })
+            }),
+        }
+        if let Some(path) = self.chosen().map(|line| line.path.clone()) {
+            self.draw_preview(view, right, path);
+        }
+    }
+
+    fn draw_preview(&mut self, view: &mut View, area: Rect, path: PathBuf) {
+        let [above, below] = Layout::vertical([Constraint::Fill(1), Constraint::Length(4)]).areas(area);
+        let [across, down] = view.painter.resolution();
+        let pixels = [u32::from(above.width) * across, u32::from(above.height) * down];
+        match self.preview.get(view.waker, (path.clone(), pixels), || move || preview(&path, pixels)) {
+            None => view.remark(area, "Reading…", QUIET),
+            Some(Err(fault)) => view.remark(area, fault, FAULT),
+            Some(Ok((facts, likeness))) => {
+                match likeness {
+                    Some(Likeness::Flat(build)) => drop(view.picture(above, build)),
+                    Some(Likeness::Solid(art)) => {
+                        view.painter.paint(view.frame.buffer_mut(), &Picture::Art(art.clone()), above, above)
+                    }
+                    None => {}
+                }
+                view.show(
+                    Text::from(chrome::facts(facts.clone(), area.width)),
+                    if likeness.is_some() { below } else { area },
+                );
+            }
+        }
+    }
+}
+
+fn preview(path: &Path, pixels: [u32; 2]) -> Preview {
+    if schematic::is_world(path) {
+        return Ok((vec![("world", "choose it, and give a box as F3 shows it".into())], None));
+    }
+    if path.is_dir() {
+        let entries = files::entries(path).map_err(|fault| fault.to_string())?;
+        let schematics = count(entries.iter().filter(|path| has_schematic_name(path)).count(), "schematic");
+        return Ok((
+            vec![(
+                "holds",
+                format!("{schematics}, {}", count(entries.iter().filter(|path| path.is_dir()).count(), "folder")),
+            )],
+            None,
+        ));
+    }
+    if !path.is_file() || !has_schematic_name(path) {
+        return Ok((Vec::new(), None));
+    }
+    let describe = || {
+        let mut schematic = schematic::read(path, None)?;
+        let mut facts = Inspection::of(&schematic, &[])?.facts;
+        facts.sort_by_key(|&(name, _)| name != "size");
+        let build =
+            (schematic.trim() && schematic.selection().cells() <= MOST_CELLS).then(|| schematic.build()).transpose()?;
+        let is_flat = |build: &Build| build.size().iter().zip(LARGEST_FLAT).all(|(&side, most)| side <= most);
+        Ok((
+            facts,
+            build.map(
+                |build| if is_flat(&build) { Likeness::Flat(build) } else { Likeness::Solid(sketch(&build, pixels)) },
+            ),
+        ))
+    };
+    describe().map_err(|fault: schematic::Error| fault.to_string())
+}

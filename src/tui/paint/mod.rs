@@ -1,0 +1,113 @@
+//! Pictures on the screen: always in block characters, and then in pixels where the terminal has them.
+
+mod colours;
+mod graphics;
+mod picture;
+mod quadrants;
+
+use std::collections::HashMap;
+use std::hash::Hash;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Position, Rect};
+
+pub use colours::{ACCENT, CHOSEN, Colours, FAULT, GOOD, QUIET};
+pub use graphics::{Graphics, Wish};
+pub use picture::{Art, Overlay, Picture};
+
+use super::work::Waker;
+
+/// How many pictures are sure to be remembered, which is more than a large terminal shows at once.
+const GENERATION: usize = 400;
+
+pub struct Painter {
+    pub colours: Colours,
+    graphics: Option<Graphics>,
+    drawn: Recent<(u64, [u16; 2]), Buffer>,
+}
+
+impl Painter {
+    pub fn new(colours: Colours, graphics: Option<Graphics>) -> Self {
+        Self { colours, graphics, drawn: Recent::default() }
+    }
+
+    pub fn describe(&self) -> String {
+        match &self.graphics {
+            Some(graphics) => format!("{} graphics", graphics.name()),
+            None => format!("block characters in {}", self.colours.name()),
+        }
+    }
+
+    /// The pixels across and down a cell that are worth working out.
+    pub fn resolution(&self) -> [u32; 2] {
+        self.graphics.as_ref().map_or([4, 8], Graphics::cell)
+    }
+
+    /// Stretches `picture` over `place`, and draws as much of that as lies in `clip`.
+    pub fn paint(&mut self, buffer: &mut Buffer, picture: &Picture, place: Rect, clip: Rect) {
+        self.paint_blocks(buffer, picture, place, clip);
+        let seen = place.intersection(clip);
+        // Only the foot of a picture can be left off.
+        if let Some(graphics) =
+            self.graphics.as_mut().filter(|_| !seen.is_empty() && Rect { height: place.height, ..seen } == place)
+        {
+            graphics.wish(picture, seen, place.height);
+        }
+    }
+
+    /// As [`Self::paint`], for a picture that is to be written over.
+    pub fn paint_blocks(&mut self, buffer: &mut Buffer, picture: &Picture, place: Rect, clip: Rect) {
+        let seen = place.intersection(clip).intersection(buffer.area);
+        if seen.is_empty() {
+            return;
+        }
+        let (key, colours) = ((picture.key(), [place.width, place.height]), self.colours);
+        if self.drawn.get(&key).is_none() {
+            self.drawn.insert(key, quadrants::draw(&picture.art(), place.as_size(), colours));
+        }
+        if let Some(cells) = self.drawn.get(&key) {
+            seen.positions().for_each(|at| buffer[at] = cells[Position::new(at.x - place.x, at.y - place.y)].clone());
+        }
+    }
+
+    /// The pictures so far that reach into `area` stay in block characters, as text cannot be put over pixels.
+    pub fn cover(&mut self, area: Rect) {
+        self.graphics.iter_mut().for_each(|graphics| graphics.cover(area));
+    }
+
+    /// Called last in each frame.
+    pub fn finish(&mut self, buffer: &mut Buffer, waker: &Waker) {
+        self.colours.limit(buffer);
+        if let Some(graphics) = &mut self.graphics {
+            graphics.draw(buffer, self.colours, waker);
+        }
+    }
+}
+
+/// A cache that forgets what has not been used for a while.
+struct Recent<K, V> {
+    young: HashMap<K, V>,
+    old: HashMap<K, V>,
+}
+
+impl<K, V> Default for Recent<K, V> {
+    fn default() -> Self {
+        Self { young: HashMap::new(), old: HashMap::new() }
+    }
+}
+
+impl<K: Copy + Eq + Hash, V> Recent<K, V> {
+    fn get(&mut self, key: &K) -> Option<&V> {
+        if let Some(value) = self.old.remove(key) {
+            self.insert(*key, value);
+        }
+        self.young.get(key)
+    }
+
+    fn insert(&mut self, key: K, value: V) {
+        if self.young.len() == GENERATION {
+            self.old = std::mem::take(&mut self.young);
+        }
+        self.young.insert(key, value);
+    }
+}

@@ -1,0 +1,148 @@
+//! The forms that train, sample and dream.
+
+use std::ffi::OsString;
+
+use anyhow::Result;
+
+use super::Question;
+use crate::dataset::{DEFAULT_KIND, DatasetName, STYLES};
+use crate::doctor::BenchRequest;
+use crate::layout;
+use crate::run::{DreamRequest, Run, TrainRequest, flag, preset};
+use crate::text::slug;
+use crate::tui::Context;
+use crate::tui::dialogs::{Field, Form, Page};
+use crate::tui::screens::Batch;
+use crate::tui::work::{Done, Task};
+
+const START: [&str; 2] = ["after the others", "at once"];
+const SYMMETRY: [&str; 2] = ["mirrored", "raw"];
+const WEIGHTS: [&str; 2] = ["random", "real"];
+
+/// The fields that end the form of any run.
+fn with_start(context: &Context, fields: impl IntoIterator<Item = Field>) -> Vec<Field> {
+    let last = [Field::new("Seed", context.seed.to_string()), Field::new("Start", START[0]).among(START)];
+    fields.into_iter().chain(last).collect()
+}
+
+/// `arguments` start with the command's name.
+fn start(form: &Form, context: &Context, mut arguments: Vec<OsString>, warnings: Vec<String>) -> Result<Task> {
+    arguments.insert(1, flag("seed", form.number("Seed")?.unwrap_or(context.seed).to_string()));
+    if !form.is_second("Start", START)? {
+        arguments.insert(1, "--queue".into());
+    }
+    Ok(Task::Command { arguments, warnings })
+}
+
+pub fn train(context: &Context, datasets: &[DatasetName], shown: Option<&DatasetName>) -> Question {
+    let steps =
+        preset::train(&context.workspace, preset::DEFAULT_TRAIN).map(|recipe| recipe.steps()).unwrap_or_default();
+    let fields = [
+        Field::new("Datasets", "all; or names with commas between")
+            .among(datasets)
+            .holding(shown.map(ToString::to_string).unwrap_or_default()),
+        Field::new("Preset", preset::DEFAULT_TRAIN).among(preset::for_training(&context.workspace)),
+        Field::new("Steps", format!("the preset's; {} has {steps}", preset::DEFAULT_TRAIN)),
+        Field::new("Kind", DEFAULT_KIND),
+    ];
+    let known = datasets.to_vec();
+    Question::new(Form::new("Train a window model", with_start(context, fields)), move |form, context| {
+        // A name may hold a comma.
+        let whole = known.iter().find(|name| Some(name.to_string()) == form.text("Datasets"));
+        let request = TrainRequest {
+            datasets: whole.map_or_else(|| form.list("Datasets"), |name| Ok(vec![name.clone()]))?,
+            kind: form.text("Kind").unwrap_or(DEFAULT_KIND.into()),
+            preset: form.text("Preset").unwrap_or(preset::DEFAULT_TRAIN.into()),
+            steps: form.number("Steps")?,
+        };
+        let mut warnings = Vec::new();
+        request.plan(&context.workspace, |warning| warnings.push(warning))?;
+        start(form, context, request.arguments(), warnings)
+    })
+}
+
+pub fn dream(context: &Context) -> Question {
+    let usual = preset::dream(&context.workspace, preset::DEFAULT_DREAM).unwrap_or_else(|_| preset::default_dream());
+    let presets = |value: usize| format!("the preset's; {} has {value}", preset::DEFAULT_DREAM);
+    let fields = [
+        Field::new("Prompt", "such as: a medieval castle"),
+        Field::new("Size", format!("blocks along each side, 4 to 100; {}", presets(usual.size))),
+        Field::new("Steps", presets(usual.steps)),
+        Field::new("Blocks", "such as stone, red_wool; empty for the preset's"),
+        Field::path("Textures", "a resource pack; empty for generated ones"),
+        Field::path("Guide", "a SigLIP model's hub name or folder; empty for the preset's"),
+        Field::new("Preset", preset::DEFAULT_DREAM).among(preset::for_dreaming(&context.workspace)),
+        Field::new("File", format!("named after the prompt, in {}", context.workspace.schematics().display())),
+    ];
+    Question::new(Form::new("Dream a build", with_start(context, fields)), move |form, context| {
+        let prompt = form.text("Prompt").unwrap_or_default();
+        let named = || context.workspace.schematics().join(format!("{}.schem", slug(&prompt, "dream")));
+        let request = DreamRequest {
+            out: form.path("File").unwrap_or_else(named),
+            no_clobber: true,
+            size: form.number("Size")?,
+            steps: form.number("Steps")?,
+            preset: form.text("Preset").unwrap_or(preset::DEFAULT_DREAM.into()),
+            textures: form.path("Textures"),
+            blocks: form.text("Blocks"),
+            guide: form.path("Guide").map(|guide| guide.display().to_string()),
+            game_version: None,
+            prompt,
+        };
+        request.plan(&context.workspace)?;
+        start(form, context, request.arguments(), Vec::new())
+    })
+}
+
+pub fn roll(context: &Context, run: Run, request: layout::Request) -> Task {
+    let device = context.device;
+    Task::ordered(move |_| Ok(Done::Sampled(Batch::of(&run, request, device)?)))
+}
+
+/// It starts from `usual`.
+pub fn sample(run: Run, usual: layout::Request) -> Question {
+    fn held(field: Field, value: Option<impl ToString>) -> Field {
+        field.holding(value.map(|value| value.to_string()).unwrap_or_default())
+    }
+    let like_the_data = |name, value| held(Field::new(name, "as in the training data"), value);
+    let fields = [
+        Field::new("Count", usual.count.to_string()).holding(""),
+        like_the_data("Width", usual.width),
+        like_the_data("Height", usual.height),
+        like_the_data("Lights", usual.lights),
+        held(Field::new("Temperature", "1; lower is safer, and higher is wilder"), usual.temperature),
+        held(Field::new("Top-k", "how many motifs each place chooses among; the preset's"), usual.top_k),
+        held(Field::new("Style", "for models that learn them").among(STYLES), usual.style.as_ref()),
+        held(Field::new("Symmetry", SYMMETRY[0]).among(SYMMETRY), usual.raw.then_some(SYMMETRY[1])),
+        Field::new("Seed", usual.seed.to_string()).holding(""),
+    ];
+    Question::new(Form::new(format!("Sample {}", run.id), fields), move |form, context| {
+        let request = layout::Request {
+            count: form.number("Count")?.unwrap_or(usual.count),
+            width: form.number("Width")?,
+            height: form.number("Height")?,
+            lights: form.number("Lights")?,
+            temperature: form.parsed("Temperature")?,
+            top_k: form.number("Top-k")?,
+            style: form.text("Style"),
+            raw: form.is_second("Symmetry", SYMMETRY)?,
+            seed: form.number("Seed")?.unwrap_or(usual.seed),
+        };
+        request.check()?;
+        Ok(roll(context, run.clone(), request))
+    })
+}
+
+pub fn bench() -> Question {
+    let fields = [Field::new("Size", "32"), Field::new("Views", "1"), Field::new("Weights", WEIGHTS[0]).among(WEIGHTS)];
+    Question::new(Form::new("Time a step of a dream", fields), |form, &Context { device, seed, .. }| {
+        let request = BenchRequest {
+            size: form.number("Size")?.unwrap_or(32),
+            views: form.number("Views")?.unwrap_or(1),
+            random_weights: !form.is_second("Weights", WEIGHTS)?,
+        };
+        Ok(Task::background(move |_| {
+            Ok(Done::Page(Page::new("Benchmark", request.run(device, seed, &mut |_| ())?.lines())))
+        }))
+    })
+}

@@ -1,0 +1,246 @@
+//! The forms that read and write schematics and pictures.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Context as _;
+use image::RgbImage;
+
+use super::Question;
+use crate::block::{Bounds, Build, Transform};
+use crate::dataset::{DatasetName, Outbox, Parcel};
+use crate::inspection::{Inspection, point};
+use crate::picture::{Scene, Textures, write_png, write_views};
+use crate::schematic::{self, Conversion, STITCHER, Target};
+use crate::text::{count, slug};
+use crate::tui::Context;
+use crate::tui::dialogs::{Field, Form, Page};
+use crate::tui::screens::Subject;
+use crate::tui::work::{Done, Task};
+use crate::wall::{DEFAULT_BUTTRESS, DEFAULT_PARAPET, StitchRequest};
+use crate::window::stitch::{Stitched, WindowPart};
+use crate::{files, learn, run};
+
+/// The post's wall.
+const WALL: [(&str, usize); 4] = [("Windows", 3), ("Width", 5), ("Height", 19), ("Sections", 2)];
+
+fn box_field() -> Field {
+    Field::new("Box", "X0,Y0,Z0,X1,Y1,Z1; empty for the whole build").holding("")
+}
+
+/// In the viewer.
+pub fn open(path: PathBuf, area: Option<Bounds>, name: String) -> Task {
+    Task::ordered(move |_| {
+        let mut schematic = schematic::read(&path, area)?;
+        let facts = Inspection::of(&schematic, &[])?.facts;
+        schematic.trim();
+        let parcel = Parcel { name, build: schematic.build()?, author: schematic.author };
+        let remarks = schematic.caveats.iter().map(|caveat| ("note", caveat.to_string()));
+        Ok(Done::Opened {
+            subject: Subject::new(parcel, facts.into_iter().chain(remarks)).into(),
+            notice: None,
+            caveats: Vec::new(),
+        })
+    })
+}
+
+/// A world has to be opened by the box.
+pub fn open_part(path: &Path) -> Question {
+    let (title, path) = (format!("Open {}", files::name(path)), path.to_owned());
+    let field = Field::new("Box", "X0,Y0,Z0,X1,Y1,Z1, as F3 shows them");
+    Question::new(Form::new(title, [field]), move |form, _| {
+        Ok(open(path.clone(), Some(form.parsed("Box")?.context("Box: give two corners")?), files::stem(&path)))
+    })
+}
+
+pub fn inspect(path: &Path) -> Question {
+    let (title, path) = (files::name(path), path.to_owned());
+    let fields = [box_field(), Field::new("At", "X,Y,Z of a block to name; more after semicolons")];
+    Question::new(Form::new(format!("Inspect {title}"), fields), move |form, _| {
+        let points = form.text("At").unwrap_or_default();
+        let points = points
+            .split_terminator(';')
+            .map(point)
+            .collect::<Result<Vec<_>, _>>()
+            .map_err(|fault| anyhow::anyhow!("At: {fault}"))?;
+        let (title, path, area) = (title.clone(), path.clone(), form.parsed("Box")?);
+        Ok(Task::ordered(move |_| {
+            Ok(Done::Page(Page::new(title, Inspection::of(&schematic::read(&path, area)?, &points)?.lines(true))))
+        }))
+    })
+}
+
+pub fn convert(path: &Path) -> Question {
+    let (source, usual) =
+        (path.to_owned(), path.with_extension(if files::has_extension(path, "schem") { "litematic" } else { "schem" }));
+    let fields = [
+        Field::new("Save as", format!("{} beside it; or a .schem, .litematic or .nbt file", files::name(&usual)))
+            .holding(""),
+        box_field(),
+        Field::new("Mirror", "x exchanges east and west, z north and south").among(["x", "z"]),
+        Field::new("Rotate", "clockwise").among([90, 180, 270]),
+        Field::new("Version", "of the game; the workspace's"),
+        Field::new("Sponge", "2").among([2, 3]),
+    ];
+    Question::new(Form::new(format!("Convert {}", files::name(path)), fields), move |form, context| {
+        let conversion = Conversion {
+            source: source.clone(),
+            area: form.parsed("Box")?,
+            transform: Transform::new(form.parsed("Mirror")?, form.parsed("Rotate")?),
+            sponge: form.parsed("Sponge")?.unwrap_or_default(),
+            target: Target::new(form.parsed("Version")?, context.workspace.game_version()?),
+            out: files::unused(&form.path("Save as").unwrap_or(usual.clone())),
+        };
+        schematic::check_destination(&conversion.out)?;
+        Ok(Task::background(move |_| {
+            let exported = conversion.run()?;
+            Ok(Done::Wrote {
+                notice: format!("Wrote {}: {exported}", conversion.out.display()),
+                caveats: exported.caveats,
+            })
+        }))
+    })
+}
+
+pub fn render(context: &Context, path: &Path) -> Question {
+    let (path, usual) = (path.to_owned(), context.workspace.pictures().join(files::stem(path)));
+    let fields = [
+        Field::path("Folder", usual.display().to_string()).holding(""),
+        Field::new("Views", "4"),
+        Field::new("Pixels", "448"),
+        Field::path("Textures", "a resource pack; empty for generated ones"),
+        box_field(),
+    ];
+    Question::new(Form::new(format!("Render {}", files::name(&path)), fields), move |form, _| {
+        let (views, side) = (form.number("Views")?.unwrap_or(4), form.number("Pixels")?.unwrap_or(448));
+        learn::within("views", views, 1..=360).and(learn::within("pixels", side, 16..=4096))?;
+        let (path, area, pack) = (path.clone(), form.parsed("Box")?, form.path("Textures"));
+        let folder = form.path("Folder").unwrap_or_else(|| files::unused(&usual));
+        Ok(Task::background(move |_| {
+            let build = schematic::read(&path, area)?.build()?;
+            write_views(
+                &Scene::new(&build, &Textures::open(pack.as_deref())?),
+                &folder,
+                &files::stem(&path),
+                views,
+                side,
+            )?;
+            Ok(Done::Said(format!("Wrote {} to {}", count(views, "view"), folder.display())))
+        }))
+    })
+}
+
+pub fn picture(context: &Context, name: &str, draw: impl Fn() -> RgbImage + Clone + Send + 'static) -> Question {
+    let usual = files::unused(&context.workspace.pictures().join(format!("{}.png", slug(name, "picture"))));
+    Question::new(
+        Form::new("Save a picture", [Field::new("File", usual.display().to_string()).holding("")]),
+        move |form, _| {
+            let mut path = form.path("File").unwrap_or(usual.clone());
+            if !files::has_extension(&path, "png") {
+                path.add_extension("png");
+            }
+            let (path, draw) = (files::unused(&path), draw.clone());
+            Ok(Task::background(move |_| {
+                Ok(write_png(&path, &draw()).map(|()| Done::Said(format!("Wrote {}", path.display())))?)
+            }))
+        },
+    )
+}
+
+/// With the windows `at_hand`, or else with ones drawn from `shown`.
+pub fn stitch(context: &Context, shown: Option<&DatasetName>, at_hand: Vec<WindowPart>, seed: u64) -> Question {
+    let usual = context.workspace.schematics().join("wall.schem");
+    let mut sizes = WALL;
+    // The storeys are as high as the windows want.
+    if let Some(rows) = at_hand.iter().map(|window| window.build.size()[1]).max() {
+        (sizes[1].1, sizes[3].1) = (at_hand[0].anatomy.width, at_hand.len().min(3));
+        sizes[2].1 = (rows + 1) * sizes[3].1 + 1;
+    }
+    let source = match at_hand.len() {
+        0 => format!(
+            "ids or files, a storey each; empty draws from {}",
+            shown.map_or("all datasets".into(), ToString::to_string)
+        ),
+        windows => format!("the {} that you chose; or ids or files", count(windows, "window")),
+    };
+    let parts = [
+        Field::new("Buttress", DEFAULT_BUTTRESS).among([DEFAULT_BUTTRESS, "stepped", "none"]),
+        Field::new("Parapet", DEFAULT_PARAPET).among([DEFAULT_PARAPET, "battlement", "none"]),
+        Field::new("Course", "none").among(["none", "cornice"]),
+        Field::new("Use windows", source).holding(""),
+        Field::new("Or sample", "the id of a training run").holding(""),
+        Field::new("File", usual.display().to_string()),
+        Field::new("Seed", seed.to_string()).holding(""),
+    ];
+    let fields =
+        Vec::from_iter(sizes.map(|(name, number)| Field::new(name, number.to_string())).into_iter().chain(parts));
+    let datasets = Vec::from_iter(shown.cloned());
+    Question::new(Form::new("Stitch a wall", fields), move |form, &Context { device, .. }| {
+        let [windows, width, height, sections] =
+            sizes.map(|(name, usual)| form.number(name).map(|typed| typed.unwrap_or(usual)));
+        let part = |name| form.path(name).map(|path| path.display().to_string());
+        let (named, run) = (form.list("Use windows")?, form.text("Or sample"));
+        let request = StitchRequest {
+            windows: windows?,
+            width: width?,
+            height: height?,
+            sections: sections?,
+            buttress: part("Buttress").or(Some(DEFAULT_BUTTRESS.into())),
+            parapet: part("Parapet").unwrap_or(DEFAULT_PARAPET.into()),
+            course: part("Course"),
+            at_hand: if named.is_empty() && run.is_none() { at_hand.clone() } else { Vec::new() },
+            named,
+            datasets: datasets.clone(),
+            run,
+            out: files::unused(&form.path("File").unwrap_or(usual.clone())),
+            force: false,
+            game_version: None,
+        };
+        let seed = form.number("Seed")?.unwrap_or(seed);
+        Ok(Task::ordered(move |workspace| {
+            let Stitched { build, storeys } = request.stitch(workspace, seed, device)?;
+            let exported = request.write(workspace, &build)?;
+            let parcel = Parcel { name: files::stem(&request.out), build, author: Some(STITCHER.into()) };
+            let subject = Subject::new(parcel, storeys.into_iter().map(|name| ("storey", name))).into();
+            Ok(Done::Opened {
+                subject,
+                notice: Some(format!("Wrote {}: {exported}", request.out.display())),
+                caveats: exported.caveats,
+            })
+        }))
+    })
+}
+
+fn folder_form(context: &Context, things: String) -> Form {
+    Form::new(format!("Export {things}"), [Field::path("Folder", context.workspace.schematics().display().to_string())])
+}
+
+pub fn export_samples(context: &Context, builds: Vec<Build>) -> Question {
+    Question::new(folder_form(context, count(builds.len(), "sample")), move |form, context| {
+        let (builds, folder) = (builds.clone(), form.path("Folder").unwrap_or(context.workspace.schematics()));
+        Ok(Task::ordered(move |workspace| {
+            let paths = run::export_windows(&builds, &folder, workspace.game_version()?)?;
+            let (written, first) =
+                (count(paths.len(), "file"), paths.first().map(|path| files::stem(path)).unwrap_or_default());
+            Ok(Done::Said(format!(
+                "Wrote {written} to {}. From WorldEdit's folder: //schem load {first}",
+                folder.display()
+            )))
+        }))
+    })
+}
+
+pub fn export(context: &Context, parcels: Vec<Parcel>) -> Question {
+    let things = if let [parcel] = &parcels[..] { parcel.name.clone() } else { count(parcels.len(), "window") };
+    Question::new(folder_form(context, things), move |form, context| {
+        Ok(send(parcels.clone(), Some(form.path("Folder").unwrap_or(context.workspace.schematics()))))
+    })
+}
+
+/// To `folder`, or else to the game's.
+pub fn send(parcels: Vec<Parcel>, folder: Option<PathBuf>) -> Task {
+    Task::ordered(move |workspace| {
+        let outbox = Outbox::new(workspace, folder.as_deref())?;
+        let sent = parcels.iter().map(|parcel| outbox.send(parcel)).collect::<Result<Vec<_>, _>>()?;
+        Ok(Done::Sent(sent.into_iter().flatten().collect()))
+    })
+}

@@ -1,0 +1,64 @@
+//! One file for each screen. A screen draws itself, and takes the actions that change nothing but itself.
+
+mod curves;
+mod editor;
+mod model;
+mod nudge;
+mod portrait;
+mod queue;
+mod runs;
+mod samples;
+mod viewer;
+mod windows;
+
+pub use editor::{Editor, Original};
+pub use model::Model;
+pub use nudge::Nudge;
+pub use queue::Queue;
+pub use runs::Runs;
+pub use samples::{Batch, Sample, Samples};
+pub use viewer::{Subject, Viewer, sketch};
+pub use windows::{Shown, Windows};
+
+use ratatui::layout::Rect;
+
+use super::keys::{Action, Screen};
+use super::view::View;
+
+/// A screen that is open over a tab.
+pub enum Mode {
+    Viewer(Viewer),
+    Queue(Queue),
+    Nudge(Box<Nudge>),
+    Editor(Editor),
+}
+
+impl Mode {
+    pub fn screen(&self) -> Screen {
+        match self {
+            Self::Viewer(_) => Screen::Viewer,
+            Self::Queue(_) => Screen::Queue,
+            Self::Nudge(_) => Screen::Nudge,
+            Self::Editor(_) => Screen::Editor,
+        }
+    }
+
+    /// Says whether it took the action.
+    pub fn act(&mut self, action: Action) -> bool {
+        match self {
+            Self::Viewer(viewer) => viewer.act(action),
+            Self::Queue(queue) => queue.act(action),
+            Self::Nudge(nudge) => nudge.act(action),
+            Self::Editor(editor) => editor.act(action),
+        }
+    }
+
+    pub fn draw(&mut self, view: &mut View, area: Rect) {
+        match self {
+            Self::Viewer(viewer) => viewer.draw(view, area),
+            Self::Queue(queue) => queue.draw(view, area),
+            Self::Nudge(nudge) => nudge.draw(view, area),
+            Self::Editor(editor) => editor.draw(view, area),
+        }
+    }
+}

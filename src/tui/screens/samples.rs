@@ -1,0 +1,253 @@
+//! The Samples screen: new windows, each beside the training window that it is most like.
+
+use std::borrow::Cow;
+
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::style::Style;
+use ratatui::text::{Line, Span, Text};
+
+use crate::block::Build;
+use crate::dataset::Parcel;
+use crate::error::Result;
+use crate::layout::{Request, TEMPERATURES};
+use crate::learn::DeviceChoice;
+use crate::run::{self, Neighbour, Run};
+use crate::schematic::GENERATOR;
+use crate::text::{dimensions, percent};
+use crate::tui::chrome::{self, padded};
+use crate::tui::gallery::{Gallery, Mould, Tile};
+use crate::tui::keys::{Action, Way};
+use crate::tui::paint::{ACCENT, CHOSEN, QUIET};
+use crate::tui::view::View;
+use crate::window::{Anatomy, tokenise};
+
+const COUNT: usize = 16;
+const DETAIL_WIDTH: u16 = 42;
+/// A terminal that is narrower gives all its room to the grid.
+const LEAST_FOR_DETAIL: u16 = 140;
+/// From one temperature to the next.
+const WARMER: f32 = std::f32::consts::SQRT_2;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Control {
+    Width,
+    Height,
+    Lights,
+    Temperature,
+    Seed,
+}
+
+const CONTROLS: [(Control, &str); 5] = [
+    (Control::Width, "width"),
+    (Control::Height, "height"),
+    (Control::Lights, "lights"),
+    (Control::Temperature, "temperature"),
+    (Control::Seed, "seed"),
+];
+
+pub struct Sample {
+    pub build: Build,
+    nearest: Option<Neighbour>,
+    /// The run, the seed and the number that would make it again.
+    source: [String; 3],
+    is_kept: bool,
+}
+
+impl Sample {
+    pub fn parcel(&self) -> Parcel {
+        Parcel { name: "window".into(), build: self.build.clone(), author: Some(GENERATOR.into()) }
+    }
+
+    pub fn facts(&self) -> Vec<(&'static str, String)> {
+        let ([run, seed, number], anatomy) = (self.source.clone(), Anatomy::measure(&tokenise(&self.build)));
+        let size = format!("{}, {} wide with {} lights", dimensions(self.build.size()), anatomy.width, anatomy.lights);
+        let nearest = self.nearest.as_ref().map(|near| ("nearest", format!("{}: {}", near.id, likeness(near))));
+        nearest
+            .into_iter()
+            .chain([("size", size), ("seed", format!("{seed}, number {number}")), ("run", run)])
+            .collect()
+    }
+}
+
+fn likeness(near: &Neighbour) -> String {
+    if near.likeness == 1.0 { "COPY".into() } else { percent(near.likeness.min(0.99)) }
+}
+
+pub struct Batch {
+    request: Request,
+    samples: Vec<Sample>,
+}
+
+impl Batch {
+    pub fn of(run: &Run, request: Request, device: DeviceChoice) -> Result<Self> {
+        let builds = run::sample(run, &request, device)?;
+        let neighbours = run::neighbours(run, &builds)?;
+        let sample = |((build, nearest), number): (_, usize)| {
+            let source = [run.id.clone(), request.seed.to_string(), number.to_string()];
+            Sample { build, nearest, source, is_kept: false }
+        };
+        Ok(Self { samples: builds.into_iter().zip(neighbours).zip(1..).map(sample).collect(), request })
+    }
+}
+
+pub struct Samples {
+    /// What the last batch was made with.
+    pub request: Request,
+    samples: Vec<Sample>,
+    control: usize,
+    /// Whether each is shown with its nearest training window.
+    compares: bool,
+    gallery: Gallery,
+}
+
+impl Samples {
+    pub fn new(seed: u64) -> Self {
+        let request = Request { count: COUNT, seed, ..Request::default() };
+        Self { request, samples: Vec::new(), control: 0, compares: true, gallery: Gallery::default() }
+    }
+
+    /// The kept ones stay, ahead of it.
+    pub fn take_in(&mut self, Batch { request, mut samples }: Batch) {
+        self.samples.retain(|sample| sample.is_kept);
+        samples.retain(|sample| self.samples.iter().all(|kept| kept.build != sample.build));
+        (self.request, self.gallery.cursor) =
+            (request, self.samples.len().min((self.samples.len() + samples.len()).saturating_sub(1)));
+        self.samples.extend(samples);
+    }
+
+    pub fn all(&self) -> &[Sample] {
+        &self.samples
+    }
+
+    pub fn chosen(&self) -> Option<&Sample> {
+        self.samples.get(self.gallery.cursor)
+    }
+
+    pub fn kept(&self) -> Vec<&Sample> {
+        self.samples.iter().filter(|sample| sample.is_kept).collect()
+    }
+
+    /// The kept ones, or else the one under the cursor.
+    pub fn targets(&self) -> Vec<&Sample> {
+        Some(self.kept()).filter(|kept| !kept.is_empty()).unwrap_or(Vec::from_iter(self.chosen()))
+    }
+
+    /// With the next seed, if the last has been used.
+    pub fn rerolled(&self) -> Request {
+        Request { seed: self.request.seed.wrapping_add((!self.samples.is_empty()).into()), ..self.request.clone() }
+    }
+
+    /// With the chosen control moved by a step or, with no `way`, left to the model. A size starts from the chosen sample's.
+    pub fn adjusted(&self, way: Option<Way>) -> Request {
+        let mut request = self.request.clone();
+        let build = self.chosen().map(|sample| &sample.build);
+        let anatomy = build.map(|build| Anatomy::measure(&tokenise(build)));
+        let step =
+            |asked: Option<usize>, seen: Option<usize>| Some(asked.or(seen)?.saturating_add_signed(way?.sign()).max(1));
+        match CONTROLS[self.control].0 {
+            Control::Width => request.width = step(request.width, anatomy.map(|anatomy| anatomy.width)),
+            Control::Height => request.height = step(request.height, build.map(|build| build.size()[1])),
+            Control::Lights => request.lights = step(request.lights, anatomy.map(|anatomy| anatomy.lights)),
+            Control::Temperature => {
+                let power =
+                    way.map(|way| (request.temperature.unwrap_or(1.0).log(WARMER).round() + way.sign() as f32) / 2.0);
+                request.temperature = power.map(|power| {
+                    ((100.0 * power.exp2()).round() / 100.0).clamp(*TEMPERATURES.start(), *TEMPERATURES.end())
+                });
+            }
+            Control::Seed => request.seed = request.seed.saturating_add_signed(way.map_or(0, Way::sign) as i64),
+        }
+        request
+    }
+
+    pub fn act(&mut self, action: Action) -> bool {
+        match action {
+            Action::Switch(way) => self.control = way.round(self.control, CONTROLS.len()),
+            Action::Part(place) => self.control = place.min(CONTROLS.len() - 1),
+            Action::Compare => self.compares ^= true,
+            Action::Mark => {
+                self.samples.get_mut(self.gallery.cursor).into_iter().for_each(|sample| sample.is_kept ^= true);
+                self.gallery.advance(self.samples.len());
+            }
+            Action::MarkAll => {
+                let is_kept = self.kept().len() < self.samples.len();
+                self.samples.iter_mut().for_each(|sample| sample.is_kept = is_kept);
+            }
+            _ => return self.gallery.act(action, self.samples.len()),
+        }
+        true
+    }
+
+    pub fn draw(&mut self, view: &mut View, area: Rect, has_model: bool) {
+        let Some(chosen) = self.chosen() else {
+            let inside = view.panel(area, "", "");
+            let next = if has_model {
+                "No samples yet. Press <reroll> to make some."
+            } else {
+                "No samples yet. Press <train> to train a model, and come back here."
+            };
+            return view.invitation(inside, next);
+        };
+        let [bar, area] = Layout::vertical([Constraint::Length(1), Constraint::Fill(1)]).areas(area);
+        self.draw_controls(view, bar);
+        let [left, right] = chrome::beside(area, if area.width < LEAST_FOR_DETAIL { 0 } else { DETAIL_WIDTH });
+        let inside = view.panel(right, &format!("Sample {}", self.gallery.cursor + 1), "");
+        let facts = chrome::facts(chosen.facts(), padded(inside).width);
+        let [above, below] =
+            Layout::vertical([Constraint::Fill(1), Constraint::Length(facts.len() as u16)]).spacing(1).areas(inside);
+        view.picture(above, &chosen.build);
+        view.clickable(above, Action::Open);
+        view.show(Text::from(facts), padded(below));
+
+        let (mould, shown) = if self.compares { (Mould::pairs(), 2) } else { (Mould::default(), 1) };
+        let mould = mould.around(self.samples.iter().flat_map(|sample| pair(sample).take(shown).map(Build::size)));
+        let note = format!(
+            "{} · {} kept · {}",
+            view.keys.fill("<compare> nearest"),
+            self.kept().len(),
+            self.gallery.place(self.samples.len())
+        );
+        let inside = view.panel(
+            left,
+            if self.compares { "Each sample, and on its right the nearest training window" } else { "Samples" },
+            &note,
+        );
+        self.gallery.draw(view, inside, mould, self.samples.len(), |index| {
+            let sample = &self.samples[index];
+            let nearest =
+                sample.nearest.as_ref().map(|near| format!(" · {} {}", likeness(near), near.id)).unwrap_or_default();
+            Tile {
+                builds: pair(sample).take(shown).map(Cow::Borrowed).collect(),
+                caption: format!("{}{nearest}", index + 1),
+                is_marked: sample.is_kept,
+            }
+        });
+    }
+
+    fn draw_controls(&self, view: &mut View, area: Rect) {
+        let Request { width, height, lights, temperature, seed, .. } = self.request;
+        let [width, height, lights] =
+            [width, height, lights].map(|size| size.map_or("any".into(), |size| size.to_string()));
+        let values = [width, height, lights, temperature.unwrap_or(1.0).to_string(), seed.to_string()];
+        let mut buttons = Vec::new();
+        for (place, ((_, name), value)) in CONTROLS.into_iter().zip(values).enumerate() {
+            let [quiet, plain] = if place == self.control { [CHOSEN; 2] } else { [QUIET, Style::new()] };
+            let line =
+                Line::from_iter([Span::styled(format!(" {name} "), quiet), Span::styled(format!("{value} "), plain)]);
+            buttons.push((line, Some(Action::Part(place))));
+        }
+        let key =
+            |action| (Line::styled(format!(" {}", view.keys.cap(view.screen, action)), ACCENT.bold()), Some(action));
+        buttons.extend([
+            key(Action::Adjust(Way::Less)),
+            view.hint(Action::Adjust(Way::More), "set"),
+            view.hint(Action::Switch(Way::More), "next"),
+        ]);
+        buttons.push(view.hint(Action::Back, "any"));
+        view.buttons(area, buttons);
+    }
+}
+
+fn pair(sample: &Sample) -> impl Iterator<Item = &Build> {
+    [&sample.build].into_iter().chain(sample.nearest.as_ref().map(|near| &near.build))
+}

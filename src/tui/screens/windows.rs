@@ -1,0 +1,334 @@
+//! The Windows screen: the datasets as a gallery, and one window with its zones and labels.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+use std::ffi::OsStr;
+use std::path::Path;
+use std::sync::Arc;
+
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::text::{Line, Text};
+
+use super::portrait::{self, ZONE_WIDTH};
+use crate::change::Change;
+use crate::dataset::{DatasetName, Entry, Query};
+use crate::text::printable;
+use crate::tui::chrome::{self, padded};
+use crate::tui::gallery::{Gallery, Mould, Tile};
+use crate::tui::input::TextInput;
+use crate::tui::keys::{Action, Way};
+use crate::tui::lens::{Lens, Note, Noted};
+use crate::tui::paint::{ACCENT, Picture, QUIET};
+use crate::tui::shelf::{Item, Shelf};
+use crate::tui::view::View;
+
+const DETAIL_WIDTH: u16 = 42;
+/// A window shrunk to fewer rows than this is better left to the gallery.
+const LEAST_PICTURE: usize = 12;
+
+#[derive(Clone)]
+pub struct Shown {
+    pub item: Arc<Item>,
+    pub note: Note,
+    /// Its file has been moved. It keeps its place, in case that is undone.
+    pub is_gone: bool,
+    is_marked: bool,
+}
+
+impl Shown {
+    fn new(item: &Arc<Item>, note: Note) -> Self {
+        Self { item: item.clone(), note, is_gone: false, is_marked: false }
+    }
+
+    pub fn entry(&self) -> &Entry {
+        &self.item.entry
+    }
+
+    /// The suggested style, unless the user has given one since.
+    pub fn suggestion(&self) -> Option<&String> {
+        self.note.style.as_ref().filter(|_| self.entry().window.style().is_none())
+    }
+
+    /// Brings each of `all` up to date with `change`. Returns the places of those that it touched.
+    pub fn follow(all: &mut [Self], change: &Change, shelf: &Shelf) -> Vec<usize> {
+        let paths = HashSet::<&OsStr>::from_iter(change.0.iter().map(|revision| revision.path.as_os_str()));
+        let touched = all.iter_mut().enumerate().filter(|(_, shown)| paths.contains(shown.entry().path.as_os_str()));
+        let update = |(place, shown): (usize, &mut Self)| {
+            let now = shelf.get(&shown.entry().path);
+            (shown.is_gone, shown.item) = (now.is_none(), now.unwrap_or(&shown.item).clone());
+            shown.is_marked &= !shown.is_gone;
+            place
+        };
+        touched.map(update).collect()
+    }
+
+    fn caption(&self) -> String {
+        let Entry { id, window, .. } = self.entry();
+        let settled = window.style().filter(|_| self.note.style.is_some()).map(|style| format!("✓ {style}"));
+        // An import's fingerprint would crowd out the number before it.
+        let is_fingerprint = |end: &str| end.len() == 8 && end.bytes().all(|byte| byte.is_ascii_hexdigit());
+        let name = id.rsplit_once('-').filter(|(_, end)| is_fingerprint(end)).map_or(id.as_str(), |(name, _)| name);
+        let mark = if window.is_reviewed { "" } else { "? " };
+        format!("{mark}{}", settled.as_ref().or(self.note.reason.as_ref()).map_or(name, String::as_str))
+    }
+}
+
+pub struct Windows {
+    pub shelf: Shelf,
+    datasets: Vec<DatasetName>,
+    /// The dataset on show, or `None` for all.
+    dataset: Option<DatasetName>,
+    /// Shown in place of the whole dataset.
+    lens: Option<Lens>,
+    /// What the dataset or the lens holds.
+    source: Vec<Shown>,
+    /// The places in `source` that the filter let through. Editing a window does not drop it from under the cursor.
+    matches: Vec<usize>,
+    /// Those of them that are not gone: one for each tile.
+    tiles: Vec<usize>,
+    pub filter: TextInput,
+    pub is_typing: bool,
+    /// A key in the filter that no window has.
+    doubt: Option<String>,
+    gallery: Gallery,
+    mould: Mould,
+}
+
+impl Windows {
+    pub fn new(shelf: Shelf) -> Self {
+        let mut windows = Self {
+            shelf,
+            datasets: Vec::new(),
+            dataset: None,
+            lens: None,
+            source: Vec::new(),
+            matches: Vec::new(),
+            tiles: Vec::new(),
+            filter: TextInput::default(),
+            is_typing: false,
+            doubt: None,
+            gallery: Gallery::default(),
+            mould: Mould::default(),
+        };
+        windows.show(None);
+        windows
+    }
+
+    pub fn dataset(&self) -> Option<&DatasetName> {
+        self.dataset.as_ref()
+    }
+
+    pub fn chosen(&self) -> Option<&Shown> {
+        self.tiles.get(self.gallery.cursor).map(|&place| &self.source[place])
+    }
+
+    pub fn shown(&self) -> impl Iterator<Item = &Shown> + Clone {
+        self.tiles.iter().map(|&place| &self.source[place])
+    }
+
+    pub fn marked(&self) -> Vec<&Shown> {
+        self.shown().filter(|shown| shown.is_marked).collect()
+    }
+
+    pub fn advance(&mut self) {
+        self.gallery.advance(self.tiles.len());
+    }
+
+    pub fn restock(&mut self, shelf: Shelf) {
+        self.shelf = shelf;
+        self.show(self.dataset.clone());
+    }
+
+    pub fn look_through(&mut self, lens: Lens, found: Vec<Noted>) {
+        let shelve = |Noted { entry, note }| Shown::new(&self.shelf.put(entry), note);
+        let source = found.into_iter().map(shelve).collect();
+        (self.lens, self.filter, self.gallery.cursor) = (Some(lens), TextInput::default(), 0);
+        (self.source, self.tiles) = (source, Vec::new());
+        self.sift(None);
+    }
+
+    pub fn follow(&mut self, change: &Change) {
+        let cursor = self.chosen().map(|shown| shown.item.clone());
+        self.shelf.follow(change);
+        let known = Shown::follow(&mut self.source, change, &self.shelf).len();
+        let is_member = |item: &&Arc<Item>| item.belongs_to(self.dataset.as_ref());
+        let members = change.0.iter().filter_map(|revision| self.shelf.get(&revision.path)).filter(is_member);
+        if self.lens.is_none() && members.count() > known {
+            return self.show(self.dataset.clone());
+        }
+        self.list_datasets();
+        self.lay_out(cursor);
+    }
+
+    /// Puts the cursor on the window at `path`, and says whether that is on show.
+    pub fn go_to(&mut self, path: &Path) -> bool {
+        let place = self.shown().position(|shown| shown.entry().path.as_os_str() == path.as_os_str());
+        place.map(|place| self.gallery.cursor = place).is_some()
+    }
+
+    /// Turns to the dataset of the window at `path`, and to that window.
+    pub fn reveal(&mut self, path: &Path) {
+        if let Some(dataset) =
+            self.shelf.get(path).filter(|item| !item.is_trashed).map(|item| item.entry.dataset.clone())
+        {
+            self.filter = TextInput::default();
+            self.show(Some(dataset));
+            self.go_to(path);
+        }
+    }
+
+    pub fn act(&mut self, action: Action) -> bool {
+        let tab = self.tab();
+        match action {
+            Action::Switch(way) => return self.act(Action::Part(way.round(tab, self.datasets.len() + 1))),
+            Action::Part(tab) => self.show(tab.checked_sub(1).and_then(|place| self.datasets.get(place)).cloned()),
+            Action::Adjust(way) => self.mould.scale = if way == Way::More { 2 } else { 1 },
+            Action::Filter => self.is_typing = true,
+            Action::Mark => {
+                self.tiles.get(self.gallery.cursor).into_iter().for_each(|&place| self.source[place].is_marked ^= true);
+                self.advance();
+            }
+            Action::MarkAll => self.mark_all(self.marked().len() < self.tiles.len()),
+            Action::Back if !self.marked().is_empty() => self.mark_all(false),
+            Action::Back if !self.filter.text().is_empty() => {
+                self.filter = TextInput::default();
+                self.refilter();
+            }
+            Action::Back => self.show(self.dataset.clone()),
+            _ => return self.gallery.act(action, self.tiles.len()),
+        }
+        true
+    }
+
+    pub fn refilter(&mut self) {
+        let cursor = self.chosen().map(|shown| shown.item.clone()).filter(|_| self.filter.text().is_empty());
+        self.gallery.cursor = 0;
+        self.sift(cursor);
+    }
+
+    fn mark_all(&mut self, is_marked: bool) {
+        self.source.iter_mut().for_each(|shown| shown.is_marked = false);
+        self.tiles.iter().for_each(|&place| self.source[place].is_marked = is_marked);
+    }
+
+    /// 0 is all.
+    fn tab(&self) -> usize {
+        self.datasets.iter().position(|name| Some(name) == self.dataset.as_ref()).map_or(0, |place| place + 1)
+    }
+
+    /// The one on show stays, even when it has been emptied.
+    fn list_datasets(&mut self) {
+        self.datasets = self.shelf.datasets();
+        self.datasets.extend(self.dataset.clone().filter(|name| !self.datasets.contains(name)));
+    }
+
+    fn show(&mut self, dataset: Option<DatasetName>) {
+        let cursor = self.chosen().map(|shown| shown.item.clone());
+        self.source = self.shelf.members(dataset.as_ref()).map(|item| Shown::new(item, Note::default())).collect();
+        (self.dataset, self.lens, self.gallery.cursor) = (dataset, None, 0);
+        self.list_datasets();
+        self.sift(cursor);
+    }
+
+    fn sift(&mut self, cursor: Option<Arc<Item>>) {
+        let query = Query::from(self.filter.text());
+        let measured = self.source.iter().map(|shown| (shown.entry(), shown.item.labels()));
+        self.doubt = query.unknown_key(measured.clone()).map(|key| format!("no window has the key \"{key}\""));
+        self.matches = match self.filter.text().trim() {
+            "" => (0..self.source.len()).collect(),
+            _ => query.pick(measured.enumerate().map(|(place, (entry, labels))| (place, entry, labels))),
+        };
+        self.lay_out(cursor);
+    }
+
+    /// The cursor stays on its window, or else in its place.
+    fn lay_out(&mut self, cursor: Option<Arc<Item>>) {
+        self.tiles = self.matches.iter().copied().filter(|&place| !self.source[place].is_gone).collect();
+        self.mould =
+            self.mould.around(self.matches.iter().map(|&place| self.source[place].entry().window.build.size()));
+        self.gallery.act(Action::Choose(self.gallery.cursor), self.tiles.len());
+        if let Some(item) = cursor {
+            self.go_to(&item.entry.path);
+        }
+    }
+
+    pub fn draw(&mut self, view: &mut View, area: Rect) {
+        let has_filter = self.is_typing || !self.filter.text().is_empty();
+        let [bar, area] = Layout::vertical([Constraint::Length(has_filter.into()), Constraint::Fill(1)]).areas(area);
+        if has_filter {
+            self.draw_filter(view, padded(bar));
+        }
+        let [left, right] = chrome::beside(area, if self.tiles.is_empty() { 0 } else { DETAIL_WIDTH });
+        let (marked, place) = (self.marked().len(), self.gallery.place(self.tiles.len()));
+        let note = match &self.lens {
+            _ if marked > 0 => {
+                format!("{marked} selected · {} · {place}", view.keys.fill("<labels> labels · <trash> trash"))
+            }
+            Some(lens) => format!("{} · {place}", view.keys.fill(lens.keys())),
+            None => format!("{} · {place}", view.keys.fill("<next-dataset> dataset")),
+        };
+        let inside = match &self.lens {
+            Some(lens) => view.panel(left, &lens.title(), &note),
+            None => {
+                let tabs = ["all".into()].into_iter().chain(self.datasets.iter().map(ToString::to_string));
+                view.tabbed_panel(left, &Vec::from_iter(tabs), self.tab(), &note)
+            }
+        };
+        self.gallery.draw(view, inside, self.mould, self.tiles.len(), |index| {
+            let shown = &self.source[self.tiles[index]];
+            Tile {
+                builds: vec![Cow::Borrowed(&shown.entry().window.build)],
+                caption: shown.caption(),
+                is_marked: shown.is_marked,
+            }
+        });
+        match (self.chosen(), &self.lens) {
+            (Some(shown), _) => details(view, right, shown),
+            _ if has_filter => view.invitation(
+                inside,
+                "No window matches. Try a word, lights:2, style:none or sort:-height. <back> clears the filter.",
+            ),
+            (_, Some(lens)) => view.invitation(inside, lens.emptiness()),
+            _ => view.invitation(
+                inside,
+                "There is no window here. Press <import> to import schematics, or <new> to draw one.",
+            ),
+        }
+    }
+
+    fn draw_filter(&self, view: &mut View, area: Rect) {
+        let remark = self.doubt.clone().or(self.is_typing.then(|| "Enter keep · Esc clear".into())).unwrap_or_default();
+        let remark = Line::styled(printable(&remark), QUIET);
+        let parts = [
+            Constraint::Length(2),
+            Constraint::Fill(1),
+            Constraint::Length((remark.width() as u16).min(area.width / 2)),
+        ];
+        let [prompt, text, right] = Layout::horizontal(parts).areas(area);
+        view.show(Line::styled("/", ACCENT), prompt);
+        self.filter.draw(view, text, "a word, lights:2, style:none, rating>=4, sort:-height", self.is_typing);
+        view.show(remark, right);
+        view.clickable(area, Action::Filter);
+    }
+}
+
+fn details(view: &mut View, area: Rect, shown: &Shown) {
+    let (entry @ Entry { id, window, .. }, keys) = (shown.entry(), view.keys);
+    let inside = view.panel(area, id, "");
+    let waiting = [
+        (!window.is_reviewed && !shown.item.is_trashed)
+            .then(|| ("review", keys.fill("<accept> accepts it, <trash> trashes it"))),
+        shown
+            .suggestion()
+            .map(|style| ("style", format!("perhaps {style}: {}", keys.fill("<accept> agrees, <labels> corrects")))),
+    ];
+    let facts = chrome::facts(waiting.into_iter().flatten().chain(portrait::facts(entry)), padded(inside).width);
+    let room = [inside.width.saturating_sub(ZONE_WIDTH), inside.height.saturating_sub(facts.len() as u16 + 1)];
+    let height = Picture::from(&window.build).fit((room[0], room[1]).into()).height;
+    let height = if usize::from(height) < window.build.size()[1].min(LEAST_PICTURE) { 0 } else { height };
+    let [above, below] =
+        Layout::vertical([Constraint::Length(height), Constraint::Fill(1)]).spacing(height.min(1)).areas(inside);
+    portrait::zoned(view, above, window);
+    view.clickable(above, Action::Open);
+    view.show(Text::from(facts), padded(below));
+}

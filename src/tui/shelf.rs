@@ -1,0 +1,80 @@
+//! The windows in memory. They change only by following what has happened on disk.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use crate::change::Change;
+use crate::dataset::{DatasetName, Entry, Labels};
+use crate::workspace::Workspace;
+
+pub struct Item {
+    pub entry: Entry,
+    pub is_trashed: bool,
+    labels: OnceLock<Labels>,
+}
+
+impl Item {
+    /// To `dataset`, or to any. The trash is none.
+    pub fn belongs_to(&self, dataset: Option<&DatasetName>) -> bool {
+        !self.is_trashed && dataset.is_none_or(|name| *name == self.entry.dataset)
+    }
+
+    /// With the measured ones, which take a while for thousands of windows.
+    pub fn labels(&self) -> &Labels {
+        self.labels.get_or_init(|| self.entry.window.all_labels())
+    }
+}
+
+pub struct Shelf {
+    trash: PathBuf,
+    /// By their paths as bytes, which are quick to compare.
+    items: BTreeMap<OsString, Arc<Item>>,
+}
+
+impl Shelf {
+    pub fn new(workspace: &Workspace, entries: Vec<Entry>) -> Self {
+        let mut shelf = Self { trash: workspace.trash(), items: BTreeMap::new() };
+        for entry in entries {
+            shelf.put(entry);
+        }
+        shelf
+    }
+
+    pub fn put(&mut self, entry: Entry) -> Arc<Item> {
+        let item = Arc::new(Item { is_trashed: entry.path.starts_with(&self.trash), entry, labels: OnceLock::new() });
+        self.items.insert(item.entry.path.clone().into(), item.clone());
+        item
+    }
+
+    pub fn get(&self, path: &Path) -> Option<&Arc<Item>> {
+        self.items.get(path.as_os_str())
+    }
+
+    pub fn members<'a>(&'a self, dataset: Option<&'a DatasetName>) -> impl Iterator<Item = &'a Arc<Item>> + Clone {
+        self.items.values().filter(move |item| item.belongs_to(dataset))
+    }
+
+    /// Measures the windows on another thread, so that the first letter of a filter need not.
+    pub fn warm(&self) {
+        let items = Vec::from_iter(self.items.values().cloned());
+        std::thread::spawn(move || items.iter().map(|item| item.labels().len()).sum::<usize>());
+    }
+
+    pub fn datasets(&self) -> Vec<DatasetName> {
+        let mut names = Vec::from_iter(self.members(None).map(|item| &item.entry.dataset));
+        names.dedup();
+        names.into_iter().cloned().collect()
+    }
+
+    pub fn follow(&mut self, change: &Change) {
+        for revision in &change.0 {
+            let before = self.items.remove(revision.path.as_os_str());
+            // A file that cannot be read, such as one from the trash, is reported when all are read again.
+            if let Some(entry) = revision.after.as_ref().and_then(|bytes| Entry::written(&revision.path, bytes).ok()) {
+                self.put(Entry { id: before.map_or(entry.id.clone(), |item| item.entry.id.clone()), ..entry });
+            }
+        }
+    }
+}

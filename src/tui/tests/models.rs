@@ -1,0 +1,53 @@
+//! From a trained model to samples and figures.
+
+use super::*;
+use crate::dataset::Origin;
+
+#[test]
+fn samples_follow_their_controls_and_kept_ones_outlast_a_reroll() {
+    let mut bench = trained();
+    bench.shows("3", &["1 of 16", "nearest training window", "seed 0"]);
+    bench.shows("  r", &["2 kept", "seed 1", "of 18"]);
+    bench.shows("++]]]+", &["width 7", "temperature 1.41"]);
+    bench.shows("\n", &["9×", "seed     1", "nearest"]);
+    bench.shows("{esc}]]{esc}", &["width any"]);
+    bench.shows("x\n", &["Wrote 2 files"]);
+    bench.shows("S\n", &["storey   sample 2"]);
+    bench.shows("{esc}a\n", &["Added 2 windows to mine"]);
+    bench.shows("a\n", &["2 there already"]);
+    assert_eq!(bench.window("sample").provenance.origin, Origin::Generated);
+    bench.shows("s\t0\n", &["Sample 2", "width is 0"]);
+    bench.shows("{esc}i{pageup}\n\n", &["Added 0 windows"]);
+}
+
+#[test]
+fn a_sample_becomes_training_data_in_four_keys() {
+    let mut bench = trained();
+    bench.shows("3Em", &["Editor"]);
+    bench.shows("d\n\n", &["Added 1 window to mine"]);
+    let window = bench.window("window");
+    assert!(window.is_taught_as("window") && window.labels.contains_key("edited"));
+}
+
+#[test]
+fn each_figure_of_the_model_is_shown_and_saved() {
+    let mut bench = trained();
+    bench.shows("4", &["uses in", "upper"]);
+    bench.shows("x\n]", &["PC1", "of the variance", "STAIR_BOT_E"]);
+    bench.shows("x\n]x\n", &["% test"]);
+    for name in ["motifs", "embeddings", "reconstructions"] {
+        assert!(image::open(bench.workspace.pictures().join(format!("{name}.png"))).unwrap().width() > 500);
+    }
+    bench.shows("]\n", &["Windows with motif"]);
+}
+
+#[test]
+fn runs_turn_up_by_themselves_and_are_overlaid() {
+    let mut bench = trained();
+    bench.shows("2", &["1 of 1", "finished on cpu", "validation"]);
+    train(&bench.workspace);
+    bench.comes_to_show("The model is trained");
+    bench.shows(" g", &["reconstruction A", " B "]);
+    bench.shows("m", &["Model card", "44 to train on"]);
+    bench.shows("{esc}t\t\tmany\n", &["Steps must be a whole number"]);
+}

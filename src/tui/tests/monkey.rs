@@ -1,0 +1,97 @@
+//! Keys, clicks and sizes at random.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+use super::*;
+use crate::dataset::{Assignment, Edit};
+use crate::random;
+
+const SEEDS: u64 = 6;
+const STEPS: usize = 500;
+const NASTY: &str = "\u{1b}[31m\u{9b}2J\u{7}\n窓";
+/// The forms that may be sent whatever they hold. Others could write anywhere, or take minutes.
+const HARMLESS: [&str; 6] = ["╭ Label ", "╭ Save the ", "Original ", "╭ Add ", "╭ Mend ", "╭ Withdraw "];
+
+/// Every window file, in the trash too.
+fn disk(workspace: &Workspace) -> BTreeMap<PathBuf, Vec<u8>> {
+    let folders = [workspace.data(), workspace.trash()].into_iter().flat_map(|root| files::entries(&root).unwrap());
+    let paths = folders.flat_map(|folder| files::entries(&folder).unwrap());
+    paths.map(|path| (path.clone(), std::fs::read(path).unwrap())).collect()
+}
+
+fn step(bench: &mut Bench, keys: &[Key], rng: &mut random::Rng) {
+    let place = bench.size.map(|extent| rng.random_range(0..extent + 2));
+    let button = *[MouseButton::Left, MouseButton::Right].choose(rng).unwrap();
+    let sides = [0, 1, 2, 3, 4, 5, 7, 9, 13, 24, 41, 80, 150];
+    match rng.random_range(0..40) {
+        0..4 => bench.size = [(); 2].map(|()| *sides.choose(rng).unwrap()),
+        4..6 => bench.size = [80, 24],
+        6..9 => bench.mouse(MouseEventKind::Down(button), place),
+        9 => bench.mouse(*[MouseEventKind::Drag(button), MouseEventKind::ScrollDown].choose(rng).unwrap(), place),
+        10 => bench.send(Event::Paste(NASTY.into())),
+        11..15 => drop(bench.after("{esc}")),
+        draw => {
+            let key = if draw < 18 { "enter".parse().unwrap() } else { *keys.choose(rng).unwrap() };
+            let size = std::mem::replace(&mut bench.size, [100, 30]);
+            let screen = bench.after("");
+            bench.size = size;
+            let is_risky = screen.contains("Enter go") && !HARMLESS.iter().any(|title| screen.contains(title));
+            if !is_risky || key != "enter".parse().unwrap() {
+                bench.send(Event::Key(key.into()));
+            }
+        }
+    }
+}
+
+#[test]
+fn nothing_panics_the_screen_is_what_is_on_disk_and_all_can_be_undone() {
+    let keys = Vec::from_iter(Keymap::default().all().flat_map(|(_, keys)| keys.to_vec()));
+    for seed in 0..SEEDS {
+        let colours = [Colours::True, Colours::Indexed, Colours::None][seed as usize % 3];
+        let mut bench = Bench::with(Painter::new(colours, None), |workspace| {
+            let first = Catalogue::load(workspace, &[]).unwrap().entries;
+            let edit = Edit {
+                labels: vec![Assignment::new(NASTY, NASTY), Assignment::new("style", NASTY)],
+                builder: Some(NASTY.into()),
+                ..Edit::default()
+            };
+            crate::dataset::edit_each(workspace, &first[..4], &edit).unwrap();
+            files::write(
+                &workspace.data().join(NASTY).join(format!("{NASTY}.toml")),
+                &std::fs::read(&first[0].path).unwrap(),
+            )
+            .unwrap();
+            train(workspace);
+        });
+        bench.find_in_a_wall();
+        // Each seed starts on another screen.
+        bench.after(["L", "Lb", "3", "\n", "E", "[4"][seed as usize % 6]);
+        let (before, mut rng) = (disk(&bench.workspace), random::stream(seed, "monkey", 0));
+        for number in 0..STEPS {
+            step(&mut bench, &keys, &mut rng);
+            let cells = bench.settled().content;
+            assert!(!cells.iter().any(|cell| cell.symbol().contains(char::is_control)), "seed {seed}, step {number}");
+        }
+
+        let in_memory = Vec::from_iter(
+            bench.app.shelf().members(None).map(|item| (item.entry.path.clone(), item.entry.window.clone())),
+        );
+        assert!(
+            in_memory.into_iter().eq(bench.stored().into_iter().map(|entry| (entry.path, entry.window))),
+            "seed {seed}"
+        );
+        bench.size = [120, 36];
+        (0..12).for_each(|_| drop(bench.after("{esc}")));
+        bench.after("1");
+        let is_back = |bench: &Bench| disk(&bench.workspace) == before;
+        // The monkey may have undone the import too.
+        for key in ["u", "U"] {
+            while !is_back(&bench) && !bench.after(key).contains("There is nothing to") {}
+        }
+        assert!(is_back(&bench) || disk(&bench.workspace).len() < before.len(), "seed {seed}");
+    }
+}

@@ -1,0 +1,56 @@
+//! Everything that might hold up a key happens on another thread, which wakes the workbench when it has news.
+
+mod slow;
+mod tasks;
+mod watcher;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc::Sender;
+use std::{io, thread};
+
+use crossterm::event::Event;
+
+pub use slow::Slow;
+pub use tasks::{Done, Report, Task, Tasks};
+pub use watcher::{Watched, Watcher};
+
+/// What the workbench sleeps until.
+pub enum Wake {
+    Input(io::Result<Event>),
+    Heard(Report),
+    /// Something that is on show has been worked out.
+    Redraw,
+}
+
+#[derive(Clone)]
+pub struct Waker {
+    sender: Sender<Wake>,
+    working: Arc<AtomicUsize>,
+}
+
+impl Waker {
+    pub fn new(sender: Sender<Wake>) -> Self {
+        Self { sender, working: Arc::default() }
+    }
+
+    /// If nobody listens, the workbench has closed.
+    pub fn wake(&self, wake: Wake) {
+        let _ = self.sender.send(wake);
+    }
+
+    /// Does `work` on a thread of its own, and wakes the workbench with what it returns.
+    fn spawn(&self, work: impl FnOnce() -> Wake + Send + 'static) {
+        let waker = self.clone();
+        waker.working.fetch_add(1, Ordering::SeqCst);
+        thread::spawn(move || {
+            waker.wake(work());
+            waker.working.fetch_sub(1, Ordering::SeqCst);
+        });
+    }
+
+    #[cfg(test)]
+    pub fn is_idle(&self) -> bool {
+        self.working.load(Ordering::SeqCst) == 0
+    }
+}
