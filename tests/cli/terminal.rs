@@ -67,7 +67,7 @@ fn from_a_schematic_through_labels_a_model_and_the_editor_to_new_windows_and_a_d
     terminal.shows("Learned from 1 window of mine");
     terminal.shows("reconstruction");
     terminal.press(&["Enter"]);
-    terminal.shows("uses in 1 window");
+    terminal.shows("1 use in 1 window");
     terminal.press(&["s", "5", "Enter"]);
     terminal.shows("1 of 5");
     terminal.press(&["E", "m", "d", "Enter", "Enter"]);
