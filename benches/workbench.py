@@ -56,10 +56,10 @@ class Workbench:
 
     def read_until(self, *marks):
         """Each in turn."""
-        seen = b""
+        seen, deadline = b"", time.monotonic() + 20
         for mark in marks:
             while mark not in seen:
-                assert select.select([self.terminal], [], [], 60)[0], f"no {mark} in {seen[-2000:]}"
+                assert time.monotonic() < deadline and select.select([self.terminal], [], [], 20)[0], f"no {mark} in {seen[-2000:]}"
                 seen += os.read(self.terminal, 1 << 20)
             seen = seen.partition(mark)[2]
 
@@ -114,7 +114,7 @@ def keys(folder):
             time.sleep(1)
             show("typing a filter", [bench.press(key) for _ in range(5) for key in "/lights:2 style:none sort:-height\x15\r"])
             bench.press("2")
-            show("changing the scale of live curves", [bench.press("L", b"scale") for _ in range(100)])
+            show("changing the scale of live curves", [bench.press("L", mark) for _ in range(50) for mark in [b"log", b"linear"]])
             show("changing the screen", [bench.press(key, mark) for _ in range(50) for key, mark in [("1", b"dataset"), ("2", b"scale")]])
             for key in "1L\t":
                 bench.press(key)
@@ -133,7 +133,7 @@ def idle(folder):
 
 
 def long_run(folder):
-    run = Path(folder, lancet(folder, "train", "--steps", "30")["runs"][0]["folder"])
+    run = Path(folder, lancet(folder, "train", "--preset", "post", "--steps", "30")["runs"][0]["folder"])
     rng = random.Random(0)
     with open(run / "events.jsonl", "w") as events:
         for step in range(1, 1_000_001):
