@@ -1,6 +1,6 @@
 //! The error of a job that spans modules. Each module words its own faults.
 
-use crate::{dataset, doctor, dream, files, guide, layout, learn, picture, run, schematic, wall, window};
+use crate::{dataset, doctor, dream, dressing, files, guide, layout, learn, picture, run, schematic, wall, window};
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -24,6 +24,8 @@ pub enum Error {
     Guide(#[from] guide::Error),
     #[error(transparent)]
     Dream(#[from] dream::Error),
+    #[error(transparent)]
+    Dressing(#[from] dressing::Error),
     #[error(transparent)]
     Run(#[from] run::Error),
     #[error(transparent)]

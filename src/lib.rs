@@ -10,6 +10,7 @@ mod cli;
 mod dataset;
 mod doctor;
 mod dream;
+mod dressing;
 mod error;
 mod files;
 mod game;

@@ -90,6 +90,11 @@ impl Workspace {
         self.join("models").join("presets")
     }
 
+    /// The user's own palettes.
+    pub fn materials(&self) -> PathBuf {
+        self.join("models").join("materials")
+    }
+
     pub fn runs(&self) -> PathBuf {
         self.join("models").join("runs")
     }

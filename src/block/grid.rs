@@ -5,6 +5,9 @@ pub type Pos = [usize; 3];
 /// Extents along x, y and z.
 pub type Size = [usize; 3];
 
+/// The steps to the left, right, down and up.
+pub const SIDES: [[isize; 3]; 4] = [[-1, 0, 0], [1, 0, 0], [0, -1, 0], [0, 1, 0]];
+
 /// Every position in a box of `size`, in storage order: x fastest, then z, then y.
 pub fn positions([width, height, length]: Size) -> impl Iterator<Item = Pos> {
     (0..height).flat_map(move |y| (0..length).flat_map(move |z| (0..width).map(move |x| [x, y, z])))
@@ -58,6 +61,34 @@ impl<T> Grid<T> {
     pub fn beside(&self, pos: Pos, step: [isize; 3]) -> Option<Pos> {
         let moved = std::array::from_fn(|axis| pos[axis].wrapping_add_signed(step[axis]));
         self.contains(moved).then_some(moved)
+    }
+
+    /// The cells that can be reached from `starts` by those of `steps` that `passes` allows, given from and to where.
+    pub fn flood(
+        &self,
+        starts: impl IntoIterator<Item = Pos>,
+        steps: &[[isize; 3]],
+        passes: impl Fn(Pos, Pos) -> bool,
+    ) -> Grid<bool> {
+        let (mut reached, mut waiting) = (Grid::filled(self.size, false), Vec::from_iter(starts));
+        waiting.iter().for_each(|&pos| reached[pos] = true);
+        while let Some(from) = waiting.pop() {
+            for to in steps.iter().filter_map(|&step| self.beside(from, step)) {
+                if !reached[to] && passes(from, to) {
+                    reached[to] = true;
+                    waiting.push(to);
+                }
+            }
+        }
+        reached
+    }
+
+    /// The clear cells that can be reached from the top, the left or the right.
+    pub fn outside(&self, steps: &[[isize; 3]], is_clear: impl Fn(Pos) -> bool) -> Grid<bool> {
+        let [width, height, _] = self.size;
+        let edges = positions(self.size)
+            .filter(|&pos @ [x, y, _]| (x == 0 || x + 1 == width || y + 1 == height) && is_clear(pos));
+        self.flood(edges, steps, |_, to| is_clear(to))
     }
 
     /// `length` cells eastwards from `start`.

@@ -5,14 +5,14 @@ use serde_json::{Value, json};
 
 use super::Globals;
 use super::report::Report;
+use super::sample::ModelChoice;
 use crate::picture::write_png;
-use crate::run::{Explanation, Figure, Run};
+use crate::run::{Explanation, Figure};
 
 #[derive(clap::Args)]
 pub struct Explain {
-    /// The training run to look into [default: the newest finished one]
-    #[arg(long, value_name = "ID")]
-    run: Option<String>,
+    #[command(flatten)]
+    model: ModelChoice,
     /// The folder for motifs.png, embeddings.png and reconstructions.png
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -20,8 +20,8 @@ pub struct Explain {
 
 impl Explain {
     pub fn run(self, globals: &Globals) -> Result<Report> {
-        let run = Run::model(&globals.workspace(), self.run.as_deref())?;
-        let explanation = Explanation::of(&run, globals.device)?;
+        let model = self.model.find(&globals.workspace())?;
+        let explanation = Explanation::of(&model, globals.device)?;
         let paths = Figure::ALL.map(|figure| self.out.join(format!("{}.png", figure.name())));
         for (figure, path) in Figure::ALL.into_iter().zip(&paths) {
             write_png(path, &explanation.draw(figure))?;
@@ -32,7 +32,7 @@ impl Explain {
         let tokens = tokens.iter().map(|t| json!({ "token": t.token.name(), "point": t.point, "cells": t.cells }));
         let windows = reconstructions.iter().map(|r| json!({ "id": r.id, "split": r.split, "rebuilt": r.accuracy() }));
         Ok(Report::files(&paths)
-            .with("run", run.id)
+            .with("run", model.id())
             .with("motifs", Value::from_iter(motifs))
             .with("tokens", Value::from_iter(tokens))
             .with("explained_variance", *explained)

@@ -3,6 +3,7 @@
 mod choice;
 mod convert;
 mod doctor;
+mod eval;
 mod explain;
 mod export;
 mod find;
@@ -130,6 +131,8 @@ enum Command {
     Explain(explain::Explain),
     /// Write new windows from a trained model
     Sample(sample::Sample),
+    /// Measure a model's unfiltered samples, beside the post's model and wave function collapse
+    Eval(eval::Eval),
     /// Build a wall of windows and buttresses
     Stitch(stitch::Stitch),
     /// Turn a sentence into a build
@@ -189,6 +192,7 @@ fn execute(command: Option<Command>, globals: &Globals) -> Result<Report> {
         Some(Command::Train { request, turn }) => runs::start(&request.plan(&workspace, report::warn)?, turn, globals),
         Some(Command::Explain(explain)) => explain.run(globals),
         Some(Command::Sample(sample)) => sample.run(globals),
+        Some(Command::Eval(eval)) => eval.run(globals),
         Some(Command::Stitch(stitch)) => stitch.run(globals),
         Some(Command::Dream { request, turn }) => runs::start(&request.plan(&workspace)?, turn, globals),
         Some(Command::Runs(runs)) => runs.run(globals),

@@ -57,8 +57,12 @@ impl Report {
     }
 
     /// Adds to `warnings` what the user should know about `file`.
-    pub fn with_caveats(mut self, file: &Path, caveats: &[Caveat]) -> Self {
-        self.warnings.extend(caveats.iter().map(|caveat| format!("{}: {caveat}", file.display())));
+    pub fn with_caveats(self, file: &Path, caveats: &[Caveat]) -> Self {
+        self.with_warnings(caveats.iter().map(|caveat| format!("{}: {caveat}", file.display())))
+    }
+
+    pub fn with_warnings(mut self, warnings: impl IntoIterator<Item = String>) -> Self {
+        self.warnings.extend(warnings);
         self.json["warnings"] = self.warnings.clone().into();
         self
     }

@@ -1,5 +1,6 @@
 //! `train`, `dream` and `runs`: starting, watching, stopping and resuming.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
@@ -11,7 +12,7 @@ use signal_hook::flag;
 use super::Globals;
 use super::meter::Meter;
 use super::report::{Report, spelled, warn};
-use crate::run::{self, Event, Options, Outcome, Plan, Progress, Run};
+use crate::run::{self, Event, Model, Options, Outcome, Plan, Progress, Run};
 use crate::table::table;
 
 #[derive(clap::Args)]
@@ -32,6 +33,9 @@ enum Action {
     },
     /// Show a run's model card: what it learned from
     Card { id: String },
+    /// Write a run's model in the form of those in models/starter
+    #[command(hide = true)]
+    Pack { id: String, out: PathBuf },
 }
 
 #[derive(Clone, Copy, clap::Args)]
@@ -59,6 +63,10 @@ impl Runs {
                 let run = Run::find(&workspace, &id)?;
                 let card = run.card()?;
                 Ok(Report::new(json!({ "run": run.id, "card": card }), card.lines().map(String::from)))
+            }
+            Some(Action::Pack { id, out }) => {
+                Model::from(Run::find(&workspace, &id)?).pack(&out)?;
+                Ok(Report::files(&[out]))
             }
             Some(Action::Resume { id, turn }) => {
                 let run = Run::find(&workspace, &id)?;

@@ -4,19 +4,38 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::Globals;
-use super::report::Report;
-use crate::files;
+use super::report::{Report, say};
+use crate::dressing::DressingRequest;
 use crate::game::DataVersion;
-use crate::layout::Request;
+use crate::layout::{Keep, Request, Start, Zone};
 use crate::picture::write_sheet;
-use crate::run::{self, Neighbour, Run};
+use crate::run::{self, Model, Neighbour};
 use crate::text::percent;
+use crate::window::masonry::Masonry;
+use crate::workspace::Workspace;
+use crate::{files, wall};
+
+/// Which model a command works on.
+#[derive(clap::Args)]
+pub struct ModelChoice {
+    /// A training run, or `starter` [default: the newest finished one, or else the starter model]
+    #[arg(long, value_name = "ID")]
+    run: Option<String>,
+    /// Take the model for this kind of part, such as window, doorway or buttress
+    #[arg(long)]
+    kind: Option<String>,
+}
+
+impl ModelChoice {
+    pub fn find(&self, workspace: &Workspace) -> Result<Model> {
+        Ok(Model::find(workspace, self.run.as_deref(), self.kind.as_deref())?)
+    }
+}
 
 #[derive(clap::Args)]
 pub struct Sample {
-    /// The training run to sample [default: the newest finished one]
-    #[arg(long, value_name = "ID")]
-    run: Option<String>,
+    #[command(flatten)]
+    model: ModelChoice,
     /// How many windows
     #[arg(long, value_name = "N", default_value_t = 16)]
     count: usize,
@@ -32,9 +51,14 @@ pub struct Sample {
     /// [default: as in the training data]
     #[arg(long, value_name = "L")]
     lights: Option<usize>,
-    /// A tracery style, for models that learn them
+    /// Layers, up to 3 [default: the commonest in the training data]
+    #[arg(long, value_name = "D")]
+    depth: Option<usize>,
+    /// A style that the training data is labelled with
     #[arg(long, value_name = "S")]
     style: Option<String>,
+    #[command(flatten)]
+    dressing: DressingRequest,
     /// Choose among the K likeliest motifs; 1 always takes the likeliest [default: the preset's]
     #[arg(long, value_name = "K")]
     top_k: Option<usize>,
@@ -44,47 +68,85 @@ pub struct Sample {
     /// Also name the training window that each is most like
     #[arg(long)]
     nearest: bool,
-    /// Keep repeats, and do not force symmetry
+    /// Keep every draw as it comes: reject none, and rank none
     #[arg(long)]
     raw: bool,
+    /// Force symmetry, instead of leaving it to the model
+    #[arg(long, conflicts_with = "raw")]
+    mirror: bool,
     /// Also draw them on one PNG sheet
     #[arg(long, value_name = "FILE")]
     picture: Option<PathBuf>,
     /// The release to write for [default: the workspace's]
     #[arg(long, value_name = "VERSION")]
     game_version: Option<DataVersion>,
+    #[command(flatten)]
+    start: Drawing,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Keep this, change that")]
+struct Drawing {
+    /// Start from this id or schematic; with none of the flags below, make variations of it
+    #[arg(long, value_name = "WINDOW", conflicts_with_all = ["width", "height", "depth"])]
+    from: Option<String>,
+    /// Keep only this: tracery, lights, sill, frame, left, right, rows:FIRST-LAST or a box; may be given again
+    #[arg(long, value_name = "ZONE", requires = "from")]
+    keep: Vec<Zone>,
+    /// Keep all but this; may be given again
+    #[arg(long, value_name = "ZONE", requires = "from")]
+    change: Vec<Zone>,
+    /// Keep every block of a half-drawn window, and fill in its air
+    #[arg(long, requires = "from", conflicts_with_all = ["keep", "change"])]
+    complete: bool,
+    /// The share of the tracery that a variation draws again, from 0.1 to 1 [default: 0.6]
+    #[arg(long, value_name = "SHARE", requires = "from", conflicts_with_all = ["keep", "change", "complete"])]
+    vary: Option<f32>,
+}
+
+impl Drawing {
+    fn start(&self, workspace: &Workspace) -> Result<Option<Start>> {
+        let Some(name) = &self.from else { return Ok(None) };
+        let build = wall::drawing(workspace, name, self.complete)?;
+        let keep = match self {
+            Self { complete: true, .. } => Keep::Blocks,
+            Self { keep, change, vary, .. } if keep.is_empty() && change.is_empty() => {
+                Keep::AllBut(vary.unwrap_or(Keep::USUAL_CHANGE))
+            }
+            Self { keep, change, .. } => Keep::zones(&build, keep, change),
+        };
+        Ok(Some(Start { build, keep }))
+    }
 }
 
 impl Sample {
     pub fn run(self, globals: &Globals) -> Result<Report> {
-        let Self {
-            run,
-            count,
-            out,
-            width,
-            height,
-            lights,
-            style,
-            top_k,
-            temperature,
-            nearest,
-            raw,
-            picture,
-            game_version,
-        } = self;
-        let version = game_version.or(globals.workspace().game_version()?);
-        let run = Run::model(&globals.workspace(), run.as_deref())?;
-        let request = Request { count, width, height, lights, style, top_k, temperature, raw, seed: globals.seed };
-        let builds = run::sample(&run, &request, globals.device)?;
-        if let Some(path) = picture {
-            write_sheet(&path, &Vec::from_iter(&builds))?;
+        let Self { count, width, height, lights, depth, top_k, temperature, raw, mirror, .. } = self;
+        let workspace = globals.workspace();
+        let (version, model) = (self.game_version.or(workspace.game_version()?), self.model.find(&workspace)?);
+        let start = self.start.start(&workspace)?;
+        let dressing = self.dressing.resolve(&workspace, version, start.is_none().then_some(Masonry::USUAL))?;
+        let (style, seed) = (self.style, globals.seed);
+        let request =
+            Request { count, width, height, lights, depth, style, top_k, temperature, raw, mirror, start, seed };
+
+        let (bare, tally) = run::sample(&model, &request, globals.device)?;
+        let builds = Vec::from_iter(bare.into_iter().map(|build| dressing.apply(build)));
+        if let Some(path) = &self.picture {
+            write_sheet(path, &Vec::from_iter(&builds))?;
         }
-        let paths = run::export_windows(&builds, &out, version)?;
-        let report = Report::files(&paths).with("run", run.id.clone());
-        if !nearest {
+        let paths = run::export_windows(&builds, &self.out, version)?;
+        if !raw {
+            say(tally);
+        }
+        let rejected = json!({ "unsound": tally.unsound, "repeats": tally.repeats, "copies": tally.copies });
+        let report =
+            Report::files(&paths).with("run", model.id()).with("drawn", tally.drawn).with("rejected", rejected);
+        let report = report.with("let_through", tally.let_through).with_warnings(tally.warning());
+        if !self.nearest {
             return Ok(report);
         }
-        let neighbours = run::neighbours(&run, &builds)?;
+        let neighbours = run::neighbours(&model, &builds)?;
         let records =
             neighbours.iter().map(|near| near.as_ref().map(|near| json!({ "id": near.id, "likeness": near.likeness })));
         let line = |(path, near): (&PathBuf, &Option<Neighbour>)| {

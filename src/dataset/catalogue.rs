@@ -8,7 +8,8 @@ use std::str::FromStr;
 use rayon::prelude::*;
 
 use super::editing::Editing;
-use super::{Error, Window, memo, starter};
+use super::starter::{STARTERS, Starter};
+use super::{Error, Window, memo};
 use crate::files;
 use crate::workspace::Workspace;
 
@@ -20,6 +21,10 @@ impl DatasetName {
     /// Where schematics go that turn up by themselves.
     pub fn inbox() -> Self {
         Self("inbox".into())
+    }
+
+    pub fn is_starter(&self) -> bool {
+        STARTERS.iter().any(|starter| starter.name == self.0)
     }
 
     pub(super) fn folder(&self, workspace: &Workspace) -> PathBuf {
@@ -204,19 +209,24 @@ impl Listing {
         Ok(Self(listed))
     }
 
-    /// Installs the starter set first, if that set is `wanted` or the workspace has never had a window.
+    /// Installs each starter set first, if that set is `wanted` or the workspace has never had a window.
     /// A trashed one stays away.
     pub fn or_starter(workspace: &Workspace, wanted: &[DatasetName]) -> Result<Self, files::Error> {
-        let listing = Self::of(&workspace.data())?;
-        let starter = DatasetName(starter::NAME.into());
-        let calls_for_it = |Self(files): &Self| {
-            files.iter().all(|file| file.dataset != starter) && (files.is_empty() || wanted.contains(&starter))
+        let calls_for = |Self(files): &Self, starter: &Starter| {
+            let name = DatasetName(starter.name.into());
+            files.iter().all(|file| file.dataset != name) && (files.is_empty() || wanted.contains(&name))
         };
-        if !calls_for_it(&listing) || !calls_for_it(&Self::of(&workspace.trash())?) {
+        let listing = Self::of(&workspace.data())?;
+        let mut due = Vec::from_iter(STARTERS.iter().filter(|starter| calls_for(&listing, starter)));
+        if !due.is_empty() {
+            let trash = Self::of(&workspace.trash())?;
+            due.retain(|starter| calls_for(&trash, starter));
+        }
+        if due.is_empty() {
             return Ok(listing);
         }
         let _editing = Editing::begin(workspace)?;
-        starter::install(&starter.folder(workspace))?;
+        due.iter().try_for_each(|starter| starter.install(&workspace.data()))?;
         Self::of(&workspace.data())
     }
 

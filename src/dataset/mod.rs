@@ -17,7 +17,7 @@ mod reshape;
 mod setting;
 mod splits;
 mod spreadsheet;
-mod starter;
+pub mod starter;
 mod store;
 mod survey;
 #[cfg(test)]

@@ -212,8 +212,10 @@ impl Value {
 /// A label, or else one of the other things that `list` shows.
 fn look_up(Entry { id, dataset, window, .. }: &Entry, labels: &Labels, key: &str) -> Value {
     let (lower, provenance) = (key.to_lowercase(), &window.provenance);
-    let label =
-        labels.get(key).or_else(|| labels.iter().find(|(own, _)| own.to_lowercase() == lower).map(|(_, value)| value));
+    // Half a key is tried on every label of every window as it is typed, so most are passed over without a copy.
+    let is_meant =
+        |own: &str| if own.is_ascii() { own.eq_ignore_ascii_case(&lower) } else { own.to_lowercase() == lower };
+    let label = labels.get(key).or_else(|| labels.iter().find(|(own, _)| is_meant(own)).map(|(_, value)| value));
     let other = || match lower.as_str() {
         "id" => Some(id.clone()),
         "dataset" => Some(dataset.to_string()),

@@ -12,13 +12,13 @@ use crate::dataset::Split;
 use crate::dream::{self, Dreamer};
 use crate::error::Result;
 use crate::guide::{Image, Siglip, VisionConfig};
-use crate::layout::{Example, Request, Shape};
+use crate::layout::{Draw, Example, Mould, Order, Request, Specimen};
 use crate::learn::{Checkpoint, DeviceChoice, Learner, relative_error};
 use crate::picture::Textures;
 use crate::random;
-use crate::run::preset;
+use crate::run::{Shipped, preset};
 use crate::table::table;
-use crate::window::{Anatomy, Token};
+use crate::window::Token;
 
 /// Sums in another order differ by about 1e-6. GPUs convolve in TF32, which is good to about 1e-3.
 /// A wrong operation is out by a tenth or more.
@@ -95,30 +95,33 @@ fn losses(learner: &mut (impl Learner + ?Sized)) -> Vec<f32> {
 }
 
 /// The losses and the checkpoint of the default window model, trained on random tokens.
-fn train(device: &Device, seed: u64) -> (Vec<f32>, Checkpoint) {
+fn train(device: &Device, seed: u64) -> Result<(Vec<f32>, Checkpoint)> {
     let mut recipe = preset::default_train();
     recipe.set_steps(STEPS);
     let mut rng = random::stream(seed, "agreement windows", 0);
     let examples = [Split::Train; 4].map(|split| {
         let tokens = Grid::from_fn([7, 8, 1], |_| Token::ALL.choose(&mut rng).copied().unwrap_or(Token::Air));
-        Example { split, anatomy: Anatomy::measure(&tokens), patches: recipe.geometry().cut(&tokens) }
+        let part = Specimen::of(tokens);
+        Example { split, patches: recipe.geometry().cut(&recipe.to_cut(&part)), part }
     });
-    let mut learner = recipe.learner(&examples, seed, device);
+    let mut learner = recipe.learner(&examples, || Shipped::WINDOW.checkpoint(), seed, device)?;
     let (losses, mut checkpoint) = (losses(learner.as_mut()), Checkpoint::new("in memory".into(), STEPS));
     learner.save(&mut checkpoint);
-    (losses, checkpoint)
+    Ok((losses, checkpoint))
 }
 
 fn training(device: &Device, seed: u64) -> Result<Vec<f32>> {
-    Ok(train(device, seed).0)
+    Ok(train(device, seed)?.0)
 }
 
 /// Backends take other paths without autodiff. Both devices sample the same weights.
 fn sampling(device: &Device, seed: u64) -> Result<Vec<f32>> {
-    let model = preset::default_train().generator(&train(&DeviceChoice::Cpu.open()?, seed).1, device)?;
-    let shape = Shape { width: 11, height: 10, lights: 2 };
-    let window = model.generate(shape, &Request::default(), &mut random::stream(seed, "agreement sample", 0))?;
-    Ok(window.cells().iter().map(|token| token.index() as f32).collect())
+    let model = preset::default_train().generator(&train(&DeviceChoice::Cpu.open()?, seed)?.1, device)?;
+    let (mould, motifs) = (&Mould::usual(), Request { top_k: Some(1), ..Request::default() });
+    let mut orders = [Order { mould, locks: None, rng: random::stream(seed, "agreement sample", 0) }];
+    let draws = Vec::from_iter(model.generate(&mut orders, &motifs).into_iter().map(|tokens| Draw { mould, tokens }));
+    let tokens = draws.iter().flat_map(|draw| draw.tokens.cells()).map(|token| token.index() as f32);
+    Ok(tokens.chain(model.merits(&draws)).collect())
 }
 
 #[cfg(test)]

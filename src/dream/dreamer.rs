@@ -14,7 +14,7 @@ use crate::learn::{Adam, AdamSettings, Checkpoint, CheckpointError, Learner, Los
 use crate::picture::{Camera, Scene, Textures};
 
 /// Cells deep inside are seldom seen. Undamped, they take huge steps and become floating specks.
-const ADAM: AdamSettings = AdamSettings { betas: [0.9, 0.98], epsilon: 1e-12, damping: 1.0 };
+const ADAM: AdamSettings = AdamSettings { betas: [0.9, 0.98], epsilon: 1e-12, damping: 1.0, decay: 0.0 };
 const PICTURE_SIDE: usize = 256;
 
 /// A guide, as a dream sees it.

@@ -1,32 +1,36 @@
-//! Window models: each learns motifs, then where they go, and samples whole windows.
+//! Window models: each learns motifs, then where they go, and samples whole parts.
 //!
 //! A model is one arm of [`Recipe`], with a [`WindowLearner`] and a [`Generator`].
 
+mod collapse;
+mod figures;
+mod joint;
 mod lights;
+mod mould;
 mod post;
+mod recipe;
 mod sample;
+mod specimen;
+mod standard;
+mod start;
 
-use burn::tensor::Device;
-use serde::{Deserialize, Serialize};
+pub use collapse::Collapse;
+pub use figures::{Trial, accuracy};
+pub use mould::{Mould, commonest};
+pub use recipe::Recipe;
+pub use sample::{Draw, Order, Request, TEMPERATURES, Tally, sample};
+pub use specimen::Specimen;
+pub use start::{Keep, Start, Zone};
 
-pub use sample::{Request, Shape, TEMPERATURES, sample};
+use crate::dataset::{MAX_SIZE, Split};
+use crate::learn::{Learner, OutOfRange};
+use crate::window::{Patch, Tokens};
 
-use crate::dataset::Split;
-use crate::learn::{Checkpoint, CheckpointError, Learner, OutOfRange};
-use crate::random::Rng;
-use crate::window::{Anatomy, Patch, PatchGeometry, Tokens};
-
-/// A model and its settings, as a preset states them.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Recipe {
-    Post(post::PostRecipe),
-}
-
-/// A window as training sees it.
+/// A part as training sees it.
 pub struct Example {
     pub split: Split,
-    pub anatomy: Anatomy,
+    pub part: Specimen,
+    /// Of what [`Recipe::to_cut`] makes of it.
     pub patches: Vec<Patch>,
 }
 
@@ -41,7 +45,7 @@ pub struct Interior {
 }
 
 pub struct Reading {
-    /// The column of three and the row of two that each patch lies in, and its code.
+    /// For each patch of the tracery, the column of three and the row of two that it lies in, and its code.
     pub placed: Vec<([usize; 2], usize)>,
     /// The part of the window that the model looks at, and the same from its codes alone.
     pub original: Tokens,
@@ -53,11 +57,14 @@ pub trait WindowLearner: Learner {
     fn summary(&self) -> Vec<String>;
 }
 
-pub trait Generator {
-    /// The lowest window that it can make, and the lowest that it makes unasked.
-    fn heights(&self) -> [usize; 2];
+pub trait Generator: Sync {
+    /// One or more that meet the request. `known` are the parts that it learned from.
+    fn moulds(&self, known: &[Specimen], request: &Request) -> Result<Vec<Mould>, Error>;
 
-    fn generate(&self, shape: Shape, request: &Request, rng: &mut Rng) -> Result<Tokens, Error>;
+    fn generate(&self, orders: &mut [Order], request: &Request) -> Vec<Tokens>;
+
+    /// The higher, the more like its training parts it finds each.
+    fn merits(&self, draws: &[Draw]) -> Vec<f32>;
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -65,60 +72,24 @@ pub enum Error {
     #[error(transparent)]
     Range(#[from] OutOfRange),
     #[error(
-        "{lights} lights and their mullions do not fit in a width of {width}. Ask for fewer, or for a wider window"
+        "{lights} lights and their mullions do not fit in a width of {width}. Ask for at most {}, or for a wider window",
+        width.div_ceil(2)
     )]
     Lights { width: usize, lights: usize },
-    #[error("this run's model knows nothing of styles. Leave the style out, or train on a dataset of one style")]
+    #[error(
+        "height is {height}, and must be from {least} to {}{}",
+        MAX_SIZE[1],
+        width.map(|width| format!(" at a width of {width}")).unwrap_or_default()
+    )]
+    Height { height: usize, width: Option<usize>, least: usize },
+    #[error("this model has learned nothing that is {depth} deep. Choose a depth of: {known}")]
+    Depth { depth: usize, known: String },
+    #[error("this run's model knows nothing of styles. Leave the style out, or train on windows that have one")]
     Style,
-}
-
-impl Recipe {
-    pub fn steps(&self) -> usize {
-        match self {
-            Self::Post(recipe) => recipe.steps,
-        }
-    }
-
-    pub fn set_steps(&mut self, steps: usize) {
-        match self {
-            Self::Post(recipe) => recipe.steps = steps,
-        }
-    }
-
-    pub fn geometry(&self) -> PatchGeometry {
-        match self {
-            Self::Post(recipe) => recipe.patches,
-        }
-    }
-
-    pub fn check(&self) -> Result<(), OutOfRange> {
-        match self {
-            Self::Post(recipe) => recipe.check(),
-        }
-    }
-
-    /// At least one of `examples` must be in the training split.
-    pub fn learner(&self, examples: &[Example], seed: u64, device: &Device) -> Box<dyn WindowLearner> {
-        let device = device.clone().autodiff();
-        match self {
-            Self::Post(recipe) => Box::new(post::Trainer::new(recipe, examples, seed, &device)),
-        }
-    }
-
-    pub fn interior(
-        &self,
-        examples: &[Example],
-        checkpoint: &Checkpoint,
-        device: &Device,
-    ) -> Result<Interior, CheckpointError> {
-        match self {
-            Self::Post(recipe) => post::interior(recipe, examples, checkpoint, device),
-        }
-    }
-
-    pub fn generator(&self, checkpoint: &Checkpoint, device: &Device) -> Result<Box<dyn Generator>, CheckpointError> {
-        match self {
-            Self::Post(recipe) => Ok(Box::new(post::Sampler::load(recipe, checkpoint, device)?)),
-        }
-    }
+    #[error("this model knows no style called \"{asked}\". Choose one of: {known}")]
+    OtherStyle { asked: String, known: String },
+    #[error("the post's model cannot start from a drawing. Sample the starter model, or train with the default preset")]
+    CannotLock,
+    #[error("every cell is kept, so there is nothing to draw. Keep less")]
+    AllLocked,
 }

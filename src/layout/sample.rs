@@ -1,42 +1,48 @@
-//! Drawing a batch of windows from any model.
+//! Drawing a batch from any model: rejecting what is no use, and putting the best first.
+
+use std::collections::HashSet;
+use std::fmt;
 
 use rand::seq::IndexedRandom;
+use rayon::prelude::*;
+use serde::Serialize;
 
-use super::lights::light_row;
-use super::{Error, Generator};
+use super::standard::{Standard, own_flaws};
+use super::start::Locks;
+use super::{Error, Generator, Keep, Mould, Specimen, Start};
 use crate::dataset::MAX_SIZE;
 use crate::learn::{OutOfRange, within};
 use crate::random::{self, Rng};
-use crate::window::{Tokens, squat};
+use crate::text::count;
+use crate::window::Tokens;
 
 pub const MAX_COUNT: usize = 10_000;
 pub const TEMPERATURES: std::ops::RangeInclusive<f32> = 0.1..=10.0;
-/// Draws before a repeat is let through.
-const TRIES: usize = 20;
+/// Each sample is the best of so many draws from one mould.
+const CHOICES: usize = 4;
+/// Drawing ends after so many rounds, or after so many draws in a row that were of no use.
+const ROUNDS: usize = 12;
+const PATIENCE: usize = 96;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shape {
-    /// The opening between the jambs.
-    pub width: usize,
-    /// Every row, sill and frame included.
-    pub height: usize,
-    pub lights: usize,
-}
-
-/// What is left open is taken from the windows that the model learned from.
+/// What is left open is taken from the parts that the model learned from.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Request {
     pub count: usize,
     pub width: Option<usize>,
     pub height: Option<usize>,
     pub lights: Option<usize>,
+    pub depth: Option<usize>,
     pub style: Option<String>,
     /// Choose among this many of the likeliest motifs, instead of the preset's number.
     pub top_k: Option<usize>,
     /// Below 1 the likeliest motifs gain, and above it the others.
     pub temperature: Option<f32>,
-    /// Keep every draw, and force no symmetry.
+    /// Keep every draw as it comes.
     pub raw: bool,
+    /// Copy one half to the other, instead of leaving symmetry to the model.
+    pub mirror: bool,
+    /// Its box takes the place of the width, the height and the depth.
+    pub start: Option<Start>,
     pub seed: u64,
 }
 
@@ -44,74 +50,197 @@ impl Request {
     /// The limits that hold for every model.
     pub fn check(&self) -> Result<(), OutOfRange> {
         within("count", self.count, 1..=MAX_COUNT)?;
-        self.width.map_or(Ok(()), |width| within("width", width, 1..=MAX_SIZE[0] - 2))?;
         self.lights.map_or(Ok(()), |lights| within("lights", lights, 1..=(MAX_SIZE[0] - 1) / 2))?;
         self.top_k.map_or(Ok(()), |top_k| within("top-k", top_k, 1..=1024))?;
+        if let Some(Start { keep: Keep::AllBut(share), .. }) = self.start {
+            within("vary", share, 0.1..=1.0)?;
+        }
         self.temperature.map_or(Ok(()), |heat| within("temperature", heat, TEMPERATURES))
     }
 }
 
-/// `known` are the shapes that the model learned from.
-pub fn sample(model: &dyn Generator, known: &[Shape], request: &Request) -> Result<Vec<Tokens>, Error> {
-    let [lowest, usual] = model.heights();
-    request.check()?;
-    request.height.map_or(Ok(()), |height| within("height", height, lowest..=MAX_SIZE[1]))?;
-
-    let mut windows = Vec::new();
-    let mut seen = std::collections::HashSet::new();
-    for index in 0..request.count {
-        let mut rng = random::stream(request.seed, "sample", index);
-        let mut draw = || model.generate(choose_shape(known, request, usual, &mut rng), request, &mut rng);
-        let mut window = draw()?;
-        for _ in 1..TRIES {
-            // A change of height is not a new design.
-            if request.raw || seen.insert(squat(&window)) {
-                break;
-            }
-            window = draw()?;
-        }
-        windows.push(window);
-    }
-    Ok(windows)
+/// One part for a model to draw.
+pub struct Order<'a> {
+    pub mould: &'a Mould,
+    pub locks: Option<Locks>,
+    pub rng: Rng,
 }
 
-/// One of the known shapes nearest to the request, bent to fit it.
-fn choose_shape(known: &[Shape], request: &Request, least_height: usize, rng: &mut Rng) -> Shape {
-    let gap = |asked: Option<usize>, known: usize| asked.map_or(0, |asked| asked.abs_diff(known));
-    let distance = |shape: &Shape| gap(request.width, shape.width) + gap(request.lights, shape.lights);
-    let least = known.iter().map(distance).min();
-    let nearest: Vec<_> = known.iter().filter(|shape| Some(distance(shape)) == least).collect();
-    let like = nearest.choose(rng).map_or(Shape { width: 5, height: 12, lights: 2 }, |&&shape| shape);
+pub struct Draw<'a> {
+    pub mould: &'a Mould,
+    pub tokens: Tokens,
+}
 
-    // Lights keep their width and change in number, or the other way round.
-    let pitch = ((like.width + 1) as f32 / like.lights.max(1) as f32).max(2.0);
-    let width = request.width.unwrap_or_else(|| {
-        let width = request.lights.map_or(like.width, |lights| (lights as f32 * pitch).round() as usize - 1);
-        width.clamp(1, MAX_SIZE[0] - 2)
-    });
-    let lights = request.lights.unwrap_or_else(|| {
-        let wanted = ((width + 1) as f32 / pitch).round() as usize;
-        (1..=wanted).rev().find(|&lights| light_row(width, lights).is_ok()).unwrap_or(1)
-    });
-    Shape { width, height: request.height.unwrap_or(like.height.max(least_height)), lights }
+/// What became of the draws.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Tally {
+    pub drawn: usize,
+    pub unsound: usize,
+    pub repeats: usize,
+    pub copies: usize,
+    /// Rejects that end the batch all the same, because the model makes too little else.
+    pub let_through: usize,
+    /// How many fewer there are than were asked for.
+    pub short: usize,
+}
+
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { drawn, unsound, repeats, copies, .. } = *self;
+        let copies = if copies == 1 { "1 copy".into() } else { format!("{copies} copies") };
+        write!(f, "Of {} rejected {unsound} unsound, {} and {copies}", count(drawn, "draw"), count(repeats, "repeat"))
+    }
+}
+
+impl Tally {
+    pub fn warning(&self) -> Option<String> {
+        match (self.let_through, self.short) {
+            (0, 0) => None,
+            (0, short) => Some(format!(
+                "the batch is {short} short, as no more new designs turned up. Try a higher temperature or another size"
+            )),
+            (rejects, _) => Some(format!(
+                "too few draws were sound and new, so the batch ends with {}. \
+                 Try a size that the training parts have, more of them, or more steps",
+                count(rejects, "reject")
+            )),
+        }
+    }
+}
+
+/// `known` are the parts that the model learned from.
+pub fn sample(model: &dyn Generator, known: &[Specimen], request: &Request) -> Result<(Vec<Tokens>, Tally), Error> {
+    request.check()?;
+    let moulds = model.moulds(known, request)?;
+    if request.raw {
+        let draws = draw(model, &moulds, request, 0..request.count, 1);
+        return Ok((
+            draws.into_iter().map(|draw| draw.tokens).collect(),
+            Tally { drawn: request.count, ..Tally::default() },
+        ));
+    }
+
+    let (mut standard, mut seen) = (Standard::of(known), HashSet::new());
+    if let Some(start @ Start { keep: Keep::AllBut(_), .. }) = &request.start {
+        // A variation need be no sounder than its original, and must differ from it.
+        let original = start.specimen().tokens;
+        standard.rules.retain(|rule| !own_flaws(&original).contains(rule));
+        seen.insert(standard.design(&original));
+    }
+    let (mut chosen, mut rejects, mut tally) = (Vec::new(), Vec::new(), Tally::default());
+    let mut last_use = 0;
+    for _ in 0..ROUNDS {
+        let (first, missing) = (tally.drawn / CHOICES, request.count - chosen.len());
+        if missing == 0 || tally.drawn >= last_use + PATIENCE {
+            break;
+        }
+        let draws = draw(model, &moulds, request, first..first + missing.max(2), CHOICES);
+        let merits = model.merits(&draws);
+        let judge = |(draw, merit): (Draw, f32)| {
+            (merit, standard.is_sound(&draw.tokens, draw.mould), standard.design(&draw.tokens), draw.tokens)
+        };
+        let mut judged: Vec<_> = draws.into_par_iter().zip(merits).map(judge).collect();
+        for rivals in judged.chunks_mut(CHOICES) {
+            rivals.sort_by(|a, b| b.0.total_cmp(&a.0));
+            let mut is_open = chosen.len() < request.count;
+            for (merit, is_sound, design, tokens) in rivals.iter().cloned() {
+                tally.drawn += 1;
+                let reason = match () {
+                    () if !is_sound => &mut tally.unsound,
+                    () if seen.contains(&design) => &mut tally.repeats,
+                    () if standard.is_copy(design) => &mut tally.copies,
+                    () => {
+                        if std::mem::take(&mut is_open) {
+                            seen.insert(design);
+                            chosen.push((merit, tokens));
+                            last_use = tally.drawn;
+                        }
+                        continue;
+                    }
+                };
+                *reason += 1;
+                rejects.push((is_sound, merit, design, tokens));
+            }
+        }
+    }
+
+    chosen.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let mut batch = Vec::from_iter(chosen.into_iter().map(|(_, tokens)| tokens));
+    // A model that has run out of designs gives fewer. One that cannot make the thing at all shows what it does make.
+    if batch.is_empty() || tally.drawn - tally.unsound < request.count {
+        rejects.sort_by(|a, b| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)));
+        let (new, old): (Vec<_>, Vec<_>) = rejects.into_iter().partition(|(_, _, design, _)| seen.insert(*design));
+        tally.let_through = request.count - batch.len();
+        batch.extend(new.into_iter().chain(old).map(|(.., tokens)| tokens).take(tally.let_through));
+    }
+    tally.short = request.count - batch.len();
+    Ok((batch, tally))
+}
+
+/// For each of `numbers`, so many `times` from one of `moulds`.
+pub(super) fn draw<'a>(
+    model: &dyn Generator,
+    moulds: &'a [Mould],
+    request: &Request,
+    numbers: std::ops::Range<usize>,
+    times: usize,
+) -> Vec<Draw<'a>> {
+    let mut orders = Vec::new();
+    for number in numbers {
+        let mut mould = None;
+        for time in 0..times {
+            let mut rng = random::stream(request.seed, "sample", number * times + time);
+            let mould = *mould.get_or_insert_with(|| moulds.choose(&mut rng).expect("a model offers a mould"));
+            orders.push(Order { mould, locks: request.start.as_ref().map(|start| start.locks(mould, &mut rng)), rng });
+        }
+    }
+    let drawn = model.generate(&mut orders, request);
+    orders.iter().zip(drawn).map(|(order, tokens)| Draw { mould: order.mould, tokens }).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::layout::specimen::drawn;
+
+    const HEADS: [&str; 5] = ["#F^7#", "#F.7#", "#L.J#", "#7^F#", "..#.."];
+
+    fn window(head: &str) -> Specimen {
+        drawn(&format!("##### {head} #...# #...# #...# #nnn#"))
+    }
+
+    /// Draws any of its heads, and likes the later ones better.
+    struct Lottery(&'static [&'static str]);
+
+    impl Generator for Lottery {
+        fn moulds(&self, known: &[Specimen], _: &Request) -> Result<Vec<Mould>, Error> {
+            Ok(known.iter().map(Mould::of).collect())
+        }
+
+        fn generate(&self, orders: &mut [Order], _: &Request) -> Vec<Tokens> {
+            orders.iter_mut().map(|order| window(self.0.choose(&mut order.rng).unwrap()).tokens).collect()
+        }
+
+        fn merits(&self, draws: &[Draw]) -> Vec<f32> {
+            let place = |draw: &Draw| HEADS.iter().position(|head| window(head).tokens == draw.tokens).unwrap();
+            draws.iter().map(|draw| place(draw) as f32).collect()
+        }
+    }
 
     #[test]
-    fn what_is_not_asked_for_follows_the_nearest_known_window() {
-        let known = [Shape { width: 5, height: 12, lights: 2 }, Shape { width: 3, height: 5, lights: 1 }];
-        for ([width, lights], expected) in [
-            ([Some(5), None], [5, 12, 2]),
-            ([Some(11), None], [11, 12, 4]),
-            ([None, Some(3)], [8, 12, 3]),
-            ([Some(1), None], [1, 9, 1]),
-        ] {
-            let request = Request { width, lights, ..Request::default() };
-            let shape = choose_shape(&known, &request, 9, &mut random::stream(0, "test", 0));
-            assert_eq!([shape.width, shape.height, shape.lights], expected);
-        }
+    fn the_unsound_repeats_and_copies_are_rejected_and_the_rest_come_best_first() {
+        let request = Request { count: 5, ..Request::default() };
+        let (batch, tally) = sample(&Lottery(&HEADS), &[window(HEADS[0])], &request).unwrap();
+        assert_eq!(batch, [3, 2, 1].map(|place| window(HEADS[place]).tokens));
+        assert!(tally.unsound > 0 && tally.repeats > 0 && tally.copies > 0, "{tally}");
+        assert_eq!((tally.short, tally.let_through), (2, 0));
+    }
+
+    #[test]
+    fn a_model_that_makes_nothing_sound_still_fills_the_batch_and_says_so() {
+        let request = Request { count: 3, ..Request::default() };
+        let (batch, tally) = sample(&Lottery(&HEADS[4..]), &[window(HEADS[0])], &request).unwrap();
+        assert_eq!((batch.len(), tally.let_through), (3, 3));
+        assert!(tally.warning().unwrap().contains("3 rejects"));
     }
 }

@@ -15,10 +15,12 @@ pub struct AdamSettings {
     /// Adds this much of a tensor's mean second moment to each element's own, so that elements
     /// which seldom get a gradient take no huge steps when they do.
     pub damping: f32,
+    /// Weight decay, decoupled from the gradient (Loshchilov and Hutter, 2019).
+    pub decay: f32,
 }
 
 impl AdamSettings {
-    pub const USUAL: Self = Self { betas: [0.9, 0.999], epsilon: 1e-8, damping: 0.0 };
+    pub const USUAL: Self = Self { betas: [0.9, 0.999], epsilon: 1e-8, damping: 0.0, decay: 0.0 };
 }
 
 pub struct Adam {
@@ -70,7 +72,7 @@ impl ModuleMapper for Update<'_> {
         else {
             return param;
         };
-        let AdamSettings { betas: [beta1, beta2], epsilon, damping } = self.settings;
+        let AdamSettings { betas: [beta1, beta2], epsilon, damping, decay } = self.settings;
         let gradient: Tensor<1> = gradient.reshape([-1]);
         *first = first.clone() * beta1 + gradient.clone() * (1.0 - beta1);
         *second = second.clone() * beta2 + gradient.square() * (1.0 - beta2);
@@ -80,7 +82,7 @@ impl ModuleMapper for Update<'_> {
         let change = first.clone() * (self.rate / bias1) / (variance.sqrt() + epsilon);
         param.map(|value| {
             let shape = value.dims();
-            (value.inner() - change.reshape(shape)).autodiff().require_grad()
+            (value.inner() * (1.0 - self.rate * decay) - change.reshape(shape)).autodiff().require_grad()
         })
     }
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use burn::module::{Module, ModuleMapper, ModuleVisitor, Param};
 use burn::tensor::Tensor;
+use half::f16;
 use safetensors::tensor::{Dtype, SafeTensors, TensorView};
 
 use super::{floats, to_vec};
@@ -24,22 +25,31 @@ pub struct Checkpoint {
     path: PathBuf,
     /// How many steps were taken.
     pub step: usize,
-    /// Shapes and little-endian `f32` values.
-    tensors: BTreeMap<String, (Vec<usize>, Vec<u8>)>,
+    /// Whatever else its model needs to be told.
+    pub about: String,
+    /// Of `f32` values.
+    tensors: Tensors,
 }
+
+/// By name, shapes and little-endian values.
+type Tensors = BTreeMap<String, (Vec<usize>, Vec<u8>)>;
 
 impl Checkpoint {
     pub fn new(path: PathBuf, step: usize) -> Self {
-        Self { path, step, tensors: BTreeMap::new() }
+        Self { path, step, about: String::new(), tensors: BTreeMap::new() }
     }
 
     pub fn read(path: &Path) -> Result<Self, CheckpointError> {
-        let bytes = std::fs::read(path).map_err(files::reading(path))?;
+        Self::parse(path, &std::fs::read(path).map_err(files::reading(path))?)
+    }
+
+    pub fn parse(path: &Path, bytes: &[u8]) -> Result<Self, CheckpointError> {
         let mut checkpoint = Self::new(path.into(), 0);
-        let (_, header) = SafeTensors::read_metadata(&bytes).map_err(|fault| checkpoint.damaged(fault))?;
+        let (_, header) = SafeTensors::read_metadata(bytes).map_err(|fault| checkpoint.damaged(fault))?;
+        let said = |key: &str| header.metadata().as_ref().and_then(|metadata| metadata.get(key));
         let number = |key: &str| {
-            let text = header.metadata().as_ref().and_then(|metadata| metadata.get(key));
-            text.and_then(|text| text.parse::<u32>().ok())
+            said(key)
+                .and_then(|text| text.parse::<u32>().ok())
                 .ok_or_else(|| checkpoint.damaged(format!("it states no {key}")))
         };
         let found = number("format")?;
@@ -47,23 +57,45 @@ impl Checkpoint {
             return Err(files::Error::TooNew { path: path.into(), found, known: FORMAT }.into());
         }
         checkpoint.step = number("step")? as usize;
-        let stored = SafeTensors::deserialize(&bytes).map_err(|fault| checkpoint.damaged(fault))?;
-        for (name, view) in stored.iter().filter(|(_, view)| view.dtype() == Dtype::F32) {
-            checkpoint.tensors.insert(name.into(), (view.shape().into(), view.data().into()));
+        let stored = SafeTensors::deserialize(bytes).map_err(|fault| checkpoint.damaged(fault))?;
+        checkpoint.about = said("about").cloned().unwrap_or_default();
+        for (name, view) in stored.iter() {
+            let widened = |&half: &[u8; 2]| f16::from_le_bytes(half).to_f32().to_le_bytes();
+            let data = match view.dtype() {
+                Dtype::F32 => view.data().into(),
+                Dtype::F16 => view.data().as_chunks().0.iter().flat_map(widened).collect(),
+                _ => continue,
+            };
+            checkpoint.tensors.insert(name.into(), (view.shape().into(), data));
         }
         Ok(checkpoint)
     }
 
     pub fn write(&self) -> Result<(), CheckpointError> {
-        let metadata = HashMap::from([("format".into(), FORMAT.to_string()), ("step".into(), self.step.to_string())]);
-        let bytes = self
-            .tensors
+        self.write_as(&self.path, Dtype::F32, &self.tensors)
+    }
+
+    /// At half precision, and without the optimisers' moments: enough to sample from, and to tune.
+    pub fn write_packed(&self, path: &Path) -> Result<(), CheckpointError> {
+        let narrowed = |&single: &[u8; 4]| f16::from_f32(f32::from_le_bytes(single)).to_le_bytes();
+        let weights = self.tensors.iter().filter(|(name, _)| !name.contains("_adam."));
+        let packed = weights.map(|(name, (shape, data))| {
+            (name.clone(), (shape.clone(), data.as_chunks().0.iter().flat_map(narrowed).collect()))
+        });
+        self.write_as(path, Dtype::F16, &packed.collect())
+    }
+
+    fn write_as(&self, path: &Path, dtype: Dtype, tensors: &Tensors) -> Result<(), CheckpointError> {
+        let metadata = [("format", FORMAT.to_string()), ("step", self.step.to_string()), ("about", self.about.clone())];
+        let bytes = tensors
             .iter()
-            .map(|(name, (shape, data))| Ok((name, TensorView::new(Dtype::F32, shape.clone(), data)?)))
+            .map(|(name, (shape, data))| Ok((name, TensorView::new(dtype, shape.clone(), data)?)))
             .collect::<Result<Vec<_>, _>>()
-            .and_then(|views| safetensors::serialize(views, Some(metadata)))
+            .and_then(|views| {
+                safetensors::serialize(views, Some(HashMap::from(metadata.map(|(key, text)| (key.into(), text)))))
+            })
             .map_err(|fault| self.damaged(fault))?;
-        Ok(files::write(&self.path, &bytes)?)
+        Ok(files::write(path, &bytes)?)
     }
 
     pub fn put(&mut self, name: String, shape: Vec<usize>, values: &[f32]) {
@@ -93,7 +125,7 @@ impl Checkpoint {
         filler.outcome
     }
 
-    fn damaged(&self, fault: impl ToString) -> CheckpointError {
+    pub fn damaged(&self, fault: impl ToString) -> CheckpointError {
         CheckpointError::Damaged { path: self.path.clone(), fault: fault.to_string() }
     }
 }

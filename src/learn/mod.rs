@@ -7,6 +7,7 @@ pub mod layers;
 mod learner;
 pub mod pca;
 
+use burn::tensor::activation::log_softmax;
 use burn::tensor::{Device, Int, Tensor, TensorData};
 
 pub use adam::{Adam, AdamSettings};
@@ -36,6 +37,11 @@ pub fn to_indexes(tensor: Tensor<1, Int>) -> Vec<usize> {
 /// The same values, through which no gradient flows. burn's `detach` leaves a leaf tracked.
 pub fn constant<const D: usize>(tensor: Tensor<D>) -> Tensor<D> {
     if tensor.is_autodiff() { tensor.inner().autodiff() } else { tensor }
+}
+
+/// The mean surprise of `answers`, given `[answers, choices]` logits.
+pub fn cross_entropy(logits: Tensor<2>, answers: Tensor<1, Int>) -> Tensor<1> {
+    -log_softmax(logits, 1).gather(1, answers.unsqueeze_dim(1)).mean()
 }
 
 /// The `[to, from]` matrix that resamples a line of cells linearly, corners not aligned.

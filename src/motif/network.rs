@@ -117,12 +117,8 @@ impl VqVae {
         self.norm.forward(features.flatten::<3>(2, 4).mean_dim(2).flatten(1, 2))
     }
 
-    /// The code nearest to each of `[batch, latent]`.
     pub(super) fn nearest(&self, latents: Tensor<2>) -> Tensor<1, Int> {
-        let codebook = constant(self.codebook.val()).transpose();
-        // |z - e|² without |z|², which is the same for every code.
-        let distances = codebook.clone().square().sum_dim(0) - constant(latents).matmul(codebook) * 2.0;
-        distances.argmin(1).reshape([-1])
+        nearest(self.codebook.val(), latents)
     }
 
     pub(super) fn vectors(&self, codes: Tensor<1, Int>) -> Tensor<2> {
@@ -145,4 +141,12 @@ impl VqVae {
             constant(self.codebook.val()).slice_assign([code..code + 1, 0..width], latent),
         ));
     }
+}
+
+/// The row of `codebook` nearest to each of `[batch, latent]`.
+pub(super) fn nearest(codebook: Tensor<2>, latents: Tensor<2>) -> Tensor<1, Int> {
+    let codebook = constant(codebook).transpose();
+    // |z - e|² without |z|², which is the same for every code.
+    let distances = codebook.clone().square().sum_dim(0) - constant(latents).matmul(codebook) * 2.0;
+    distances.argmin(1).reshape([-1])
 }

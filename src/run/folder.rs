@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
+use super::Error;
 use super::settings::{Plan, Settings};
-use super::{Error, Job, Progress, State};
 use crate::dataset::Catalogue;
 use crate::error::Result;
 use crate::learn::{Checkpoint, CheckpointError};
@@ -69,18 +69,6 @@ impl Run {
     pub fn find(workspace: &Workspace, id: &str) -> Result<Self> {
         let folder = Self::folders(workspace)?.find(|folder| folder.file_name() == Path::new(id.trim()).file_name());
         Ok(Self::open(&folder.ok_or_else(|| Error::Unknown(id.into()))?)?)
-    }
-
-    /// The run called `id`, or else the newest finished training run.
-    pub fn model(workspace: &Workspace, id: Option<&str>) -> Result<Self> {
-        if let Some(id) = id {
-            return Self::find(workspace, id);
-        }
-        let is_model = |run: &Self| {
-            matches!(run.settings.job, Job::Train(_))
-                && Progress::of(run).is_ok_and(|progress| progress.state == State::Finished)
-        };
-        Ok(Self::all(workspace)?.0.into_iter().find(is_model).ok_or(Error::NoneFinished)?)
     }
 
     /// A copy of the windows that it learns from.

@@ -5,9 +5,11 @@ mod child;
 mod curve;
 mod dreaming;
 mod drive;
+mod eval;
 mod event;
 mod explain;
 mod folder;
+mod model;
 pub mod preset;
 mod progress;
 mod queue;
@@ -22,9 +24,11 @@ pub use child::{Child, Ending, flag};
 pub use curve::Curve;
 pub use dreaming::DreamRequest;
 pub use drive::{Options, Outcome, resume, start};
+pub use eval::EvalRequest;
 pub use event::Event;
 pub use explain::{Explanation, Figure, Motif};
 pub use folder::Run;
+pub use model::{Model, STARTER, Shipped};
 pub use progress::{Progress, State};
 pub use sampling::{Neighbour, export_windows, neighbours, sample};
 pub use settings::{Job, Plan};
@@ -35,8 +39,12 @@ pub use withdrawal::withdraw;
 pub enum Error {
     #[error("there is no run called \"{0}\". `lancet runs` shows the ids")]
     Unknown(String),
-    #[error("no training run has finished in this workspace. Start one with `lancet train`")]
-    NoneFinished,
+    #[error(
+        "there is no model for parts of kind {kind}. Make one with `lancet train --kind`; the starter model knows: {known}"
+    )]
+    NoStarter { kind: String, known: String },
+    #[error("the train split has no {0} of your own to tune the starter model to. Import some, or name a dataset")]
+    NothingToTune(String),
     #[error("run {0} is a dream, and has no windows to sample. Name a training run")]
     NotAModel(String),
     #[error("run {0} has not finished. Wait for it, or go on with `lancet runs resume {0}`")]

@@ -10,11 +10,16 @@ use crate::error::Result;
 use crate::workspace::Workspace;
 use crate::{dream, files, layout};
 
-pub const DEFAULT_TRAIN: &str = "post";
+pub const DEFAULT_TRAIN: &str = "joint";
 pub const DEFAULT_DREAM: &str = "fog";
 const FORMAT: u32 = 1;
-const BUILT_IN: [(&str, &str); 2] =
-    [("post", include_str!("../../models/presets/post.toml")), ("fog", include_str!("../../models/presets/fog.toml"))];
+const BUILT_IN: [(&str, &str); 5] = [
+    ("joint", include_str!("../../models/presets/joint.toml")),
+    ("small", include_str!("../../models/presets/small.toml")),
+    ("tune", include_str!("../../models/presets/tune.toml")),
+    ("post", include_str!("../../models/presets/post.toml")),
+    ("fog", include_str!("../../models/presets/fog.toml")),
+];
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -48,7 +53,12 @@ pub fn default_train() -> layout::Recipe {
     built_in(DEFAULT_TRAIN).and_then(|preset| preset.train).expect("the default preset is built in")
 }
 
-/// As it was released, whatever the workspace holds.
+/// Likewise.
+pub fn post() -> layout::Recipe {
+    built_in("post").and_then(|preset| preset.train).expect("it is built in")
+}
+
+/// Likewise.
 pub fn default_dream() -> dream::Recipe {
     built_in(DEFAULT_DREAM).and_then(|preset| preset.dream).expect("the default preset is built in")
 }

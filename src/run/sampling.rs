@@ -1,18 +1,18 @@
-//! Sampling windows from a finished run, and writing them out.
+//! Sampling parts from a model, and writing them out.
 
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::{Error, Job, Progress, Run, State};
+use super::Model;
+use super::model::taught;
 use crate::block::Build;
-use crate::dataset::{Catalogue, Entry, MAX_SIZE, Split};
 use crate::error::Result;
 use crate::game::DataVersion;
-use crate::layout::{self, Request, Shape};
-use crate::learn::{Checkpoint, DeviceChoice};
+use crate::layout::{self, Request, Tally};
+use crate::learn::DeviceChoice;
 use crate::schematic;
-use crate::window::{Outline, materialise, tokenise};
+use crate::window::{Draft, Outline, materialise, tokenise};
 
 /// The training window that a sample comes nearest to.
 #[derive(Clone)]
@@ -23,38 +23,22 @@ pub struct Neighbour {
     pub likeness: f32,
 }
 
-impl Run {
-    /// The model of a finished training run.
-    pub(super) fn trained(&self) -> Result<(&layout::Recipe, Checkpoint)> {
-        let Job::Train(training) = &self.settings.job else {
-            return Err(Error::NotAModel(self.id.clone()).into());
-        };
-        if Progress::of(self)?.state != State::Finished {
-            return Err(Error::Unfinished(self.id.clone()).into());
-        }
-        Ok((&training.recipe, Checkpoint::read(&self.checkpoint())?))
-    }
-
-    fn taught(&self) -> Result<Vec<Entry>> {
-        let windows = Catalogue::read_snapshot(&self.data())?.into_iter();
-        Ok(windows.filter(|entry| entry.window.split == Split::Train).collect())
-    }
-}
-
-pub fn sample(run: &Run, request: &Request, device: DeviceChoice) -> Result<Vec<Build>> {
-    let (recipe, checkpoint) = run.trained()?;
-    let model = recipe.generator(&checkpoint, &device.open()?)?;
-    let shape = |Entry { window, .. }: &Entry| {
-        let anatomy = window.anatomy();
-        Shape { width: anatomy.width, height: window.height().min(MAX_SIZE[1]), lights: anatomy.lights }
+/// In stone brick, or in the blocks of the drawing that they start from.
+pub fn sample(model: &Model, request: &Request, device: DeviceChoice) -> Result<(Vec<Build>, Tally)> {
+    let opened = model.open()?;
+    let generator = opened.recipe.generator(&opened.checkpoint, &device.open()?)?;
+    let (samples, tally) = layout::sample(generator.as_ref(), &opened.known()?, request)?;
+    let build = |tokens| match &request.start {
+        Some(start) => Draft::new(start.build.clone()).redrawn(tokens),
+        None => materialise(tokens),
     };
-    let known = Vec::from_iter(run.taught()?.iter().map(shape));
-    Ok(layout::sample(model.as_ref(), &known, request)?.iter().map(materialise).collect())
+    Ok((samples.par_iter().map(build).collect(), tally))
 }
 
 /// For each of `samples`, unless the run has lost its copy of its windows.
-pub fn neighbours(run: &Run, samples: &[Build]) -> Result<Vec<Option<Neighbour>>> {
-    let taught = run.taught()?;
+pub fn neighbours(model: &Model, samples: &[Build]) -> Result<Vec<Option<Neighbour>>> {
+    let windows = model.open()?.windows;
+    let taught = Vec::from_iter(taught(&windows));
     let outlines: Vec<_> = taught.par_iter().map(|entry| Outline::of(&entry.window.tokens())).collect();
     let neighbour = |sample| {
         let (place, likeness) = Outline::of(&tokenise(sample)).nearest(&outlines)?;

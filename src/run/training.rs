@@ -2,15 +2,21 @@
 
 use std::ffi::OsString;
 
+use burn::tensor::Device;
+
 use super::child::flag;
 use super::drive::Driver;
+use super::model::{Shipped, inherited, specimen, taught};
 use super::settings::{Plan, Training};
 use super::{Error, Job, Outcome, preset};
-use crate::dataset::{Catalogue, DEFAULT_KIND, DatasetName, Entry, PatchStore, Split, close_leaks, tokens_of};
+use crate::dataset::{Catalogue, DEFAULT_KIND, DatasetName, Entry, PatchStore, Split, close_leaks};
 use crate::error::Result;
-use crate::layout::Example;
+use crate::layout::{Example, Recipe, WindowLearner};
 use crate::text::count;
 use crate::workspace::Workspace;
+
+/// A model that starts from nothing is warned of fewer parts than this.
+const FEW: usize = 10;
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct TrainRequest {
@@ -20,7 +26,7 @@ pub struct TrainRequest {
     /// The kind of part to learn, as labelled
     #[arg(long, default_value = DEFAULT_KIND)]
     pub kind: String,
-    /// A built-in preset, or one in models/presets
+    /// joint; tune, to go on from the starter model; small; post; or one in models/presets
     #[arg(long, value_name = "NAME", default_value = preset::DEFAULT_TRAIN)]
     pub preset: String,
     /// Steps of the VQ-VAE and the layout model together [default: the preset's]
@@ -47,12 +53,30 @@ impl TrainRequest {
         faults.iter().for_each(|fault| on_warning(fault.to_string()));
         let kind = self.kind.trim().to_owned();
         windows.retain(|entry| entry.window.kind().eq_ignore_ascii_case(&kind));
+        // If that would leave nothing, they are what was meant.
+        if taught(&windows).any(|entry| is_for(&recipe, entry)) {
+            windows.retain(|entry| is_for(&recipe, entry));
+        }
+        let is_tuning = matches!(recipe, Recipe::Tune(_));
+        if is_tuning {
+            Shipped::of(&kind)?;
+            windows.retain(|entry| !self.datasets.is_empty() || !entry.dataset.is_starter());
+            taught(&windows).next().ok_or_else(|| Error::NothingToTune(kind.clone()))?;
+        }
         let waiting = windows.extract_if(.., |entry| !entry.window.is_reviewed).count();
         let moved = close_leaks(&mut windows).len();
         let mut datasets: Vec<_> = windows.iter().map(|entry| entry.dataset.to_string()).collect();
         datasets.dedup();
         let training = Training { kind, datasets, recipe };
         check_examples(&training, &windows, waiting)?;
+        let parts = taught(&windows).count();
+        if parts < FEW && !is_tuning {
+            on_warning(format!(
+                "with only {} to learn from, samples will be copies or broken. \
+                 Import more, or go on from the starter model with `--preset tune`",
+                count(parts, &training.kind)
+            ));
+        }
         if waiting > 0 {
             on_warning(format!("leaving out {}. `lancet accept` takes them in", count(waiting, "unreviewed window")));
         }
@@ -75,19 +99,34 @@ fn check_examples(training: &Training, windows: &[Entry], waiting: usize) -> Res
     Err(if waiting > 0 { Error::Unreviewed(kind, waiting) } else { Error::NoExamples(kind) }.into())
 }
 
-pub(super) fn work(workspace: &Workspace, training: &Training, driver: &mut Driver) -> Result<Outcome> {
-    let windows = Catalogue::read_snapshot(&driver.run.data())?;
-    check_examples(training, &windows, 0)?;
-    let patches = PatchStore::new(workspace, training.recipe.geometry()).load(&tokens_of(&windows))?;
-    let example = |(Entry { window, .. }, patches): (&Entry, _)| Example {
-        split: window.split,
-        anatomy: window.anatomy(),
-        patches,
-    };
-    let examples: Vec<_> = windows.iter().zip(patches).map(example).collect();
+/// The label `post = false` keeps a window from the post's model, which was made for 62 of one size.
+pub(super) fn is_for(recipe: &Recipe, entry: &Entry) -> bool {
+    !matches!(recipe, Recipe::Post(_)) || entry.window.labels.get("post") != Some(&false.into())
+}
 
-    let taught = examples.iter().filter(|example| example.split == Split::Train).count();
-    let source = format!("Learned from {} of {}", count(taught, &training.kind), training.datasets.join(", "));
-    let mut learner = training.recipe.learner(&examples, driver.run.settings.seed(), &driver.device);
+/// One of `windows` must be in the train split.
+pub(super) fn learner(
+    workspace: &Workspace,
+    recipe: &Recipe,
+    kind: &str,
+    windows: &[Entry],
+    seed: u64,
+    device: &Device,
+) -> Result<Box<dyn WindowLearner>> {
+    let own = windows.iter().map(|entry| (entry.window.split, specimen(entry)));
+    let parts = Vec::from_iter(own.chain(inherited(recipe, kind)?.into_iter().map(|part| (Split::Train, part))));
+    let to_cut = Vec::from_iter(parts.iter().map(|(_, part)| recipe.to_cut(part)));
+    let patches = PatchStore::new(workspace, recipe.geometry()).load(&to_cut)?;
+    let examples =
+        Vec::from_iter(parts.into_iter().zip(patches).map(|((split, part), patches)| Example { split, part, patches }));
+    Ok(recipe.learner(&examples, || Shipped::of(kind).unwrap_or(Shipped::WINDOW).checkpoint(), seed, device)?)
+}
+
+pub(super) fn work(workspace: &Workspace, training: &Training, driver: &mut Driver) -> Result<Outcome> {
+    let (Training { kind, datasets, recipe }, windows) = (training, Catalogue::read_snapshot(&driver.run.data())?);
+    check_examples(training, &windows, 0)?;
+    let base = if let Recipe::Tune(_) = recipe { ", going on from the starter model and its parts" } else { "" };
+    let source = format!("Learned from {} of {}{base}", count(taught(&windows).count(), kind), datasets.join(", "));
+    let mut learner = learner(workspace, recipe, kind, &windows, driver.run.settings.seed(), &driver.device)?;
     driver.drive(learner.as_mut(), |learner| Ok([vec![source], learner.summary()].concat()))
 }

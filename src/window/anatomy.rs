@@ -5,6 +5,7 @@ use std::ops::Range;
 use serde::Serialize;
 
 use super::{Token, Tokens};
+use crate::block::Grid;
 
 /// How many rows each part takes, from top to bottom.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -57,6 +58,12 @@ impl Anatomy {
                 zones: Zones { tracery: height, lights: 0, sill: 0 },
             },
         }
+    }
+
+    /// The face of the part that was measured, as a part of one layer.
+    pub fn face_of(self, tokens: &Tokens) -> Tokens {
+        let [width, height, depth] = tokens.size();
+        Grid::from_fn([width, height, 1], |[x, y, _]| tokens[[x, y, depth - 1 - self.face]])
     }
 }
 

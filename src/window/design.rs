@@ -1,6 +1,6 @@
 //! What stays of a window when its material, its glazing, its handedness and its mere height are set aside.
 
-use super::{Token, Tokens, digest, mirrored, reversed};
+use super::{Anatomy, Token, Tokens, digest, mirrored, reversed};
 use crate::block::{Grid, Region};
 
 /// Windows with one design are near duplicates.
@@ -10,6 +10,18 @@ pub struct Design(super::Digest);
 impl Design {
     pub fn of(tokens: &Tokens) -> Self {
         Self(reflections(&squat(&stonework(tokens))).iter().map(digest).min().unwrap_or_default())
+    }
+
+    /// Of the face above the lights, without a finial. A part that has no such head counts whole.
+    pub fn of_head(tokens: &Tokens) -> Self {
+        let anatomy = Anatomy::measure(tokens);
+        let (face, springing) = (anatomy.face_of(tokens), anatomy.zones.sill + anatomy.zones.lights);
+        let rows = Vec::from_iter(face.cells().chunks(face.size()[0]).skip(springing));
+        let is_finial = |row: &[Token]| row.iter().all(|&token| token.is_open() || token == Token::WallPost);
+        match rows.iter().rposition(|row| !is_finial(row)).filter(|_| anatomy.lights > 0) {
+            Some(top) => Self::of(&Grid::from_fn([face.size()[0], top + 1, 1], |[x, y, _]| rows[y][x])),
+            None => Self::of(tokens),
+        }
     }
 
     /// A number that is as good as random, and the same every time.

@@ -1,7 +1,7 @@
 //! Drawing a window in tokens. What is not drawn over keeps its material, and new blocks take after it.
 
-use super::Token;
 use super::material::{bare_state, joined};
+use super::{Token, Tokens};
 use crate::block::{BlockState, Build, Grid, Kind, Pos, Size, positions};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -28,6 +28,16 @@ impl Draft {
 
     pub fn paint(&mut self, pos: Pos, token: Token) {
         let strokes = [(pos, token)].into_iter().chain(self.twin(pos).map(|twin| (twin, token.mirrored())));
+        self.strike(strokes);
+    }
+
+    /// With `tokens`, which are of its size, in place of its own.
+    pub fn redrawn(mut self, tokens: &Tokens) -> Build {
+        self.strike(tokens.iter().map(|(pos, &token)| (pos, token)));
+        self.build
+    }
+
+    fn strike(&mut self, strokes: impl Iterator<Item = (Pos, Token)>) {
         let strokes = Vec::from_iter(strokes.filter(|&(pos, token)| self.token(pos) != token));
         let mut states = self.build.map(BlockState::clone);
         strokes.iter().for_each(|&(pos, token)| states[pos] = self.dressed(token));
@@ -79,10 +89,10 @@ impl Draft {
         }
     }
 
-    /// Jambs and a sill, to start from.
+    /// Jambs up to where an arch would spring, and a sill, to start from.
     pub fn frame([width, height]: [usize; 2]) -> Self {
         let token = |[x, y, _]: Pos| match y {
-            _ if x == 0 || x + 1 == width => Token::Full,
+            _ if (x == 0 || x + 1 == width) && (y < 2 || y + width / 2 < height) => Token::Full,
             0 => Token::StairBottom(crate::block::Direction::North),
             _ => Token::Air,
         };

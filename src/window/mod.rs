@@ -7,10 +7,13 @@ mod design;
 mod draft;
 mod facing;
 mod find;
+mod glazing;
+pub mod masonry;
 mod material;
 mod outline;
 mod patch;
 mod sheet;
+mod soundness;
 pub mod stitch;
 mod token;
 
@@ -19,10 +22,12 @@ pub use design::{Design, Difference, squat};
 pub use draft::Draft;
 pub use facing::guess_facing;
 pub use find::{Proposal, find};
+pub use glazing::glazed;
 pub use material::materialise;
 pub use outline::Outline;
 pub use patch::{Patch, PatchGeometry};
 pub use sheet::split_sheet;
+pub use soundness::{Flaw, flaws};
 pub use token::Token;
 
 use crate::block::{BlockState, Build, Grid};

@@ -2,16 +2,13 @@
 
 use super::design::stonework;
 use super::{Anatomy, Token, Tokens, mirrored, squat};
-use crate::block::Grid;
 
 /// The stonework of a window's face, without its mere height.
 pub struct Outline(Tokens);
 
 impl Outline {
     pub fn of(tokens: &Tokens) -> Self {
-        let [width, height, depth] = tokens.size();
-        let z = depth - 1 - Anatomy::measure(tokens).face;
-        Self(squat(&stonework(&Grid::from_fn([width, height, 1], |[x, y, _]| tokens[[x, y, z]]))))
+        Self(squat(&stonework(&Anatomy::measure(tokens).face_of(tokens))))
     }
 
     /// Which of `others` is most like it or like its mirror image, and how much from 0 to 1.

@@ -39,6 +39,8 @@ impl PatchGeometry {
     pub const DEFAULT: Self = Self { size: [4, 4, 1], stride: [2, 2, 1] };
     /// Small enough that windows of one style share some.
     pub const FINE: Self = Self { size: [3, 3, 1], stride: [1, 1, 1] };
+    /// Every square of 2×2.
+    pub const QUADS: Self = Self { size: [2, 2, 1], stride: [1, 1, 1] };
     const MAX_SIDE: usize = 32;
 
     pub fn new(size: Size, stride: Size) -> Result<Self, BadGeometry> {

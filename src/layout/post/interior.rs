@@ -6,20 +6,23 @@ use super::PostRecipe;
 use super::classifier::Role;
 use super::trainer::tracery;
 use crate::block::Grid;
-use crate::layout::{Example, Interior, Reading};
+use crate::layout::{Interior, Reading, Specimen};
 use crate::learn::{Checkpoint, CheckpointError};
 use crate::motif::VqVae;
 use crate::window::{Patch, Token, likeliest};
 
 pub fn interior(
     recipe: &PostRecipe,
-    examples: &[Example],
+    parts: &[Specimen],
     checkpoint: &Checkpoint,
     device: &Device,
 ) -> Result<Interior, CheckpointError> {
     let network = VqVae::load(&recipe.motifs.network, recipe.patches.size(), checkpoint, device)?;
     let (motifs, [width, height, depth]) = (network.motifs(), recipe.patches.size());
-    let windows = Vec::from_iter(examples.iter().map(|example| tracery(example, recipe.patches)));
+    let patches = Vec::from_iter(parts.iter().map(|part| recipe.patches.cut(&part.tokens)));
+    let windows = Vec::from_iter(
+        parts.iter().zip(&patches).map(|(part, patches)| tracery(patches, part.anatomy, recipe.patches)),
+    );
     let mut codes =
         network.codes_of(&Vec::from_iter(windows.iter().flatten().map(|(_, patch)| &patch.tokens))).into_iter();
 

@@ -6,9 +6,10 @@ use rand::seq::IndexedRandom;
 use super::PostRecipe;
 use super::classifier::{Classifier, Column, Role, Row};
 use crate::block::Grid;
+use crate::dataset::MAX_SIZE;
 use crate::layout::lights::{light_row, sill_row};
-use crate::layout::{Error, Generator, Request, Shape};
-use crate::learn::{Checkpoint, CheckpointError, to_vec};
+use crate::layout::{Draw, Error, Generator, Mould, Order, Request, Specimen};
+use crate::learn::{Checkpoint, CheckpointError, to_vec, within};
 use crate::motif::{Code, VqVae};
 use crate::random::{self, Rng};
 use crate::window::{Chances, PatchGeometry, Token, Tokens, likeliest};
@@ -59,7 +60,7 @@ impl Sampler {
         for (row, bottom) in [(Row::Upper, lower), (Row::Lower, 0)] {
             for &left in &lefts {
                 let column = Column::of(left, lefts[lefts.len() - 1]);
-                if column == Column::Right && !request.raw {
+                if column == Column::Right && mirrors(request) {
                     continue;
                 }
                 let motif = self.choose(Role { column, row }, request, rng);
@@ -70,6 +71,18 @@ impl Sampler {
             }
         }
         blend
+    }
+
+    fn window(&self, mould: &Mould, request: &Request, rng: &mut Rng) -> Tokens {
+        let lights = light_row(mould.width, mould.lights).expect("its moulds have room for their lights");
+        let (sill, blend) = (sill_row(mould.width), self.blend(lights.len(), request, rng));
+        let tracery = if mirrors(request) { mirrored(&blend) } else { blend.map(likeliest) };
+        let springing = mould.size[1] - tracery.size()[1];
+        Grid::from_fn(mould.size, |[x, y, z]| match y {
+            0 => sill[x],
+            y if y < springing => lights[x],
+            y => tracery[[x, y - springing, z]],
+        })
     }
 }
 
@@ -86,26 +99,42 @@ fn mirrored(blend: &Grid<Chances>) -> Tokens {
 }
 
 impl Generator for Sampler {
-    fn heights(&self) -> [usize; 2] {
+    fn moulds(&self, known: &[Specimen], request: &Request) -> Result<Vec<Mould>, Error> {
+        let depth = self.geometry.size()[2];
+        match request {
+            Request { style: Some(_), .. } => return Err(Error::Style),
+            Request { start: Some(_), .. } => return Err(Error::CannotLock),
+            &Request { depth: Some(asked), .. } if asked != depth => {
+                return Err(Error::Depth { depth: asked, known: depth.to_string() });
+            }
+            _ => {}
+        }
         // The tracery and the sill, with one row of lights or three.
-        [2, 4].map(|below| self.tracery_rows() + below)
+        let [lowest, usual] = [2, 4].map(|below| self.tracery_rows() + below);
+        request.width.map_or(Ok(()), |width| within("width", width, 1..=MAX_SIZE[0] - 2))?;
+        request.height.map_or(Ok(()), |height| within("height", height, lowest..=MAX_SIZE[1]))?;
+        let plain = |like: Mould| {
+            let (width, height) =
+                (like.width.clamp(1, MAX_SIZE[0] - 2), request.height.unwrap_or(like.size[1].max(usual)));
+            let lights = like.lights.clamp(1, width.div_ceil(2));
+            Mould { size: [width + 2, height, depth], width, lights, ..like }
+        };
+        Ok(Mould::nearest(&Vec::from_iter(known.iter().map(Mould::like)), request)?.into_iter().map(plain).collect())
     }
 
-    fn generate(&self, shape: Shape, request: &Request, rng: &mut Rng) -> Result<Tokens, Error> {
-        if request.style.is_some() {
-            return Err(Error::Style);
-        }
-        let (lights, sill) = (light_row(shape.width, shape.lights)?, sill_row(shape.width));
-        let blend = self.blend(lights.len(), request, rng);
-        let tracery = if request.raw { blend.map(likeliest) } else { mirrored(&blend) };
-        let [columns, rows, depth] = tracery.size();
-        let springing = shape.height - rows;
-        Ok(Grid::from_fn([columns, shape.height, depth], |[x, y, z]| match y {
-            0 => sill[x],
-            y if y < springing => lights[x],
-            y => tracery[[x, y - springing, z]],
-        }))
+    fn generate(&self, orders: &mut [Order], request: &Request) -> Vec<Tokens> {
+        orders.iter_mut().map(|order| self.window(order.mould, request, &mut order.rng)).collect()
     }
+
+    /// It has no view of a window as a whole.
+    fn merits(&self, draws: &[Draw]) -> Vec<f32> {
+        vec![0.0; draws.len()]
+    }
+}
+
+/// The post mirrors, unless the request is for what its model alone makes.
+fn mirrors(request: &Request) -> bool {
+    request.mirror || !request.raw
 }
 
 #[cfg(test)]
@@ -138,8 +167,8 @@ mod tests {
     fn motifs_are_put_back_where_they_came_from_and_only_raw_ones_may_be_lopsided() {
         let sampler = sure_of("..J#L.. .JF.7L. JF...7L #.}^..# #.J#L.# #F7_..#");
         let generate = |raw| {
-            let (shape, request) = (Shape { width: 5, height: 9, lights: 2 }, Request { raw, ..Request::default() });
-            sampler.generate(shape, &request, &mut random::stream(0, "test", 0)).unwrap()
+            let (mould, request) = (Mould { size: [7, 9, 1], ..Mould::usual() }, Request { raw, ..Request::default() });
+            sampler.window(&mould, &request, &mut random::stream(0, "test", 0))
         };
         assert_eq!(generate(true), drawn("..J#L.. .JF.7L. JF...7L #.}^..# #.J#L.# #F7_..# #..|..# #..|..# #nnnnn#"));
         assert_eq!(generate(false), drawn("..J#L.. .JF.7L. JF...7L #.}^{.# #.J#L.# #F7_F7# #..|..# #..|..# #nnnnn#"));

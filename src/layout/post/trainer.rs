@@ -11,7 +11,7 @@ use crate::learn::{Adam, AdamSettings, Checkpoint, CheckpointError, Learner, Los
 use crate::motif::MotifTrainer;
 use crate::picture::contact_sheet;
 use crate::random;
-use crate::window::{Patch, PatchGeometry, Tokens, likeliest, materialise};
+use crate::window::{Anatomy, Patch, PatchGeometry, Tokens, likeliest, materialise};
 
 pub struct Trainer {
     recipe: PostRecipe,
@@ -30,7 +30,7 @@ impl Trainer {
     pub fn new(recipe: &PostRecipe, examples: &[Example], seed: u64, device: &Device) -> Self {
         let patches = Split::ALL.map(|split| {
             let members = examples.iter().filter(|example| example.split == split);
-            let patches = members.flat_map(|example| tracery(example, recipe.patches));
+            let patches = members.flat_map(|example| tracery(&example.patches, example.part.anatomy, recipe.patches));
             Vec::from_iter(patches.map(|(role, patch)| (role, patch.tokens.clone())))
         });
         let bare = [0, 1].map(|split| patches[split].iter().map(|(_, tokens)| tokens.clone()).collect());
@@ -111,36 +111,35 @@ impl WindowLearner for Trainer {
 }
 
 /// The patches of a window's face that it takes to cover its tracery, with their roles.
-pub(super) fn tracery(example: &Example, geometry: PatchGeometry) -> Vec<(Role, &Patch)> {
+pub(super) fn tracery(patches: &[Patch], anatomy: Anatomy, geometry: PatchGeometry) -> Vec<(Role, &Patch)> {
     let starts = |axis: usize| {
-        let starts: std::collections::BTreeSet<_> = example.patches.iter().map(|patch| patch.origin[axis]).collect();
+        let starts: std::collections::BTreeSet<_> = patches.iter().map(|patch| patch.origin[axis]).collect();
         Vec::from_iter(starts)
     };
     let (last_left, tops) = (starts(0).last().copied().unwrap_or(0), starts(1));
-    let front = starts(2).into_iter().rfind(|&front| front <= example.anatomy.face);
-    let rows = 1 + tops.iter().take_while(|&top| top + geometry.size()[1] < example.anatomy.zones.tracery).count();
+    let front = starts(2).into_iter().rfind(|&front| front <= anatomy.face);
+    let rows = 1 + tops.iter().take_while(|&top| top + geometry.size()[1] < anatomy.zones.tracery).count();
 
     let role = |[left, top, _]: [usize; 3]| {
         let index = tops.iter().take(rows).position(|&start| start == top)?;
         let row = if index < (rows / 2).max(1) { Row::Upper } else { Row::Lower };
         Some(Role { column: Column::of(left, last_left), row })
     };
-    let on_face = example.patches.iter().filter(|patch| Some(patch.origin[2]) == front);
+    let on_face = patches.iter().filter(|patch| Some(patch.origin[2]) == front);
     on_face.filter_map(|patch| Some((role(patch.origin)?, patch))).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::window::{Anatomy, drawn};
+    use crate::window::drawn;
 
     #[test]
     fn six_rows_of_tracery_fill_the_posts_grid_and_the_lights_are_left_out() {
         let tokens = drawn("..J#L.. .JF.7L. JF...7L #..^..# #.J#L.# #F7_F7# #..|..# #..|..# #..|..# #..|..# #nnnnn#");
         let geometry = PatchGeometry::DEFAULT;
-        let example =
-            Example { split: Split::Train, anatomy: Anatomy::measure(&tokens), patches: geometry.cut(&tokens) };
-        let patches = tracery(&example, geometry);
+        let all = geometry.cut(&tokens);
+        let patches = tracery(&all, Anatomy::measure(&tokens), geometry);
         assert_eq!(patches.iter().map(|(role, _)| role.index()).collect::<Vec<_>>(), [0, 1, 2, 3, 4, 5]);
         assert_eq!(patches[3].1.tokens, drawn("JF.. #..^ #.J# #F7_"));
     }

@@ -8,6 +8,7 @@ use crate::text::percent;
 
 /// More reconstructions than this would make a picture that nobody can take in.
 const MOST_PAIRS: usize = 36;
+const MOST_MOTIFS: usize = 64;
 const MARGIN: u32 = 24;
 /// From one line of captions to the next.
 const LEADING: u32 = 14;
@@ -41,14 +42,14 @@ impl Explanation {
                     self.tokens.len()
                 )
             }
-            Figure::Reconstructions => "Tracery, and the same from its motifs".into(),
+            Figure::Reconstructions => "Originals, and the same from their motifs".into(),
         }
     }
 
     pub fn draw(&self, figure: Figure) -> RgbImage {
         let heading = self.heading(figure);
         match figure {
-            Figure::Motifs => sheet(&heading, &Vec::from_iter(self.motifs.iter().map(motif))),
+            Figure::Motifs => sheet(&heading, &Vec::from_iter(self.motifs.iter().take(MOST_MOTIFS).map(motif))),
             Figure::Embeddings => scatter(&heading, &self.tokens),
             Figure::Reconstructions => sheet(&heading, &self.pairs()),
         }

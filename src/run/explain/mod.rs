@@ -4,11 +4,12 @@ mod figures;
 
 use std::cmp::Reverse;
 
-use super::Run;
+use super::Model;
+use super::model::{Opened, specimen};
 use crate::block::Build;
-use crate::dataset::{Catalogue, Entry, Split};
+use crate::dataset::{Entry, Split};
 use crate::error::Result;
-use crate::layout::{Example, Interior, Reading};
+use crate::layout::{Interior, Reading};
 use crate::learn::{DeviceChoice, pca};
 use crate::window::{Token, Tokens, materialise};
 
@@ -67,16 +68,10 @@ impl Reconstruction {
 }
 
 impl Explanation {
-    pub fn of(run: &Run, device: DeviceChoice) -> Result<Self> {
-        let (recipe, checkpoint) = run.trained()?;
-        let windows = Catalogue::read_snapshot(&run.data())?;
-        let example = |Entry { window, .. }: &Entry| Example {
-            split: window.split,
-            anatomy: window.anatomy(),
-            patches: recipe.geometry().cut(&window.tokens()),
-        };
+    pub fn of(model: &Model, device: DeviceChoice) -> Result<Self> {
+        let Opened { recipe, checkpoint, windows, .. } = model.open()?;
         let Interior { motifs, embeddings, readings } =
-            recipe.interior(&Vec::from_iter(windows.iter().map(example)), &checkpoint, &device.open()?)?;
+            recipe.interior(&Vec::from_iter(windows.iter().map(specimen)), &checkpoint, &device.open()?)?;
         let taught =
             Vec::from_iter(windows.iter().zip(&readings).filter(|(entry, _)| entry.window.split == Split::Train));
 

@@ -53,7 +53,10 @@ impl App {
             (Request::Patches, _) => curation::patches(dataset),
             (Request::Folders, _) => curation::folders(context)?,
             (Request::Train, _) => models::train(context, &datasets, dataset),
-            (Request::Sample, _) => models::sample(self.trained()?, self.samples.rerolled()),
+            (Request::Sample, _) => {
+                models::sample(context, self.sampled()?, self.samples.rerolled(), &self.samples.dressing)
+            }
+            (Request::Eval, _) => models::eval(self.sampled()?),
             (Request::Dream, _) => models::dream(context),
             (Request::Bench, _) => models::bench(),
             (Request::Stitch, _) => {

@@ -5,7 +5,6 @@ use anyhow::{Context as _, Result, bail, ensure};
 use super::{App, Dialog};
 use crate::dataset::{self, Assignment, Catalogue, Edit, Entry, MAX_SIZE, Origin, Parcel, Survey};
 use crate::doctor::{Agreement, Health};
-use crate::layout;
 use crate::run::{Job, Run, State};
 use crate::schematic::{self, GENERATOR};
 use crate::text::dimensions;
@@ -15,7 +14,7 @@ use crate::tui::dialogs::{Page, Palette};
 use crate::tui::keys::{Action, Move, Screen, Way};
 use crate::tui::lens::Lens;
 use crate::tui::requests::curation::{self, named};
-use crate::tui::requests::{models, schematics};
+use crate::tui::requests::schematics;
 use crate::tui::screens::{Editor, Mode, Original, Queue, Sample, Shown, Subject, Viewer};
 use crate::tui::work::{Done, Task};
 
@@ -125,6 +124,8 @@ impl App {
             }
 
             (Action::Reroll, _) => return self.roll(self.samples.rerolled()),
+            (Action::Vary, _) => return self.vary(),
+            (Action::Generate, _) => return self.generate(),
             (Action::Adjust(way), Screen::Samples) => return self.roll(self.samples.adjusted(Some(way))),
             (Action::Stop | Action::Resume, _) => return self.command_run(action == Action::Stop),
             (Action::Card, _) => {
@@ -181,7 +182,7 @@ impl App {
     fn turn_to(&mut self, tab: Screen) -> Result<()> {
         self.tab = tab;
         self.watcher.nudge();
-        let is_due = tab == Screen::Samples && self.samples.chosen().is_none() && self.runs.model().is_some();
+        let is_due = tab == Screen::Samples && self.samples.chosen().is_none();
         if is_due { self.roll(self.samples.rerolled()) } else { Ok(()) }
     }
 
@@ -248,20 +249,6 @@ impl App {
     fn dream(&self) -> Option<&Run> {
         let run = &self.runs.chosen()?.run;
         Some(run).filter(|run| matches!(run.settings.job, Job::Dream(_)) && run.result().exists())
-    }
-
-    pub(super) fn trained(&self) -> Result<Run> {
-        // The runs may not have been read yet.
-        let newest = || Run::model(&self.context.workspace, None).ok();
-        self.runs
-            .model()
-            .cloned()
-            .or_else(newest)
-            .with_context(|| self.keys.fill("No training run has finished yet. Press <train> to train a model."))
-    }
-
-    fn roll(&mut self, request: layout::Request) -> Result<()> {
-        self.start(models::roll(&self.context, self.trained()?, request))
     }
 
     fn look(&mut self, lens: Lens) -> Result<()> {

@@ -4,6 +4,7 @@ mod asking;
 mod commands;
 mod input;
 mod news;
+mod sampling;
 
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::path::PathBuf;
@@ -195,7 +196,7 @@ impl App {
         match (self.modes.last_mut(), self.tab) {
             (Some(mode), _) => mode.draw(view, body),
             (_, Screen::Runs) => self.runs.draw(view, body),
-            (_, Screen::Samples) => self.samples.draw(view, body, self.runs.model().is_some()),
+            (_, Screen::Samples) => self.samples.draw(view, body),
             (_, Screen::Model) => self.model.draw(view, body, self.runs.model()),
             _ => self.windows.draw(view, body),
         }

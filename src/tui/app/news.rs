@@ -74,8 +74,15 @@ impl App {
             Done::Page(page) => self.dialogs.push(Dialog::Page(page)),
             Done::Said(notice) => self.say(notice),
             Done::Sampled(batch) => {
+                self.say(batch.verdict());
                 self.samples.take_in(batch);
                 self.tab = Screen::Samples;
+            }
+            Done::Generated(build, said) => {
+                if let Some(Mode::Editor(editor)) = self.modes.last_mut() {
+                    editor.take_in(build);
+                    self.say(said);
+                }
             }
             Done::Failed(fault) => {
                 self.runs.is_expecting = false;

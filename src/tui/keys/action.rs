@@ -103,6 +103,7 @@ pub enum Request {
     Sample,
     Dream,
     Bench,
+    Eval,
     Export,
     ExportAll,
     Picture,
@@ -161,6 +162,9 @@ pub enum Action {
     Mirror,
     /// A row, a column or a layer, by its axis.
     Resize(usize, Way),
+    Lock,
+    LockRow,
+    Generate,
 
     Solid,
     Finish,
@@ -168,6 +172,7 @@ pub enum Action {
     Sharers,
 
     Reroll,
+    Vary,
     Compare,
     Stop,
     Resume,

@@ -7,8 +7,10 @@ use anyhow::Result;
 use super::Question;
 use crate::dataset::{DEFAULT_KIND, DatasetName, STYLES};
 use crate::doctor::BenchRequest;
+use crate::dressing::{DressingRequest, PLAIN_GLASS, palettes};
+use crate::game::DataVersion;
 use crate::layout;
-use crate::run::{DreamRequest, Run, TrainRequest, flag, preset};
+use crate::run::{DreamRequest, EvalRequest, Model, TrainRequest, flag, preset};
 use crate::text::slug;
 use crate::tui::Context;
 use crate::tui::dialogs::{Field, Form, Page};
@@ -16,7 +18,9 @@ use crate::tui::screens::Batch;
 use crate::tui::work::{Done, Task};
 
 const START: [&str; 2] = ["after the others", "at once"];
-const SYMMETRY: [&str; 2] = ["mirrored", "raw"];
+const DRAWS: [&str; 2] = ["ranked", "raw"];
+const SYMMETRY: [&str; 2] = ["learned", "mirrored"];
+const BASELINES: [&str; 2] = ["none", "train them"];
 const WEIGHTS: [&str; 2] = ["random", "real"];
 
 /// The fields that end the form of any run.
@@ -94,29 +98,41 @@ pub fn dream(context: &Context) -> Question {
     })
 }
 
-pub fn roll(context: &Context, run: Run, request: layout::Request) -> Task {
+pub fn roll(context: &Context, model: Model, request: layout::Request, dressing: DressingRequest) -> Task {
     let device = context.device;
-    Task::ordered(move |_| Ok(Done::Sampled(Batch::of(&run, request, device)?)))
+    Task::ordered(move |workspace| Ok(Done::Sampled(Batch::of(workspace, model, request, dressing, device)?)))
 }
 
 /// It starts from `usual`.
-pub fn sample(run: Run, usual: layout::Request) -> Question {
+pub fn sample(context: &Context, model: Model, usual: layout::Request, dressing: &DressingRequest) -> Question {
     fn held(field: Field, value: Option<impl ToString>) -> Field {
         field.holding(value.map(|value| value.to_string()).unwrap_or_default())
     }
+    let palettes =
+        palettes(&context.workspace, context.workspace.game_version().ok().flatten().unwrap_or(DataVersion::DEFAULT));
     let like_the_data = |name, value| held(Field::new(name, "as in the training data"), value);
     let fields = [
         Field::new("Count", usual.count.to_string()).holding(""),
         like_the_data("Width", usual.width),
         like_the_data("Height", usual.height),
         like_the_data("Lights", usual.lights),
+        like_the_data("Depth", usual.depth),
+        held(Field::new("Style", "any").among(STYLES), usual.style.as_ref()),
+        held(
+            Field::new("Materials", "stone-brick; or a palette, an id or a file").among(palettes),
+            dressing.materials.as_ref(),
+        ),
+        held(
+            Field::new("Glazing", "none; or a colour or a block").among([PLAIN_GLASS, "glass", "iron_bars"]),
+            dressing.glazing.as_ref(),
+        ),
         held(Field::new("Temperature", "1; lower is safer, and higher is wilder"), usual.temperature),
         held(Field::new("Top-k", "how many motifs each place chooses among; the preset's"), usual.top_k),
-        held(Field::new("Style", "for models that learn them").among(STYLES), usual.style.as_ref()),
-        held(Field::new("Symmetry", SYMMETRY[0]).among(SYMMETRY), usual.raw.then_some(SYMMETRY[1])),
+        held(Field::new("Draws", DRAWS[0]).among(DRAWS), usual.raw.then_some(DRAWS[1])),
+        held(Field::new("Symmetry", SYMMETRY[0]).among(SYMMETRY), usual.mirror.then_some(SYMMETRY[1])),
         Field::new("Seed", usual.seed.to_string()).holding(""),
     ];
-    Question::new(Form::new(format!("Sample {}", run.id), fields), move |form, context| {
+    Question::new(Form::new(format!("Sample {}", model.id()), fields), move |form, context| {
         let request = layout::Request {
             count: form.number("Count")?.unwrap_or(usual.count),
             width: form.number("Width")?,
@@ -125,11 +141,26 @@ pub fn sample(run: Run, usual: layout::Request) -> Question {
             temperature: form.parsed("Temperature")?,
             top_k: form.number("Top-k")?,
             style: form.text("Style"),
-            raw: form.is_second("Symmetry", SYMMETRY)?,
+            depth: form.number("Depth")?,
+            raw: form.is_second("Draws", DRAWS)?,
+            mirror: form.is_second("Symmetry", SYMMETRY)?,
+            start: None,
             seed: form.number("Seed")?.unwrap_or(usual.seed),
         };
         request.check()?;
-        Ok(roll(context, run.clone(), request))
+        let dressing = DressingRequest { materials: form.text("Materials"), glazing: form.text("Glazing") };
+        dressing.resolve(&context.workspace, context.workspace.game_version()?, None)?;
+        Ok(roll(context, model.clone(), request, dressing))
+    })
+}
+
+pub fn eval(model: Model) -> Question {
+    let fields = [Field::new("Baselines", "none; training them takes minutes").among(BASELINES)];
+    Question::new(Form::new(format!("Measure {}", model.id()), fields), move |form, &Context { device, seed, .. }| {
+        let (model, request) = (model.clone(), EvalRequest::usual(!form.is_second("Baselines", BASELINES)?));
+        Ok(Task::background(move |workspace| {
+            Ok(Done::Page(Page::new("Figures", request.run(workspace, &model, (seed, device), &mut drop)?.lines())))
+        }))
     })
 }
 

@@ -8,15 +8,19 @@ use image::RgbImage;
 use super::Question;
 use crate::block::{Bounds, Build, Transform};
 use crate::dataset::{DatasetName, Outbox, Parcel};
+use crate::dressing::{DressingRequest, PLAIN_GLASS};
+use crate::game::DataVersion;
 use crate::inspection::{Inspection, point};
 use crate::picture::{Scene, Textures, write_png, write_views};
+use crate::run::STARTER;
 use crate::schematic::{self, Conversion, STITCHER, Target};
 use crate::text::{count, slug};
 use crate::tui::Context;
 use crate::tui::dialogs::{Field, Form, Page};
 use crate::tui::screens::Subject;
 use crate::tui::work::{Done, Task};
-use crate::wall::{DEFAULT_BUTTRESS, DEFAULT_PARAPET, StitchRequest};
+use crate::wall::{DEFAULT_BUTTRESS, DEFAULT_PARAPET, GENERATED, StitchRequest};
+use crate::window::masonry::Masonry;
 use crate::window::stitch::{Stitched, WindowPart};
 use crate::{files, learn, run};
 
@@ -163,11 +167,14 @@ pub fn stitch(context: &Context, shown: Option<&DatasetName>, at_hand: Vec<Windo
         windows => format!("the {} that you chose; or ids or files", count(windows, "window")),
     };
     let parts = [
-        Field::new("Buttress", DEFAULT_BUTTRESS).among([DEFAULT_BUTTRESS, "stepped", "none"]),
+        Field::new("Buttress", DEFAULT_BUTTRESS).among([DEFAULT_BUTTRESS, "stepped", GENERATED, "none"]),
         Field::new("Parapet", DEFAULT_PARAPET).among([DEFAULT_PARAPET, "battlement", "none"]),
         Field::new("Course", "none").among(["none", "cornice"]),
+        Field::new("Doorway", "none").among(["none", GENERATED]),
         Field::new("Use windows", source).holding(""),
-        Field::new("Or sample", "the id of a training run").holding(""),
+        Field::new("Or sample", "starter, or the id of a training run").among([STARTER]).holding(""),
+        Field::new("Materials", "as the windows have them").among(Masonry::names(DataVersion::DEFAULT)),
+        Field::new("Glazing", "none; or a colour or a block").among([PLAIN_GLASS]),
         Field::new("File", usual.display().to_string()),
         Field::new("Seed", seed.to_string()).holding(""),
     ];
@@ -187,6 +194,9 @@ pub fn stitch(context: &Context, shown: Option<&DatasetName>, at_hand: Vec<Windo
             buttress: part("Buttress").or(Some(DEFAULT_BUTTRESS.into())),
             parapet: part("Parapet").unwrap_or(DEFAULT_PARAPET.into()),
             course: part("Course"),
+            doorway: part("Doorway"),
+            generated: false,
+            dressing: DressingRequest { materials: form.text("Materials"), glazing: form.text("Glazing") },
             at_hand: if named.is_empty() && run.is_none() { at_hand.clone() } else { Vec::new() },
             named,
             datasets: datasets.clone(),

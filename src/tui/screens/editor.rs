@@ -8,8 +8,9 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 use super::portrait::rulers;
-use crate::block::{Build, Grid, Pos, Region, positions};
+use crate::block::{BlockState, Build, Grid, Pos, Region, positions};
 use crate::dataset::{Entry, MAX_SIZE, Origin};
+use crate::layout::{Keep, Start};
 use crate::picture::token_colour;
 use crate::text::dimensions;
 use crate::tui::keys::{Action, Move, Way};
@@ -34,6 +35,7 @@ const PALETTE_WIDTH: u16 = 36;
 const FRESH: [usize; 2] = [7, 14];
 /// Ink and ground of the cell under the cursor, and of its twin.
 const CURSOR: [[[u8; 3]; 2]; 2] = [[[120, 240, 255], [0, 110, 140]], [[110, 170, 185], [20, 66, 84]]];
+const LOCKED: [[u8; 3]; 2] = [[240, 200, 110], [84, 62, 20]];
 
 static BRUSHES: LazyLock<[Vec<Token>; 9]> = LazyLock::new(|| FAMILIES.map(|(_, glyphs)| drawn(glyphs).cells().into()));
 
@@ -52,6 +54,12 @@ pub struct Editor {
     /// Earlier drawings and undone ones, each with where the cursor was.
     history: [Vec<(Build, Pos)>; 2],
     first: Build,
+    /// What a model is to leave as it is.
+    locks: Grid<bool>,
+    /// Whether those are the blocks of a drawing that was completed, and the user has not touched them since.
+    is_completing: bool,
+    /// How often a model was asked.
+    rounds: u64,
     /// Where the drawing was last put, and the part of it that was.
     canvas: Option<(Rect, Region)>,
 }
@@ -65,6 +73,9 @@ impl Editor {
             brush: Token::Full,
             history: Default::default(),
             first: build.clone(),
+            locks: Grid::filled(build.size(), false),
+            is_completing: false,
+            rounds: 0,
             draft: Draft::new(build),
             canvas: None,
         }
@@ -80,6 +91,37 @@ impl Editor {
 
     pub fn is_changed(&self) -> bool {
         self.draft.build != self.first
+    }
+
+    /// What a model is to start from, and a number that is new each time. With nothing locked, every block is.
+    pub fn next_start(&mut self) -> (Start, u64) {
+        if !self.locks.cells().contains(&true) {
+            (self.locks, self.is_completing) = (self.build().occupied(), true);
+        }
+        self.rounds += 1;
+        let build = self.build().clone();
+        let start = match self.is_completing {
+            true => Start {
+                build: Build::from_fn(build.size(), |pos| {
+                    if self.locks[pos] { build[pos].clone() } else { BlockState::air() }
+                }),
+                keep: Keep::Blocks,
+            },
+            false => Start { build, keep: Keep::Cells(self.locks.clone()) },
+        };
+        (start, self.rounds)
+    }
+
+    pub fn take_in(&mut self, build: Build) {
+        if build.size() == self.build().size() {
+            self.change(|draft| draft.build = build);
+        }
+    }
+
+    fn toggle_locks(&mut self, cells: Vec<Pos>) {
+        let is_locked = !cells.iter().all(|&pos| self.locks[pos]);
+        cells.into_iter().for_each(|pos| self.locks[pos] = is_locked);
+        self.is_completing = false;
     }
 
     pub fn act(&mut self, action: Action) -> bool {
@@ -102,6 +144,11 @@ impl Editor {
                 self.brush = self.next_of_family(member);
                 self.paint(self.brush);
             }
+            Action::Lock => self.toggle_locks([Some(cursor), self.draft.twin(cursor)].into_iter().flatten().collect()),
+            Action::LockRow => {
+                self.toggle_locks(positions(size).filter(|pos| pos[1] == cursor[1]).collect());
+                self.cursor[1] = cursor[1].saturating_sub(1);
+            }
             Action::Mirror => self.draft.mirrors ^= true,
             Action::Resize(axis, Way::More) => self.change(|draft| draft.repeat(axis, cursor, MAX_SIZE)),
             Action::Resize(axis, Way::Less) => self.change(|draft| draft.remove(axis, cursor)),
@@ -113,6 +160,9 @@ impl Editor {
                 }
             }
             _ => return false,
+        }
+        if size != self.build().size() {
+            self.locks = Grid::filled(self.build().size(), false);
         }
         self.cursor = from_fn(|axis| self.cursor[axis].min(self.build().size()[axis] - 1));
         true
@@ -146,6 +196,12 @@ impl Editor {
     fn paint(&mut self, token: Token) {
         let cursor = self.cursor;
         self.change(|draft| draft.paint(cursor, token));
+        if self.is_completing {
+            [Some(cursor), self.draft.twin(cursor)]
+                .into_iter()
+                .flatten()
+                .for_each(|pos| self.locks[pos] = token != Token::Air);
+        }
     }
 
     fn change(&mut self, change: impl FnOnce(&mut Draft)) {
@@ -165,7 +221,9 @@ impl Editor {
         let name = if let Original::Window(entry) = &self.original { &entry.id } else { "New window" };
         let title = format!("{name}{}", if self.is_changed() { ", not saved" } else { "" });
         let mirror = if self.draft.mirrors { "mirrored" } else { "not mirrored" };
-        let inside = view.panel(left, &title, &format!("{} · layer {layer} · {mirror}", dimensions(size)));
+        let locked = Some(self.locks.cells().iter().filter(|&&is| is).count()).filter(|&cells| cells > 0);
+        let locked = locked.map(|cells| format!(" · {cells} locked")).unwrap_or_default();
+        let inside = view.panel(left, &title, &format!("{} · layer {layer} · {mirror}{locked}", dimensions(size)));
         view.ground(inside);
         self.draw_canvas(view, inside.inner(Margin::new(1, 1)));
         self.draw_palette(view, right);
@@ -194,9 +252,9 @@ impl Editor {
         let zoom = place.height / extent[1] as u16;
         let in_sight =
             |pos: &Pos| zoom > 0 && (0..2).all(|axis| (seen.min[axis]..=seen.max[axis]).contains(&pos[axis]));
-        for (pos, [ink, ground]) in
-            [Some(cursor), self.draft.twin(cursor)].into_iter().flatten().filter(in_sight).zip(CURSOR)
-        {
+        let locked = positions(size).filter(|&pos| pos[2] == cursor[2] && self.locks[pos]).map(|pos| (pos, LOCKED));
+        let pointed = [Some(cursor), self.draft.twin(cursor)].into_iter().flatten().zip(CURSOR);
+        for (pos, [ink, ground]) in locked.chain(pointed).filter(|(pos, _)| in_sight(pos)) {
             let [across, down] = [pos[0] - seen.min[0], seen.max[1] - pos[1]].map(|blocks| blocks as u16 * zoom);
             let cell = Rect::new(place.x + 2 * across, place.y + down, 2 * zoom, zoom);
             let colours = view.painter.colours;
@@ -207,6 +265,9 @@ impl Editor {
                 area,
             );
             view.frame.buffer_mut().set_style(cell, Style::new().fg(colours.nearest(ink)).bg(colours.nearest(ground)));
+            if self.locks[pos] && colours == Colours::None {
+                view.frame.buffer_mut().set_style(cell, Style::new().underlined());
+            }
             if pos == cursor && colours == Colours::None {
                 view.frame.set_cursor_position(cell.as_position());
             }

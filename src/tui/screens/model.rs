@@ -70,7 +70,7 @@ impl Model {
     pub fn draw(&mut self, view: &mut View, area: Rect, run: Option<&Run>) {
         let explain = |run: &Run| {
             let (run, device) = (run.clone(), view.context.device);
-            move || Explanation::of(&run, device).map(Arc::new).map_err(|fault| fault.to_string())
+            move || Explanation::of(&run.into(), device).map(Arc::new).map_err(|fault| fault.to_string())
         };
         let outcome = run.map(|run| self.explanation.get(view.waker, run.id.clone(), || explain(run)).cloned());
         let (Some(run), Some(Some(Ok(explanation)))) = (run, &outcome) else {

@@ -74,7 +74,7 @@ impl Queue {
         let questions = vec![
             Question::new("style", &STYLES, shelf),
             Question::new("rating", &["1", "2", "3", "4", "5"], shelf),
-            Question::new("kind", &[DEFAULT_KIND, "arch", "door", "buttress", "parapet"], shelf),
+            Question::new("kind", &[DEFAULT_KIND, "arch", "doorway", "buttress", "parapet"], shelf),
             Question::new("lights", &["1", "2", "3", "4", "5", "6", "7", "8", "9"], shelf),
             Question::new("split", &Split::ALL.map(Split::name), shelf),
         ];

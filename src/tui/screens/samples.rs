@@ -8,10 +8,11 @@ use ratatui::text::{Line, Span, Text};
 
 use crate::block::Build;
 use crate::dataset::Parcel;
+use crate::dressing::DressingRequest;
 use crate::error::Result;
-use crate::layout::{Request, TEMPERATURES};
+use crate::layout::{Request, TEMPERATURES, Tally};
 use crate::learn::DeviceChoice;
-use crate::run::{self, Neighbour, Run};
+use crate::run::{self, Model, Neighbour};
 use crate::schematic::GENERATOR;
 use crate::text::{dimensions, percent};
 use crate::tui::chrome::{self, padded};
@@ -19,7 +20,9 @@ use crate::tui::gallery::{Gallery, Mould, Tile};
 use crate::tui::keys::{Action, Way};
 use crate::tui::paint::{ACCENT, CHOSEN, QUIET};
 use crate::tui::view::View;
+use crate::window::masonry::Masonry;
 use crate::window::{Anatomy, tokenise};
+use crate::workspace::Workspace;
 
 const COUNT: usize = 16;
 const DETAIL_WIDTH: u16 = 42;
@@ -33,14 +36,16 @@ enum Control {
     Width,
     Height,
     Lights,
+    Depth,
     Temperature,
     Seed,
 }
 
-const CONTROLS: [(Control, &str); 5] = [
+const CONTROLS: [(Control, &str); 6] = [
     (Control::Width, "width"),
     (Control::Height, "height"),
     (Control::Lights, "lights"),
+    (Control::Depth, "depth"),
     (Control::Temperature, "temperature"),
     (Control::Seed, "seed"),
 ];
@@ -74,25 +79,47 @@ fn likeness(near: &Neighbour) -> String {
 }
 
 pub struct Batch {
+    model: Model,
     request: Request,
+    dressing: DressingRequest,
     samples: Vec<Sample>,
+    tally: Tally,
 }
 
 impl Batch {
-    pub fn of(run: &Run, request: Request, device: DeviceChoice) -> Result<Self> {
-        let builds = run::sample(run, &request, device)?;
-        let neighbours = run::neighbours(run, &builds)?;
+    pub fn of(
+        workspace: &Workspace,
+        model: Model,
+        request: Request,
+        dressing: DressingRequest,
+        device: DeviceChoice,
+    ) -> Result<Self> {
+        let finish = dressing.resolve(
+            workspace,
+            workspace.game_version()?,
+            request.start.is_none().then_some(Masonry::USUAL),
+        )?;
+        let (builds, tally) = run::sample(&model, &request, device)?;
+        let neighbours = run::neighbours(&model, &builds)?;
         let sample = |((build, nearest), number): (_, usize)| {
-            let source = [run.id.clone(), request.seed.to_string(), number.to_string()];
-            Sample { build, nearest, source, is_kept: false }
+            let source = [model.id().into(), request.seed.to_string(), number.to_string()];
+            Sample { build: finish.apply(build), nearest, source, is_kept: false }
         };
-        Ok(Self { samples: builds.into_iter().zip(neighbours).zip(1..).map(sample).collect(), request })
+        let samples = builds.into_iter().zip(neighbours).zip(1..).map(sample).collect();
+        Ok(Self { model, request, dressing, samples, tally })
+    }
+
+    pub fn verdict(&self) -> String {
+        let remark = self.tally.warning().map_or(". The best come first".into(), |warning| format!("; {warning}"));
+        if self.request.raw { "Raw: every draw, as it came".into() } else { format!("{}{remark}", self.tally) }
     }
 }
 
 pub struct Samples {
     /// What the last batch was made with.
     pub request: Request,
+    pub model: Option<Model>,
+    pub dressing: DressingRequest,
     samples: Vec<Sample>,
     control: usize,
     /// Whether each is shown with its nearest training window.
@@ -103,11 +130,20 @@ pub struct Samples {
 impl Samples {
     pub fn new(seed: u64) -> Self {
         let request = Request { count: COUNT, seed, ..Request::default() };
-        Self { request, samples: Vec::new(), control: 0, compares: true, gallery: Gallery::default() }
+        Self {
+            request,
+            model: None,
+            dressing: DressingRequest::default(),
+            samples: Vec::new(),
+            control: 0,
+            compares: true,
+            gallery: Gallery::default(),
+        }
     }
 
     /// The kept ones stay, ahead of it.
-    pub fn take_in(&mut self, Batch { request, mut samples }: Batch) {
+    pub fn take_in(&mut self, Batch { model, request, dressing, mut samples, .. }: Batch) {
+        (self.model, self.dressing) = (Some(model), dressing);
         self.samples.retain(|sample| sample.is_kept);
         samples.retain(|sample| self.samples.iter().all(|kept| kept.build != sample.build));
         (self.request, self.gallery.cursor) =
@@ -140,6 +176,11 @@ impl Samples {
     /// With the chosen control moved by a step or, with no `way`, left to the model. A size starts from the chosen sample's.
     pub fn adjusted(&self, way: Option<Way>) -> Request {
         let mut request = self.request.clone();
+        if way.is_none() && request.start.take().is_some() {
+            return request;
+        }
+        // A variation has the size of its original.
+        request.start.take_if(|_| !matches!(CONTROLS[self.control].0, Control::Temperature | Control::Seed));
         let build = self.chosen().map(|sample| &sample.build);
         let anatomy = build.map(|build| Anatomy::measure(&tokenise(build)));
         let step =
@@ -148,6 +189,7 @@ impl Samples {
             Control::Width => request.width = step(request.width, anatomy.map(|anatomy| anatomy.width)),
             Control::Height => request.height = step(request.height, build.map(|build| build.size()[1])),
             Control::Lights => request.lights = step(request.lights, anatomy.map(|anatomy| anatomy.lights)),
+            Control::Depth => request.depth = step(request.depth, build.map(|build| build.size()[2])),
             Control::Temperature => {
                 let power =
                     way.map(|way| (request.temperature.unwrap_or(1.0).log(WARMER).round() + way.sign() as f32) / 2.0);
@@ -178,15 +220,10 @@ impl Samples {
         true
     }
 
-    pub fn draw(&mut self, view: &mut View, area: Rect, has_model: bool) {
+    pub fn draw(&mut self, view: &mut View, area: Rect) {
         let Some(chosen) = self.chosen() else {
             let inside = view.panel(area, "", "");
-            let next = if has_model {
-                "No samples yet. Press <reroll> to make some."
-            } else {
-                "No samples yet. Press <train> to train a model, and come back here."
-            };
-            return view.invitation(inside, next);
+            return view.invitation(inside, "No samples yet. Press <reroll> to make some.");
         };
         let [bar, area] = Layout::vertical([Constraint::Length(1), Constraint::Fill(1)]).areas(area);
         self.draw_controls(view, bar);
@@ -207,11 +244,12 @@ impl Samples {
             self.kept().len(),
             self.gallery.place(self.samples.len())
         );
-        let inside = view.panel(
-            left,
-            if self.compares { "Each sample, and on its right the nearest training window" } else { "Samples" },
-            &note,
-        );
+        let title = match (&self.request.start, self.compares) {
+            (Some(_), _) => view.keys.fill("Variations; <back> goes back to new windows"),
+            (None, true) => "Each sample, and on its right the nearest training window".into(),
+            (None, false) => "Samples".into(),
+        };
+        let inside = view.panel(left, &title, &note);
         self.gallery.draw(view, inside, mould, self.samples.len(), |index| {
             let sample = &self.samples[index];
             let nearest =
@@ -225,10 +263,10 @@ impl Samples {
     }
 
     fn draw_controls(&self, view: &mut View, area: Rect) {
-        let Request { width, height, lights, temperature, seed, .. } = self.request;
-        let [width, height, lights] =
-            [width, height, lights].map(|size| size.map_or("any".into(), |size| size.to_string()));
-        let values = [width, height, lights, temperature.unwrap_or(1.0).to_string(), seed.to_string()];
+        let Request { width, height, lights, depth, temperature, seed, .. } = self.request;
+        let [width, height, lights, depth] =
+            [width, height, lights, depth].map(|size| size.map_or("any".into(), |size| size.to_string()));
+        let values = [width, height, lights, depth, temperature.unwrap_or(1.0).to_string(), seed.to_string()];
         let mut buttons = Vec::new();
         for (place, ((_, name), value)) in CONTROLS.into_iter().zip(values).enumerate() {
             let [quiet, plain] = if place == self.control { [CHOSEN; 2] } else { [QUIET, Style::new()] };

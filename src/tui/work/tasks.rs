@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::thread;
 
 use super::{Wake, Waker, Watched};
+use crate::block::Build;
 use crate::change::Change;
 use crate::dataset::{Catalogue, Imported, Sent};
 use crate::error::Result;
@@ -86,6 +87,8 @@ pub enum Done {
     Page(Page),
     Said(String),
     Sampled(Batch),
+    /// For the editor, with what to say.
+    Generated(Build, String),
     Runs {
         runs: Vec<Arc<Watched>>,
         faults: Vec<String>,

@@ -52,6 +52,10 @@ pub enum Unbuildable {
     NoWindows,
     #[error("the windows that were named differ in width. Name windows of one width")]
     MixedWidths,
+    #[error(
+        "no doorway fits a bay {0} wide and {1} high. Make the windows wider or the storeys higher, or name another"
+    )]
+    Doorway(usize, usize),
     #[error("a wall of {asked} cannot be built: {reason}. The nearest possible is {nearest}")]
     Size { asked: Wall, reason: String, nearest: Wall },
 }
@@ -70,6 +74,8 @@ pub struct Parts {
     /// Runs under each storey.
     pub course: Option<Trim>,
     pub parapet: Option<Trim>,
+    /// The first that fits stands in the middle bay, on the ground. There may be none.
+    pub doorways: Vec<WindowPart>,
 }
 
 pub struct Stitched {
@@ -92,24 +98,48 @@ impl Wall {
         let bay = windows.iter().map(|window| window.build.size()[0]).max().unwrap_or(0);
         let length = self.windows * (pier + bay) + pier;
 
-        let mut placed = Vec::new();
+        let fits = |door: &&WindowPart| door.build.size()[0] <= bay && door.least_height() <= plinth + storey;
+        let doorway = parts.doorways.iter().find(fits);
+        if doorway.is_none() && !parts.doorways.is_empty() {
+            return Err(Unbuildable::Doorway(bay, plinth + storey));
+        }
+        let middle = self.windows / 2;
+        let bays =
+            |y| Vec::from_iter((0..self.windows).filter(|&bay| doorway.is_none() || bay != middle || y > plinth));
+
+        let mut placed = Vec::from_iter(doorway.map(|door| {
+            let build = door.fitted(door.build.size()[1].min(plinth + storey), &masonry);
+            Placed { left: pier + (bay - build.size()[0]) / 2, build, bottom: 0, face: door.face(), bays: vec![middle] }
+        }));
         let band = |trim: &Option<Trim>, y| {
             let tile = trim.as_ref()?.beside(&masonry);
             let [width, height, depth] = tile.size();
             let build = tile.rearranged([bay, height, depth], |[x, y, z]| [x % width, y, z]);
-            Some(Placed { build, left: pier, bottom: y, face: 0, copies: self.windows })
+            Some(Placed { build, left: pier, bottom: y, face: 0, bays: bays(y) })
         };
         for (floor, window) in (plinth..).step_by(storey).zip(&windows) {
             let build = window.fitted(storey - course, &masonry);
             let left = pier + (bay - build.size()[0]) / 2;
-            placed.push(Placed { build, left, bottom: floor + course, face: window.face(), copies: self.windows });
+            placed.push(Placed { build, left, bottom: floor + course, face: window.face(), bays: bays(floor) });
             placed.extend(band(&parts.course, floor));
         }
         placed.extend(band(&parts.parapet, self.height - parapet));
-        placed.extend(buttress.map(|build| Placed { build, left: 0, bottom: 0, face: 0, copies: self.windows + 1 }));
+        placed.extend(buttress.map(|build| Placed {
+            build,
+            left: 0,
+            bottom: 0,
+            face: 0,
+            bays: (0..=self.windows).collect(),
+        }));
 
         let build = assemble(&placed, pier + bay, [length, self.height], &masonry);
         Ok(Stitched { build, storeys: windows.iter().map(|window| window.name.clone()).collect() })
+    }
+
+    /// The rows that each window has, if the wall can be built.
+    pub fn window_rows(self, parts: &Parts) -> usize {
+        let [course, parapet] = [&parts.course, &parts.parapet].map(|trim| trim.as_ref().map_or(0, Trim::height));
+        (self.height.saturating_sub(parapet) / self.sections.max(1)).saturating_sub(course)
     }
 
     fn check(self, stock: &Stock, course: usize, parapet: usize) -> Result<(), Unbuildable> {
@@ -141,6 +171,15 @@ impl Wall {
 }
 
 impl Stock {
+    pub fn map(mut self, change: impl Fn(Build) -> Build) -> Self {
+        let (first, spare) = match &mut self {
+            Self::InOrder(windows) => (windows, &mut Vec::new()),
+            Self::Drawn { first, spare, .. } => (first, spare),
+        };
+        first.iter_mut().chain(spare).for_each(|window| window.build = change(window.build.clone()));
+        self
+    }
+
     /// The width on offer that is nearest to `width`, and the fewest rows that a storey of it takes.
     fn nearest(&self, width: usize) -> Result<(usize, usize), Unbuildable> {
         let needs = |window: &WindowPart| (window.anatomy.width, window.least_height());
@@ -180,14 +219,14 @@ fn raised(buttress: &Build, height: usize) -> Build {
     stretched(buttress, &shaft, height + head.clamp(RISE[0], RISE[1]))
 }
 
-/// A part in the first bay, which is copied into those that follow.
+/// A part as it would stand in the first bay, and the bays that it is copied into.
 struct Placed {
     build: Build,
     left: usize,
     bottom: usize,
     /// The layer that stands in the wall.
     face: usize,
-    copies: usize,
+    bays: Vec<usize>,
 }
 
 /// A wall of `masonry`, one block thick, with `placed` set into it every `pitch` blocks.
@@ -200,7 +239,7 @@ fn assemble(placed: &[Placed], pitch: usize, [length, height]: [usize; 2], mason
     let mut palette = vec![BlockState::air(), masonry.clone()];
     let mut indexes: HashMap<_, _> = palette.iter().cloned().zip(0..).collect();
     let mut cells = Grid::from_fn(size, |[_, y, z]| PaletteIndex::from(z == plane && y < height));
-    for Placed { build, left, bottom, face, copies } in placed {
+    for Placed { build, left, bottom, face, bays } in placed {
         let own = Vec::from_iter(build.palette().iter().map(|state| {
             let state = if Kind::of(state) == Kind::Air { BlockState::air() } else { state.clone() };
             *indexes.entry(state).or_insert_with_key(|state| {
@@ -208,7 +247,7 @@ fn assemble(placed: &[Placed], pitch: usize, [length, height]: [usize; 2], mason
                 (palette.len() - 1) as PaletteIndex
             })
         }));
-        for (copy, pos) in (0..*copies).flat_map(|copy| positions(build.size()).map(move |pos| (copy, pos))) {
+        for (copy, pos) in bays.iter().flat_map(|copy| positions(build.size()).map(move |pos| (copy, pos))) {
             let [x, y, z]: Pos = pos;
             cells[[left + copy * pitch + x, bottom + y, plane + z - face]] = own[usize::from(build.cells()[pos])];
         }

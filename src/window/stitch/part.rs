@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::stretch::stretched;
-use crate::block::{BlockState, Build, Grid, Kind, Pos, positions};
-use crate::game;
+use crate::block::{BlockState, Build, Grid, Kind, Pos, SIDES};
+use crate::window::masonry::cut_from;
 use crate::window::{Anatomy, Token, drawn, materialise, tokenise};
 
 /// Lights are never cut down to fewer rows than this.
@@ -90,18 +90,7 @@ impl WindowPart {
 /// Where, seen from the front, there is nothing but air that reaches the top or a side.
 fn outside(build: &Build) -> Grid<bool> {
     let (occupied, [width, height, depth]) = (build.occupied(), build.size());
-    let mut outside = Grid::filled([width, height, 1], false);
-    let edges = positions(outside.size()).filter(|&[x, y, _]| x == 0 || x + 1 == width || y + 1 == height);
-    let mut waiting = Vec::from_iter(edges);
-    while let Some(pos @ [x, y, _]) = waiting.pop() {
-        if !outside[pos] && (0..depth).all(|z| !occupied[[x, y, z]]) {
-            outside[pos] = true;
-            waiting.extend(
-                [[1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0]].iter().filter_map(|&step| outside.beside(pos, step)),
-            );
-        }
-    }
-    outside
+    Grid::filled([width, height, 1], ()).outside(&SIDES, |[x, y, _]| (0..depth).all(|z| !occupied[[x, y, z]]))
 }
 
 /// A buttress, a string course or a parapet. It faces south, and its back layer stands in the wall.
@@ -137,8 +126,7 @@ impl Trim {
 /// A stone brick `state` in the stone of `masonry`. Where the game has no such stair or wall, it is a whole block.
 fn matching(state: BlockState, masonry: &BlockState) -> BlockState {
     let Some(shape) = state.short_name().strip_prefix("stone_brick") else { return state };
-    let name = masonry.name();
-    let stems = [name.trim_end_matches("_planks").trim_end_matches("_block"), name.trim_end_matches('s')];
-    let mut cut = stems.into_iter().map(|stem| state.clone().renamed(&format!("{stem}{shape}")));
-    cut.find(|state| shape != "s" && game::block(state).is_some()).unwrap_or_else(|| masonry.clone())
+    cut_from(masonry, shape)
+        .filter(|_| shape != "s")
+        .map_or_else(|| masonry.clone(), |cut| state.clone().renamed(cut.name()))
 }

@@ -9,7 +9,13 @@ fn window(text: &str) -> WindowPart {
 }
 
 fn parts(stock: Stock, buttress: &str) -> Parts {
-    Parts { stock, buttress: Trim::shipped(buttress), course: None, parapet: Trim::shipped("cornice") }
+    Parts {
+        stock,
+        buttress: Trim::shipped(buttress),
+        course: None,
+        parapet: Trim::shipped("cornice"),
+        doorways: Vec::new(),
+    }
 }
 
 fn drawn_from(seed: u64) -> Stock {

@@ -1,24 +1,30 @@
 //! A stitched wall, from the names of its windows and parts to its file.
 
-use std::path::{Path, PathBuf};
+mod yard;
 
-use crate::block::{Build, Direction};
-use crate::dataset::{Catalogue, DEFAULT_KIND, DatasetName, MAX_SIZE, Source, Window};
+use std::path::PathBuf;
+
+pub use yard::drawing;
+
+use self::yard::Yard;
+use crate::block::Build;
+use crate::dataset::{Catalogue, DEFAULT_KIND, DatasetName, Window};
+use crate::dressing::DressingRequest;
 use crate::error::Result;
+use crate::files;
 use crate::game::DataVersion;
 use crate::learn::DeviceChoice;
-use crate::run::{self, Run};
-use crate::schematic::{self, Clipboard, Export, Exported, STITCHER, Target};
+use crate::run::Model;
+use crate::schematic::{Clipboard, Export, Exported, STITCHER, Target};
 use crate::window::stitch::{Parts, Stitched, Stock, Trim, Wall, WindowPart};
 use crate::workspace::Workspace;
-use crate::{files, layout};
 
 pub const DEFAULT_BUTTRESS: &str = "pinnacle";
 pub const DEFAULT_PARAPET: &str = "cornice";
 /// Asks for a wall without that part.
 const NO_PART: &str = "none";
-/// How many windows are sampled to choose from.
-const SAMPLES: usize = 16;
+/// Asks for a part from the newest model of its kind.
+pub const GENERATED: &str = "generated";
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -42,9 +48,17 @@ pub struct StitchRequest {
     /// How many storeys of windows
     #[arg(long, value_name = "S")]
     pub sections: usize,
-    /// Put buttresses between the windows and at both ends: pinnacle, stepped, an id or a schematic
+    /// Put buttresses between the windows and at both ends: pinnacle, stepped, generated, an id or a schematic
     #[arg(long, value_name = "PART", num_args = 0..=1, default_missing_value = DEFAULT_BUTTRESS)]
     pub buttress: Option<String>,
+    /// Put a doorway in the middle bay: generated, an id or a schematic
+    #[arg(long, value_name = "PART", num_args = 0..=1, default_missing_value = GENERATED)]
+    pub doorway: Option<String>,
+    /// Sample every part that is not named: windows, buttresses and a doorway
+    #[arg(long, conflicts_with = "datasets")]
+    pub generated: bool,
+    #[command(flatten)]
+    pub dressing: DressingRequest,
     /// What tops the wall: cornice, battlement, none, an id or a schematic
     #[arg(long, value_name = "PART", default_value = DEFAULT_PARAPET)]
     pub parapet: String,
@@ -60,7 +74,7 @@ pub struct StitchRequest {
     /// A dataset to draw windows from; may be given again [default: all, or else plain ones]
     #[arg(long = "dataset", value_name = "NAME", conflicts_with = "run")]
     pub datasets: Vec<DatasetName>,
-    /// Sample new windows from this training run
+    /// Sample new windows from this training run, or from `starter`
     #[arg(long, value_name = "ID")]
     pub run: Option<String>,
     /// The .schem, .litematic or .nbt file to write
@@ -78,18 +92,23 @@ impl StitchRequest {
     /// Builds the wall, and writes nothing.
     pub fn stitch(&self, workspace: &Workspace, seed: u64, device: DeviceChoice) -> Result<Stitched> {
         let catalogue = Catalogue::load(workspace, &[])?;
-        let trim = |name: Option<&str>| match name.map(str::trim).filter(|name| !name.eq_ignore_ascii_case(NO_PART)) {
-            None => Ok(None),
-            Some(name) => trim(name, &catalogue).map(Some),
+        let dressing = self.dressing.resolve(workspace, self.game_version.or(workspace.game_version()?), None)?;
+        let yard = Yard { workspace, catalogue: &catalogue, seed, device };
+        let or_generated = |name: &Option<String>| wanted(name.as_deref().or(self.generated.then_some(GENERATED)));
+        let mut parts = Parts {
+            buttress: or_generated(&self.buttress).map(|name| yard.trim(&name, "buttress")).transpose()?,
+            course: wanted(self.course.as_deref()).map(|name| yard.trim(&name, "course")).transpose()?,
+            parapet: wanted(Some(&self.parapet)).map(|name| yard.trim(&name, "parapet")).transpose()?,
+            doorways: or_generated(&self.doorway)
+                .map(|name| yard.doorways(&name, self.width))
+                .transpose()?
+                .unwrap_or_default(),
+            stock: Stock::InOrder(Vec::new()),
         };
-        let parts = Parts {
-            buttress: trim(self.buttress.as_deref())?,
-            course: trim(self.course.as_deref())?,
-            parapet: trim(Some(&self.parapet))?,
-            stock: self.stock(workspace, &catalogue, seed, device)?,
-        };
-        let &Self { windows, width, height, sections, .. } = self;
-        Ok(Wall { windows, width, height, sections }.stitch(&parts)?)
+        let wall = Wall { windows: self.windows, width: self.width, height: self.height, sections: self.sections };
+        parts.stock = self.stock(&yard, wall.window_rows(&parts))?.map(|build| dressing.glazed(build));
+        let Stitched { build, storeys } = wall.stitch(&parts)?;
+        Ok(Stitched { build: dressing.built(build), storeys })
     }
 
     pub fn write(&self, workspace: &Workspace, wall: &Build) -> Result<Exported> {
@@ -98,25 +117,20 @@ impl StitchRequest {
         Ok(export.write(&self.out, Clipboard::of(wall, Some(STITCHER)))?)
     }
 
-    fn stock(&self, workspace: &Workspace, catalogue: &Catalogue, seed: u64, device: DeviceChoice) -> Result<Stock> {
+    fn stock(&self, yard: &Yard, rows: usize) -> Result<Stock> {
+        let &Yard { workspace, catalogue, seed, .. } = yard;
         if !self.at_hand.is_empty() {
             return Ok(Stock::InOrder(self.at_hand.clone()));
         }
         if !self.named.is_empty() {
-            let named = self.named.iter().map(|name| {
-                Ok(part(name, &look_up(name, catalogue, None)?.ok_or_else(|| Error::NoWindow(name.clone()))?))
-            });
-            return Ok(Stock::InOrder(named.collect::<Result<_>>()?));
+            return Ok(Stock::InOrder(self.named.iter().map(|name| yard.named(name)).collect::<Result<_>>()?));
         }
-        if let Some(id) = &self.run {
-            let run = Run::find(workspace, id)?;
-            let width = Some(self.width.clamp(1, MAX_SIZE[0] - 2));
-            let samples =
-                run::sample(&run, &layout::Request { count: SAMPLES, width, seed, ..Default::default() }, device)?;
-            let first = (1..)
-                .zip(samples)
-                .map(|(number, build)| WindowPart::measured(format!("sample {number} of {}", run.id), build));
-            return Ok(Stock::Drawn { first: first.collect(), spare: Vec::new(), seed });
+        if self.run.is_some() || self.generated {
+            let (model, width) = (Model::find(workspace, self.run.as_deref(), Some(DEFAULT_KIND))?, Some(self.width));
+            // If the storey is too low for the model, the wall says what would fit.
+            let mut first = yard.sampled(&model, width, Some(rows)).or_else(|_| yard.sampled(&model, width, None))?;
+            first.truncate(self.sections.max(first.len() / 2));
+            return Ok(Stock::Drawn { first, spare: Vec::new(), seed });
         }
         let chosen = if self.datasets.is_empty() { catalogue } else { &Catalogue::load(workspace, &self.datasets)? };
         let accepted = chosen.entries.iter().filter(|entry| entry.window.is_taught_as(DEFAULT_KIND));
@@ -129,19 +143,6 @@ pub fn part(name: &str, window: &Window) -> WindowPart {
     WindowPart { name: name.into(), build: window.upgraded(), anatomy: window.anatomy() }
 }
 
-/// A buttress is deeper than it is wide, which would mislead the guess of its facing. So a file is taken as it stands.
-fn trim(name: &str, catalogue: &Catalogue) -> Result<Trim> {
-    let own = look_up(name, catalogue, Some(Direction::South))?.map(|part| Trim::Own(part.upgraded()));
-    Ok(own.or_else(|| Trim::shipped(name)).ok_or_else(|| Error::NoPart(name.into()))?)
-}
-
-/// The window with the id `name`, or else what the file of that name holds.
-fn look_up(name: &str, catalogue: &Catalogue, facing: Option<Direction>) -> Result<Option<Window>> {
-    let path = Path::new(name);
-    Ok(match catalogue.find(name) {
-        Ok(entry) => Some(entry.window.clone()),
-        Err(_) if !path.is_file() => None,
-        Err(_) if files::has_extension(path, "toml") => Some(Window::read(path)?),
-        Err(_) => Some(Source { path, schematic: &mut schematic::read(path, None)?, is_boxed: false, facing }.whole()?),
-    })
+fn wanted(name: Option<&str>) -> Option<String> {
+    name.map(str::trim).filter(|name| !name.eq_ignore_ascii_case(NO_PART)).map(String::from)
 }

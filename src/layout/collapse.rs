@@ -1,0 +1,114 @@
+//! Overlapping wave function collapse (Maxim Gumin, 2016), as a baseline that needs no training.
+
+use std::num::NonZeroU32;
+
+use rand::RngExt;
+use rand_08::SeedableRng;
+use rayon::prelude::*;
+use wfc::overlapping::OverlappingPatterns;
+use wfc::wrap::{Wrap, WrapXY};
+use wfc::{Coord, ForbidInterface, ForbidPattern, GlobalStats, PatternId, RunOwn, Size};
+
+use super::{Draw, Error, Generator, Mould, Order, Request, Specimen};
+use crate::block::Grid;
+use crate::window::{Token, Tokens};
+
+const PATTERN: NonZeroU32 = NonZeroU32::new(3).unwrap();
+/// The crate works on a torus. This many cells of nothing keep any pattern from spanning two parts.
+const MOAT: usize = 2;
+/// After so many contradictions a sample stays empty.
+const TRIES: usize = 20;
+/// The work grows with the square of the patterns, so it reads no more parts than this.
+const MOST_PARTS: usize = 100;
+
+pub struct Collapse {
+    /// What each pattern puts in its own cell.
+    corners: Vec<Option<Token>>,
+    statistics: GlobalStats,
+}
+
+impl Collapse {
+    /// It cannot be told a width or a number of lights, so it learns from the faces of the parts that have them, or
+    /// failing that from the nearest.
+    pub fn new(known: &[Specimen], width: usize, lights: usize) -> Self {
+        let distance = |part: &Specimen| (part.anatomy.lights.abs_diff(lights), part.anatomy.width != width);
+        let least = known.iter().map(distance).min();
+        let nearest = known.iter().filter(|part| Some(distance(part)) == least).take(MOST_PARTS);
+        let faces = Vec::from_iter(nearest.map(|part| part.anatomy.face_of(&part.tokens)));
+        let rows = faces.iter().flat_map(|face| face.cells().chunks(face.size()[0]).chain([&[][..]; MOAT]));
+        let rows = Vec::from_iter(rows.chain([&[][..]]));
+        let size = Size::new((rows.iter().map(|row| row.len()).max().unwrap_or(0) + MOAT) as u32, rows.len() as u32);
+        let sheet = grid_2d::Grid::new_fn(size, |at| rows[at.y as usize].get(at.x as usize).copied());
+
+        let patterns = OverlappingPatterns::new_original_orientation(sheet, PATTERN);
+        let descriptions = patterns.pattern_descriptions();
+        let corners = descriptions.enumerate().map(|(id, _)| *patterns.pattern_top_left_value(id)).collect();
+        Self { corners, statistics: GlobalStats::new(descriptions) }
+    }
+
+    fn collapse(&self, [width, height, _]: [usize; 3], seed: u64) -> Tokens {
+        let (mut rng, size) =
+            (rand_08::rngs::StdRng::seed_from_u64(seed), [width, height].map(|side| (side + MOAT) as u32));
+        let mut run = RunOwn::new_wrap_forbid(
+            Size::new(size[0], size[1]),
+            &self.statistics,
+            WrapXY,
+            Moat(&self.corners),
+            &mut rng,
+        );
+        let is_solved = (0..TRIES).any(|_| run.collapse(&mut rng).is_ok());
+        let wave = run.into_wave();
+        Grid::from_fn([width, height, 1], |[x, y, _]| {
+            let pattern = wave.grid().get_checked(Coord::new(x as i32, y as i32)).chosen_pattern_id().ok();
+            pattern.filter(|_| is_solved).and_then(|id| self.corners[id as usize]).unwrap_or(Token::Air)
+        })
+    }
+}
+
+/// Keeps nothing in the moat, and something everywhere else.
+#[derive(Clone)]
+struct Moat<'a>(&'a [Option<Token>]);
+
+impl ForbidPattern for Moat<'_> {
+    fn forbid<W: Wrap, R: rand_08::Rng>(&mut self, wave: &mut ForbidInterface<W>, rng: &mut R) {
+        let size = wave.wave_size();
+        for at in size.coord_iter_row_major() {
+            let is_moat = at.x as u32 + MOAT as u32 >= size.width() || at.y as u32 + MOAT as u32 >= size.height();
+            for (id, _) in (0 as PatternId..).zip(self.0).filter(|(_, corner)| corner.is_none() != is_moat) {
+                // No pattern fits this size. The wave is reset, and what grows in it then shows as unsound.
+                if wave.forbid_pattern(at, id, rng).is_err() {
+                    return;
+                }
+            }
+        }
+    }
+}
+
+impl Generator for Collapse {
+    fn moulds(&self, known: &[Specimen], request: &Request) -> Result<Vec<Mould>, Error> {
+        let moulds = Mould::nearest(&Vec::from_iter(known.iter().map(Mould::like)), request)?.into_iter();
+        Ok(moulds
+            .map(|mould| Mould { size: [mould.size[0], request.height.unwrap_or(mould.size[1]), 1], ..mould })
+            .collect())
+    }
+
+    fn generate(&self, orders: &mut [Order], _: &Request) -> Vec<Tokens> {
+        orders.par_iter_mut().map(|order| self.collapse(order.mould.size, order.rng.random())).collect()
+    }
+
+    fn merits(&self, draws: &[Draw]) -> Vec<f32> {
+        vec![0.0; draws.len()]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::layout::specimen::drawn;
+
+    #[test]
+    fn one_window_comes_back_at_another_height() {
+        let window = |rows: usize| drawn(&format!(".J#L. #F^7# {} #nnn#", "#.|.# ".repeat(rows)));
+        assert_eq!(Collapse::new(&[window(4)], 3, 2).collapse([5, 10, 1], 0), window(7).tokens);
+    }
+}

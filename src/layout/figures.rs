@@ -1,0 +1,72 @@
+//! How good a model's unfiltered samples are. `docs/models.md` defines the terms.
+
+use std::collections::{BTreeMap, HashSet};
+
+use rayon::prelude::*;
+
+use super::sample::draw;
+use super::{Draw, Error, Generator, Reading, Request, Specimen};
+use crate::window::{Design, Flaw, Token, Tokens, flaws, is_symmetric};
+
+/// Shares of a batch, from 0 to 1.
+pub struct Trial {
+    pub sound: f32,
+    pub symmetric: f32,
+    pub distinct: f32,
+    pub sound_and_novel: f32,
+    pub flaws: BTreeMap<Flaw, f32>,
+    pub samples: Vec<Tokens>,
+}
+
+impl Trial {
+    /// Nothing is rejected or repaired, whatever the request says.
+    pub fn of(model: &dyn Generator, known: &[Specimen], request: &Request) -> Result<Self, Error> {
+        let moulds = model.moulds(known, request)?;
+        Ok(Self::judge(draw(model, &moulds, request, 0..request.count, 1), known))
+    }
+
+    fn judge(draws: Vec<Draw>, known: &[Specimen]) -> Self {
+        let heads: HashSet<_> = known.par_iter().map(|part| Design::of_head(&part.tokens)).collect();
+        let found: Vec<_> =
+            draws.par_iter().map(|Draw { mould, tokens }| flaws(tokens, mould.width, mould.lights)).collect();
+        let samples = Vec::from_iter(draws.into_iter().map(|draw| draw.tokens));
+        let share = |holds: &dyn Fn(usize) -> bool| {
+            (0..samples.len()).filter(|&at| holds(at)).count() as f32 / samples.len() as f32
+        };
+        let is_sound = |at: usize| !Flaw::GRAVE.iter().any(|flaw| found[at].contains(flaw));
+        Self {
+            sound: share(&is_sound),
+            symmetric: share(&|at| is_symmetric(&samples[at])),
+            distinct: share(&|at| !samples[..at].contains(&samples[at])),
+            sound_and_novel: share(&|at| is_sound(at) && !heads.contains(&Design::of_head(&samples[at]))),
+            flaws: Flaw::ALL.map(|flaw| (flaw, share(&|at| found[at].contains(&flaw)))).into(),
+            samples,
+        }
+    }
+}
+
+/// The share of the cells that are not air which came back as they were, if there are any.
+pub fn accuracy<'a>(readings: impl IntoIterator<Item = &'a Reading>) -> Option<f32> {
+    let cells = readings.into_iter().flat_map(|reading| reading.original.cells().iter().zip(reading.rebuilt.cells()));
+    let blocks = cells.filter(|(token, _)| **token != Token::Air);
+    let (same, all) = blocks.fold((0_usize, 0_usize), |(same, all), (a, b)| (same + usize::from(a == b), all + 1));
+    (all > 0).then(|| same as f32 / all as f32)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::layout::Mould;
+    use crate::layout::specimen::drawn;
+
+    #[test]
+    fn a_copy_a_repeat_a_lopsided_one_and_a_broken_one_each_cost_their_figure() {
+        let window = |head| drawn(&format!("##### {head} #...# #...# #...# #nnn#"));
+        let known = [window("#F^7#")];
+        let mould = &Mould::of(&known[0]);
+        let draws =
+            ["#F^7#", "#F.7#", "#F.7#", "#F.^#", "..#.."].map(|head| Draw { mould, tokens: window(head).tokens });
+        let trial = Trial::judge(draws.into(), &known);
+        assert_eq!([trial.sound, trial.symmetric, trial.distinct, trial.sound_and_novel], [0.8, 0.8, 0.8, 0.6]);
+    }
+}

@@ -1,0 +1,185 @@
+//! Drawing parts, many at a time: each step places one motif in every one of them.
+
+use burn::tensor::Device;
+use burn::tensor::activation::log_softmax;
+use rand::RngExt;
+use rayon::prelude::*;
+
+use super::lattice::{AIR, CELLS, Place, Symbol, UNKNOWN, symbols, tokens};
+use super::network::{Keys, Network};
+use super::sight::Brief;
+use super::{About, interior, moulds};
+use crate::block::{Grid, Pos};
+use crate::layout::{Draw, Error, Generator, Mould, Order, Request, Specimen};
+use crate::learn::{Checkpoint, CheckpointError, to_vec};
+use crate::motif::Quad;
+use crate::random::{self, Rng};
+use crate::window::{Token, Tokens};
+
+/// Parts that go through the network together.
+const TOGETHER: usize = 64;
+/// What a motif's logit loses for each known cell that it contradicts.
+const CLASH: f32 = 12.0;
+/// The surprise of a patch that is no motif, and the most that any counts for.
+const STRANGE: f32 = 12.0;
+
+pub struct Sampler {
+    about: About,
+    network: Network,
+    /// In ascending order.
+    motifs: Vec<Quad>,
+    keys: Keys,
+}
+
+/// A part that is being drawn.
+struct Canvas<'a> {
+    brief: Brief<'a>,
+    cells: Grid<Symbol>,
+    /// The places still to fill, the next one last.
+    turns: Vec<Place>,
+    rng: &'a mut Rng,
+}
+
+impl Sampler {
+    pub(super) fn new(about: About, network: Network, motifs: Vec<Quad>) -> Self {
+        Self { keys: network.keys(&motifs), about, network, motifs }
+    }
+
+    pub fn load(checkpoint: &Checkpoint, device: &Device) -> Result<Self, CheckpointError> {
+        let about = About::of(checkpoint)?;
+        let motifs = interior::load(&about, checkpoint, device)?.motifs();
+        if motifs.is_empty() {
+            return Err(checkpoint.damaged("it has no motifs"));
+        }
+        let mut network =
+            Network::new(&about.recipe.layout, &mut random::stream(0, "replaced by the checkpoint", 0), device);
+        checkpoint.fill_module(Network::NAME, &mut network)?;
+        Ok(Self::new(about, network, motifs))
+    }
+
+    fn brief<'a>(&self, mould: &'a Mould) -> Brief<'a> {
+        Brief {
+            mould,
+            head: mould.head,
+            style: self.about.style_input(mould.style.as_ref()),
+            is_tuned: self.about.is_tuned,
+        }
+    }
+
+    /// A token that the model has never met is shown to it as the nearest that it has.
+    fn stand_in(&self, token: Token) -> Symbol {
+        let symbol = token.index() as Symbol;
+        match self.motifs.as_flattened().contains(&symbol) {
+            true => symbol,
+            false if token.is_open() => AIR,
+            false => Token::Full.index() as Symbol,
+        }
+    }
+
+    /// The face comes first, then the layers next to it. Twins follow each other, in either order.
+    fn canvas<'a>(&self, Order { mould, locks, rng }: &'a mut Order) -> Canvas<'a> {
+        let (shift, sweep) = (rng.random_range(0..2_i32) as isize, self.about.recipe.layout.sweep);
+        let places = (0..mould.size[2]).flat_map(|layer| Place::all(mould.size, layer, shift));
+        let timed = |place: Place| {
+            (sweep * place.row as f32 / 2.0 + rng.random::<f32>(), Place { is_left: rng.random(), ..place })
+        };
+        let mut turns = Vec::from_iter(places.map(timed));
+        turns.sort_by(|(a, first), (b, second)| {
+            let [near, far] = [first, second].map(|place| place.layer.abs_diff(mould.face));
+            far.cmp(&near).then(b.total_cmp(a))
+        });
+        let stand_ins = locks.as_ref().map(|_| Token::ALL.map(|token| self.stand_in(token)));
+        let symbol = |pos: Pos| Some(stand_ins?[locks.as_ref()?[pos]?.index()]);
+        Canvas {
+            brief: self.brief(mould),
+            cells: Grid::from_fn(mould.size, |pos| symbol(pos).unwrap_or(UNKNOWN)),
+            turns: turns.into_iter().flat_map(|(_, place)| [place, place.twin()]).collect(),
+            rng,
+        }
+    }
+
+    fn paint(&self, canvases: &mut [Canvas], request: &Request) {
+        loop {
+            let next = |canvas: &mut Canvas| {
+                std::iter::from_fn(|| canvas.turns.pop()).find(|place| place.quad(&canvas.cells).contains(&UNKNOWN))
+            };
+            let due = Vec::from_iter(canvases.iter_mut().filter_map(|canvas| Some((next(canvas)?, canvas))));
+            if due.is_empty() {
+                return;
+            }
+            let sights =
+                Vec::from_iter(due.iter().map(|(place, canvas)| canvas.brief.sight(*place, |pos| canvas.cells[pos])));
+            let mut logits = to_vec(self.network.logits(&sights, &self.keys, None));
+            for ((place, canvas), logits) in due.into_iter().zip(logits.chunks_mut(self.motifs.len())) {
+                let motif = self.choose(logits, place.quad(&canvas.cells), request, canvas.rng);
+                place.fill(&mut canvas.cells, motif);
+                if request.mirror {
+                    let drawn = place.quad(&canvas.cells);
+                    place.twin().fill(&mut canvas.cells, drawn);
+                }
+            }
+        }
+    }
+
+    fn choose(&self, logits: &mut [f32], known: Quad, request: &Request, rng: &mut Rng) -> Quad {
+        let heat = request.temperature.unwrap_or(1.0);
+        for (logit, motif) in logits.iter_mut().zip(&self.motifs) {
+            let clashes = (0..4).filter(|&cell| known[cell] != UNKNOWN && known[cell] != motif[cell]).count();
+            *logit = *logit / heat - CLASH * clashes as f32;
+        }
+        let best = logits.iter().copied().fold(f32::MIN, f32::max);
+        let floor = best + self.about.recipe.layout.floor.ln();
+        let likely = logits.iter().zip(&self.motifs).filter(|(logit, _)| **logit >= floor);
+        let mut likely = Vec::from_iter(likely.map(|(logit, &motif)| ((logit - best).exp(), motif)));
+        likely.sort_by(|a, b| b.0.total_cmp(&a.0));
+        likely.truncate(request.top_k.unwrap_or(usize::MAX));
+        let mut left = rng.random::<f32>() * likely.iter().map(|(chance, _)| chance).sum::<f32>();
+        let drawn = likely.iter().find(|(chance, _)| {
+            left -= chance;
+            left <= 0.0
+        });
+        drawn.or(likely.first()).map_or(self.motifs[0], |&(_, motif)| motif)
+    }
+
+    /// How well each motif of the head is foretold by all the others but its twin: the mean of their log chances.
+    fn merit(&self, Draw { mould, tokens }: &Draw) -> f32 {
+        let (cells, size, brief) = (symbols(tokens), mould.size, self.brief(mould));
+        let rows = mould.head.unwrap_or(size[1]).max(1) as isize;
+        let places = Vec::from_iter(
+            (0..2).flat_map(|shift| Place::all(size, mould.face, shift)).filter(|place| place.row < rows),
+        );
+        let sight = |&place: &Place| {
+            let hidden = [place, place.twin()].map(|place| CELLS.map(|offset| place.cell(size, offset)));
+            brief.sight(place, |pos| if hidden.as_flattened().contains(&Some(pos)) { UNKNOWN } else { cells[pos] })
+        };
+        let chances =
+            to_vec(log_softmax(self.network.logits(&Vec::from_iter(places.iter().map(sight)), &self.keys, None), 1));
+        let chance = |(place, chances): (&Place, &[f32])| {
+            let is_lopsided = place.quad(&cells) != place.twin().quad(&cells) && !self.about.is_lopsided;
+            let own = self.motifs.binary_search(&place.quad(&cells)).ok().filter(|_| !is_lopsided);
+            own.map_or(-STRANGE, |motif| chances[motif].max(-STRANGE))
+        };
+        places.iter().zip(chances.chunks(self.motifs.len())).map(chance).sum::<f32>() / places.len() as f32
+    }
+}
+
+impl Generator for Sampler {
+    fn moulds(&self, known: &[Specimen], request: &Request) -> Result<Vec<Mould>, Error> {
+        moulds::moulds(known, &self.about.styles, request)
+    }
+
+    fn generate(&self, orders: &mut [Order], request: &Request) -> Vec<Tokens> {
+        let mut canvases = Vec::from_iter(orders.iter_mut().map(|order| self.canvas(order)));
+        canvases.par_chunks_mut(TOGETHER).for_each(|canvases| self.paint(canvases, request));
+        let drawn = Vec::from_iter(canvases.iter().map(|canvas| tokens(&canvas.cells)));
+        let with_locks = |(drawn, order): (Tokens, &mut Order)| match &order.locks {
+            Some(locks) => Grid::from_fn(drawn.size(), |pos| locks[pos].unwrap_or(drawn[pos])),
+            None => drawn,
+        };
+        drawn.into_iter().zip(orders).map(with_locks).collect()
+    }
+
+    fn merits(&self, draws: &[Draw]) -> Vec<f32> {
+        draws.par_iter().map(|draw| self.merit(draw)).collect()
+    }
+}

@@ -1,0 +1,67 @@
+//! What samples are held to: the rules that the training parts keep, and not being one of them.
+
+use std::collections::HashSet;
+
+use rayon::prelude::*;
+
+use super::{Mould, Specimen};
+use crate::window::{Anatomy, Design, Flaw, Tokens, flaws};
+
+/// A rule holds for samples if this share of the training parts keeps it. So nothing asks a doorway for a sill.
+const KEPT_BY: f32 = 0.8;
+
+pub struct Standard {
+    pub rules: Vec<Flaw>,
+    known: HashSet<Design>,
+}
+
+impl Standard {
+    pub fn of(specimens: &[Specimen]) -> Self {
+        let own = Vec::from_iter(specimens.iter().filter(|specimen| !specimen.is_inherited));
+        let found: Vec<_> = own
+            .par_iter()
+            .flat_map_iter(|Specimen { tokens, anatomy, .. }| flaws(tokens, anatomy.width, anatomy.lights))
+            .collect();
+        let is_kept = |flaw: &Flaw| {
+            (own.len() - found.iter().filter(|found| *found == flaw).count()) as f32 >= KEPT_BY * own.len() as f32
+        };
+        let rules = Self { rules: Flaw::ALL.into_iter().filter(is_kept).collect(), known: HashSet::new() };
+        Self { known: specimens.par_iter().map(|specimen| rules.design(&specimen.tokens)).collect(), ..rules }
+    }
+
+    pub fn is_sound(&self, tokens: &Tokens, mould: &Mould) -> bool {
+        flaws(tokens, mould.width, mould.lights).iter().all(|flaw| !self.rules.contains(flaw))
+    }
+
+    /// What counts in telling two parts apart: the head, if they have lights.
+    pub fn design(&self, tokens: &Tokens) -> Design {
+        if self.rules.contains(&Flaw::Lights) { Design::of_head(tokens) } else { Design::of(tokens) }
+    }
+
+    pub fn is_copy(&self, design: Design) -> bool {
+        self.known.contains(&design)
+    }
+}
+
+/// The flaws of a part that was not made to order.
+pub fn own_flaws(tokens: &Tokens) -> Vec<Flaw> {
+    let Anatomy { width, lights, .. } = Anatomy::measure(tokens);
+    flaws(tokens, width, lights)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::layout::specimen::drawn;
+
+    #[test]
+    fn rules_follow_the_data() {
+        let [window, doorway] = ["##### #F^7# #...# #...# #nnn#", "##### #F^7# #...# #...#"].map(drawn);
+        let mould = Mould::of(&doorway);
+        assert!(!Standard::of(std::slice::from_ref(&window)).is_sound(&doorway.tokens, &mould));
+        let standard = Standard::of(std::slice::from_ref(&doorway));
+        assert!(standard.is_sound(&doorway.tokens, &mould));
+        assert!(standard.is_copy(standard.design(&drawn("..|.. ##### #F^7# #:::# #:::# #:::# #####").tokens)));
+        assert!(!standard.is_copy(standard.design(&drawn("##### #F#7# #...# #...#").tokens)));
+    }
+}

@@ -1,0 +1,69 @@
+//! The actions that ask a model for windows.
+
+use anyhow::{Context as _, Result};
+
+use super::App;
+use crate::dataset::DEFAULT_KIND;
+use crate::layout::{Keep, Request, Start};
+use crate::run::{self, Model, Shipped};
+use crate::tui::keys::Screen;
+use crate::tui::requests::models;
+use crate::tui::screens::{Mode, Original};
+use crate::tui::work::{Done, Task};
+
+impl App {
+    /// The chosen run's model, or else the newest, or else the starter model.
+    pub(super) fn sampled(&self) -> Result<Model> {
+        // The runs may not have been read yet.
+        let newest = || Model::find(&self.context.workspace, None, None);
+        Ok(self.runs.model().cloned().map_or_else(newest, |run| Ok(run.into()))?)
+    }
+
+    /// A model that can start from a drawing of this `kind`.
+    fn redrawing(&self, kind: &str) -> Result<Model> {
+        let suits = |model: &Model| model.can_redraw(kind);
+        let chosen = Some(self.sampled()?).filter(suits);
+        let newest = || Model::find(&self.context.workspace, None, Some(kind)).ok().filter(suits);
+        Ok(chosen.or_else(newest).map_or_else(|| Shipped::of(kind).map(Model::Starter), Ok)?)
+    }
+
+    pub(super) fn roll(&mut self, request: Request) -> Result<()> {
+        let model = match &request.start {
+            Some(_) => self.samples.model.clone().context("There is no sample to vary.")?,
+            None => self.sampled()?,
+        };
+        self.start(models::roll(&self.context, model, request, self.samples.dressing.clone()))
+    }
+
+    pub(super) fn vary(&mut self) -> Result<()> {
+        let (build, kind) = match (self.tab, &self.samples.model) {
+            (Screen::Samples, Some(model)) => {
+                (self.samples.chosen().context("There is no sample to vary.")?.build.clone(), model.kind().into())
+            }
+            (Screen::Samples, None) => anyhow::bail!("There is no sample to vary."),
+            _ => self.target("vary").map(|entry| (entry.window.upgraded(), entry.window.kind()))?,
+        };
+        let Request { count, temperature, seed, .. } = self.samples.rerolled();
+        let start = Some(Start { build, keep: Keep::AllBut(Keep::USUAL_CHANGE) });
+        let request = Request { count, temperature, seed, start, ..Request::default() };
+        self.start(models::roll(&self.context, self.redrawing(&kind)?, request, self.samples.dressing.clone()))
+    }
+
+    /// In the editor.
+    pub(super) fn generate(&mut self) -> Result<()> {
+        let Some(Mode::Editor(editor)) = self.modes.last_mut() else { return Ok(()) };
+        let kind =
+            if let Original::Window(entry) = &editor.original { entry.window.kind() } else { DEFAULT_KIND.into() };
+        let (start, round) = editor.next_start();
+        let (model, device) = (self.redrawing(&kind)?, self.context.device);
+        let request =
+            Request { count: 1, start: Some(start), seed: self.context.seed.wrapping_add(round), ..Request::default() };
+        let [good, poor] = ["Drawn", "Nothing sound and new fits what is locked; this is the best"]
+            .map(|words| format!("{words}. {}", self.keys.fill("<generate> draws another, and <undo> goes back")));
+        self.start(Task::ordered(move |_| {
+            // A batch is never empty.
+            let (mut builds, tally) = run::sample(&model, &request, device)?;
+            Ok(Done::Generated(builds.swap_remove(0), if tally.let_through == 0 { good } else { poor }))
+        }))
+    }
+}
