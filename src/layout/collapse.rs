@@ -4,6 +4,7 @@ use std::num::NonZeroU32;
 
 use rand::RngExt;
 use rand_08::SeedableRng;
+use rand_08::rngs::StdRng;
 use rayon::prelude::*;
 use wfc::overlapping::OverlappingPatterns;
 use wfc::wrap::{Wrap, WrapXY};
@@ -46,22 +47,25 @@ impl Collapse {
         Self { corners, statistics: GlobalStats::new(descriptions) }
     }
 
-    fn collapse(&self, [width, height, _]: [usize; 3], seed: u64) -> Tokens {
-        let (mut rng, size) =
-            (rand_08::rngs::StdRng::seed_from_u64(seed), [width, height].map(|side| (side + MOAT) as u32));
-        let mut run = RunOwn::new_wrap_forbid(
-            Size::new(size[0], size[1]),
-            &self.statistics,
-            WrapXY,
-            Moat(&self.corners),
-            &mut rng,
-        );
-        let is_solved = (0..TRIES).any(|_| run.collapse(&mut rng).is_ok());
-        let wave = run.into_wave();
-        Grid::from_fn([width, height, 1], |[x, y, _]| {
-            let pattern = wave.grid().get_checked(Coord::new(x as i32, y as i32)).chosen_pattern_id().ok();
-            pattern.filter(|_| is_solved).and_then(|id| self.corners[id as usize]).unwrap_or(Token::Air)
-        })
+    /// One for each of `seeds`. Settling the moat is most of the work, and is done once.
+    fn collapse(&self, [width, height, _]: [usize; 3], seeds: Vec<u64>) -> Vec<Tokens> {
+        let size = Size::new((width + MOAT) as u32, (height + MOAT) as u32);
+        let moated =
+            RunOwn::new_wrap_forbid(size, &self.statistics, WrapXY, Moat(&self.corners), &mut StdRng::seed_from_u64(0));
+        let solve = |seed| {
+            let mut rng = StdRng::seed_from_u64(seed);
+            let mut attempt = || {
+                let mut run = moated.clone();
+                run.collapse(&mut rng).ok().map(|()| run.into_wave())
+            };
+            let wave = (0..TRIES).find_map(|_| attempt());
+            let token = |[x, y, _]: [usize; 3]| {
+                let pattern = wave.as_ref()?.grid().get_checked(Coord::new(x as i32, y as i32)).chosen_pattern_id();
+                self.corners[pattern.ok()? as usize]
+            };
+            Grid::from_fn([width, height, 1], |pos| token(pos).unwrap_or(Token::Air))
+        };
+        seeds.into_par_iter().map(solve).collect()
     }
 }
 
@@ -93,7 +97,12 @@ impl Generator for Collapse {
     }
 
     fn generate(&self, orders: &mut [Order], _: &Request) -> Vec<Tokens> {
-        orders.par_iter_mut().map(|order| self.collapse(order.mould.size, order.rng.random())).collect()
+        let alike = orders.chunk_by_mut(|a, b| a.mould.size == b.mould.size);
+        alike
+            .flat_map(|orders| {
+                self.collapse(orders[0].mould.size, orders.iter_mut().map(|order| order.rng.random()).collect())
+            })
+            .collect()
     }
 
     fn merits(&self, draws: &[Draw]) -> Vec<f32> {
@@ -109,6 +118,6 @@ mod tests {
     #[test]
     fn one_window_comes_back_at_another_height() {
         let window = |rows: usize| drawn(&format!(".J#L. #F^7# {} #nnn#", "#.|.# ".repeat(rows)));
-        assert_eq!(Collapse::new(&[window(4)], 3, 2).collapse([5, 10, 1], 0), window(7).tokens);
+        assert_eq!(Collapse::new(&[window(4)], 3, 2).collapse([5, 10, 1], vec![0]), [window(7).tokens]);
     }
 }

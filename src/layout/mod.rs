@@ -10,6 +10,7 @@ mod mould;
 mod post;
 mod recipe;
 mod sample;
+mod sieve;
 mod specimen;
 mod standard;
 mod start;
@@ -18,7 +19,8 @@ pub use collapse::Collapse;
 pub use figures::{Trial, accuracy};
 pub use mould::{Mould, commonest};
 pub use recipe::Recipe;
-pub use sample::{Draw, Order, Request, TEMPERATURES, Tally, sample};
+pub use sample::{Draw, Order, Request, TEMPERATURES, sample};
+pub use sieve::Tally;
 pub use specimen::Specimen;
 pub use start::{Keep, Start, Zone};
 

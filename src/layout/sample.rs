@@ -1,28 +1,23 @@
-//! Drawing a batch from any model: rejecting what is no use, and putting the best first.
-
-use std::collections::HashSet;
-use std::fmt;
+//! Drawing a batch from any model.
 
 use rand::seq::IndexedRandom;
-use rayon::prelude::*;
-use serde::Serialize;
 
-use super::standard::{Standard, own_flaws};
+use super::sieve::{Sieve, Tally};
 use super::start::Locks;
 use super::{Error, Generator, Keep, Mould, Specimen, Start};
 use crate::dataset::MAX_SIZE;
 use crate::learn::{OutOfRange, within};
 use crate::random::{self, Rng};
-use crate::text::count;
 use crate::window::Tokens;
 
 pub const MAX_COUNT: usize = 10_000;
 pub const TEMPERATURES: std::ops::RangeInclusive<f32> = 0.1..=10.0;
 /// Each sample is the best of so many draws from one mould.
 const CHOICES: usize = 4;
-/// Drawing ends after so many rounds, or after so many draws in a row that were of no use.
-const ROUNDS: usize = 12;
-const PATIENCE: usize = 96;
+const ROUNDS: usize = 16;
+/// The fewest moulds of a round.
+const FEWEST: usize = 4;
+const WARMING: f32 = 0.08;
 
 /// What is left open is taken from the parts that the model learned from.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -71,43 +66,6 @@ pub struct Draw<'a> {
     pub tokens: Tokens,
 }
 
-/// What became of the draws.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-pub struct Tally {
-    pub drawn: usize,
-    pub unsound: usize,
-    pub repeats: usize,
-    pub copies: usize,
-    /// Rejects that end the batch all the same, because the model makes too little else.
-    pub let_through: usize,
-    /// How many fewer there are than were asked for.
-    pub short: usize,
-}
-
-impl fmt::Display for Tally {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self { drawn, unsound, repeats, copies, .. } = *self;
-        let copies = if copies == 1 { "1 copy".into() } else { format!("{copies} copies") };
-        write!(f, "Of {} rejected {unsound} unsound, {} and {copies}", count(drawn, "draw"), count(repeats, "repeat"))
-    }
-}
-
-impl Tally {
-    pub fn warning(&self) -> Option<String> {
-        match (self.let_through, self.short) {
-            (0, 0) => None,
-            (0, short) => Some(format!(
-                "the batch is {short} short, as no more new designs turned up. Try a higher temperature or another size"
-            )),
-            (rejects, _) => Some(format!(
-                "too few draws were sound and new, so the batch ends with {}. \
-                 Try a size that the training parts have, more of them, or more steps",
-                count(rejects, "reject")
-            )),
-        }
-    }
-}
-
 /// `known` are the parts that the model learned from.
 pub fn sample(model: &dyn Generator, known: &[Specimen], request: &Request) -> Result<(Vec<Tokens>, Tally), Error> {
     request.check()?;
@@ -120,61 +78,18 @@ pub fn sample(model: &dyn Generator, known: &[Specimen], request: &Request) -> R
         ));
     }
 
-    let (mut standard, mut seen) = (Standard::of(known), HashSet::new());
-    if let Some(start @ Start { keep: Keep::AllBut(_), .. }) = &request.start {
-        // A variation need be no sounder than its original, and must differ from it.
-        let original = start.specimen().tokens;
-        standard.rules.retain(|rule| !own_flaws(&original).contains(rule));
-        seen.insert(standard.design(&original));
-    }
-    let (mut chosen, mut rejects, mut tally) = (Vec::new(), Vec::new(), Tally::default());
-    let mut last_use = 0;
-    for _ in 0..ROUNDS {
-        let (first, missing) = (tally.drawn / CHOICES, request.count - chosen.len());
-        if missing == 0 || tally.drawn >= last_use + PATIENCE {
+    let mut sieve = Sieve::new(known, request);
+    for round in 0..ROUNDS {
+        if sieve.is_done() {
             break;
         }
-        let draws = draw(model, &moulds, request, first..first + missing.max(2), CHOICES);
-        let merits = model.merits(&draws);
-        let judge = |(draw, merit): (Draw, f32)| {
-            (merit, standard.is_sound(&draw.tokens, draw.mould), standard.design(&draw.tokens), draw.tokens)
-        };
-        let mut judged: Vec<_> = draws.into_par_iter().zip(merits).map(judge).collect();
-        for rivals in judged.chunks_mut(CHOICES) {
-            rivals.sort_by(|a, b| b.0.total_cmp(&a.0));
-            let mut is_open = chosen.len() < request.count;
-            for (merit, is_sound, design, tokens) in rivals.iter().cloned() {
-                tally.drawn += 1;
-                let reason = match () {
-                    () if !is_sound => &mut tally.unsound,
-                    () if seen.contains(&design) => &mut tally.repeats,
-                    () if standard.is_copy(design) => &mut tally.copies,
-                    () => {
-                        if std::mem::take(&mut is_open) {
-                            seen.insert(design);
-                            chosen.push((merit, tokens));
-                            last_use = tally.drawn;
-                        }
-                        continue;
-                    }
-                };
-                *reason += 1;
-                rejects.push((is_sound, merit, design, tokens));
-            }
-        }
+        // Unless the user has set it, the heat rises while draws are of no use.
+        let heat = request.temperature.unwrap_or(1.0 + WARMING * round.saturating_sub(2) as f32);
+        let (first, warmer) = (sieve.tally.drawn / CHOICES, Request { temperature: Some(heat), ..request.clone() });
+        let draws = draw(model, &moulds, &warmer, first..first + sieve.missing().max(FEWEST), CHOICES);
+        sieve.sift(&draws, &model.merits(&draws), CHOICES);
     }
-
-    chosen.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let mut batch = Vec::from_iter(chosen.into_iter().map(|(_, tokens)| tokens));
-    // A model that has run out of designs gives fewer. One that cannot make the thing at all shows what it does make.
-    if batch.is_empty() || tally.drawn - tally.unsound < request.count {
-        rejects.sort_by(|a, b| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)));
-        let (new, old): (Vec<_>, Vec<_>) = rejects.into_iter().partition(|(_, _, design, _)| seen.insert(*design));
-        tally.let_through = request.count - batch.len();
-        batch.extend(new.into_iter().chain(old).map(|(.., tokens)| tokens).take(tally.let_through));
-    }
-    tally.short = request.count - batch.len();
-    Ok((batch, tally))
+    Ok(sieve.batch())
 }
 
 /// For each of `numbers`, so many `times` from one of `moulds`.

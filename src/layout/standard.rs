@@ -13,6 +13,8 @@ const KEPT_BY: f32 = 0.8;
 pub struct Standard {
     pub rules: Vec<Flaw>,
     known: HashSet<Design>,
+    /// Whether the parts have lights, and so heads.
+    has_heads: bool,
 }
 
 impl Standard {
@@ -25,8 +27,9 @@ impl Standard {
         let is_kept = |flaw: &Flaw| {
             (own.len() - found.iter().filter(|found| *found == flaw).count()) as f32 >= KEPT_BY * own.len() as f32
         };
-        let rules = Self { rules: Flaw::ALL.into_iter().filter(is_kept).collect(), known: HashSet::new() };
-        Self { known: specimens.par_iter().map(|specimen| rules.design(&specimen.tokens)).collect(), ..rules }
+        let rules = Vec::from_iter(Flaw::ALL.into_iter().filter(is_kept));
+        let blank = Self { has_heads: rules.contains(&Flaw::Lights), rules, known: HashSet::new() };
+        Self { known: specimens.par_iter().map(|specimen| blank.design(&specimen.tokens)).collect(), ..blank }
     }
 
     pub fn is_sound(&self, tokens: &Tokens, mould: &Mould) -> bool {
@@ -35,7 +38,7 @@ impl Standard {
 
     /// What counts in telling two parts apart: the head, if they have lights.
     pub fn design(&self, tokens: &Tokens) -> Design {
-        if self.rules.contains(&Flaw::Lights) { Design::of_head(tokens) } else { Design::of(tokens) }
+        if self.has_heads { Design::of_head(tokens) } else { Design::of(tokens) }
     }
 
     pub fn is_copy(&self, design: Design) -> bool {

@@ -1,6 +1,6 @@
 //! What would keep a builder from pasting a part.
 
-use super::{Anatomy, Token, Tokens};
+use super::{Anatomy, Token, Tokens, is_symmetric};
 use crate::block::Direction::{East, North, South, West};
 use crate::block::{Grid, Pos, SIDES, positions};
 
@@ -20,16 +20,18 @@ pub enum Flaw {
     Sill,
     /// A post or a bar ends in the air, or stone hangs by a corner.
     Frayed,
+    /// Its halves do not mirror each other.
+    Lopsided,
 }
 
 impl Flaw {
     /// A window that has none of these is called sound.
     pub const GRAVE: [Self; 5] = [Self::Pieces, Self::Gap, Self::Narrows, Self::Lights, Self::Mullion];
-    pub const ALL: [Self; 7] =
-        [Self::Pieces, Self::Gap, Self::Narrows, Self::Lights, Self::Mullion, Self::Sill, Self::Frayed];
+    pub const ALL: [Self; 8] =
+        [Self::Pieces, Self::Gap, Self::Narrows, Self::Lights, Self::Mullion, Self::Sill, Self::Frayed, Self::Lopsided];
 
     pub fn name(self) -> &'static str {
-        ["pieces", "gap", "narrows", "lights", "mullion", "sill", "frayed"][self as usize]
+        ["pieces", "gap", "narrows", "lights", "mullion", "sill", "frayed", "lopsided"][self as usize]
     }
 }
 
@@ -46,6 +48,7 @@ pub fn flaws(tokens: &Tokens, width: usize, lights: usize) -> Vec<Flaw> {
         Flaw::Mullion => has_short_mullion(&face, anatomy),
         Flaw::Sill => anatomy.zones.sill == 0,
         Flaw::Frayed => is_frayed(&face),
+        Flaw::Lopsided => !is_symmetric(tokens),
     };
     Flaw::ALL.into_iter().filter(has).collect()
 }
@@ -157,6 +160,7 @@ mod tests {
             ("..J#L.. .JF.7L. JF...7L #F7.F7#", "#nnnnn#", &[Mullion, Frayed]),
             ("..J#L.. .JF|7L. JF.|.7L #.....# #F7_F7#", "#nnnnn#", &[Frayed]),
             ("..J#L.. .JF.7L. JF...7L #F7_F7#", "", &[Sill]),
+            ("..J#L.. .JF.7L. JF...7L #F7_F##", "#nnnnn#", &[Lopsided]),
         ] {
             assert_eq!(flaws(&drawn(&format!("{head} {lights} {foot}")), 5, 2), expected, "{head}");
         }

@@ -6,8 +6,8 @@ use crate::sandbox::{Sandbox, WHEEL, items, text};
 fn the_figures_add_up_and_a_model_of_one_window_is_caught_copying() {
     let sandbox = Sandbox::new();
     let id = sandbox.json(&["import", WHEEL, "--dataset", "one"])["added"][0].take();
-    sandbox.refuses(&["explain", "--out", "figures"], &["no training run"]);
-    let summary = sandbox.typed("train --steps 300")["runs"][0]["notes"].take();
+    assert_eq!(sandbox.typed("explain --out figures")["run"], "starter");
+    let summary = sandbox.typed("train --preset post --steps 300")["runs"][0]["notes"].take();
     let explained = sandbox.typed("explain --out figures");
 
     let uses: u64 = items(&explained["motifs"]).iter().filter_map(|motif| motif["uses"].as_u64()).sum();

@@ -9,6 +9,7 @@ mod datasets;
 mod download;
 mod dreams;
 mod explain;
+mod generating;
 mod hygiene;
 mod runs;
 mod sandbox;

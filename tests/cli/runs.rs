@@ -6,7 +6,8 @@ use serde_json::Value;
 
 use crate::sandbox::{Sandbox, TINY_GUIDE, eventually, printed, text};
 
-const TRAIN: &[&str] = &["train", "--steps", "400"];
+const TRAIN: &[&str] = &["train", "--preset", "small", "--steps", "300"];
+const POST: &[&str] = &["train", "--preset", "post", "--steps", "400"];
 const DREAM: &[&str] =
     &["dream", "a house", "--out", "d.schem", "--size", "8", "--steps", "300", "--guide", TINY_GUIDE];
 const EXACT: &[&str] = &["--json", "--threads", "1", "--device", "cpu"];
@@ -33,7 +34,7 @@ fn weights(sandbox: &Sandbox) -> Vec<u8> {
 
 #[test]
 fn a_stopped_run_ends_as_an_unbroken_one_does() {
-    for job in [TRAIN, DREAM] {
+    for job in [TRAIN, POST, DREAM] {
         let [unbroken, broken] = [(); 2].map(|()| Sandbox::new());
         printed(&unbroken.output(&[job, EXACT].concat()), 0);
 

@@ -65,10 +65,12 @@ fn real_windows_import_facing_along_their_axis_and_teach_a_model() {
     }
     assert_eq!(items(&sandbox.json(&["list"])["windows"]).len(), 31);
 
-    sandbox.json(&["train"]);
+    sandbox.json(&["train", "--steps", "1200"]);
     let samples = sampled(&sandbox, &["--count", "16", "--raw"]);
     assert!(samples.iter().map(|(bytes, _)| bytes).collect::<HashSet<_>>().len() >= 8);
     assert!(samples.iter().all(|(_, sample)| sample["non_air"].as_u64() > Some(10)));
+    let ranked = sandbox.typed("sample --count 8 --out ranked");
+    assert!(items(&ranked["files"]).len() == 8 && ranked["let_through"] == 0, "{ranked}");
 }
 
 #[test]

@@ -14,7 +14,7 @@ impl Terminal {
     fn open() -> Self {
         let terminal = Self(Sandbox::new());
         terminal.tmux(&["new-session", "-d", "-x", "120", "-y", "36", "sh", "-c", SESSION, LANCET]);
-        terminal.shows("1 of 62");
+        terminal.shows("1 of 298");
         terminal
     }
 
@@ -63,7 +63,9 @@ fn from_a_schematic_through_labels_a_model_and_the_editor_to_new_windows_and_a_d
     terminal.shows("That is all");
     terminal.press(&["u", "U", "Escape"]);
     terminal.shows("rating   4");
-    terminal.press(&["t", "Tab", "Tab", "80", "Enter"]);
+    terminal.press(&["t", "Tab", "post", "Tab", "80", "Enter"]);
+    terminal.shows("with only 1 window");
+    terminal.press(&["Enter"]);
     terminal.shows("Learned from 1 window of mine");
     terminal.shows("reconstruction");
     terminal.press(&["Enter"]);

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::{Value, json};
 
-use crate::sandbox::{Sandbox, WHEEL, items, text};
+use crate::sandbox::{Sandbox, WHEEL, items, printed, text};
 
 /// Each sampled file, as `inspect` describes it.
 pub fn sampled(sandbox: &Sandbox, arguments: &[&str]) -> Vec<(Vec<u8>, Value)> {
@@ -13,10 +13,11 @@ pub fn sampled(sandbox: &Sandbox, arguments: &[&str]) -> Vec<(Vec<u8>, Value)> {
 }
 
 #[test]
-fn the_starter_set_teaches_pointed_windows_with_two_lights() {
+fn the_posts_model_learns_pointed_windows_with_two_lights_from_its_62() {
     let sandbox = Sandbox::new();
-    let run = sandbox.json(&["train", "--steps", "600"])["run"].take();
-    assert_eq!(sandbox.json(&["runs"])["runs"][0]["id"], run);
+    let run = sandbox.typed("train --preset post --steps 600")["runs"][0].take();
+    assert_eq!(sandbox.json(&["runs"])["runs"][0]["id"], run["id"]);
+    assert_eq!(run["notes"][0], "Learned from 44 windows of starter");
     let samples = sampled(&sandbox, &["--count", "16", "--height", "12"]);
     assert!(samples.iter().map(|(bytes, _)| bytes).collect::<HashSet<_>>().len() >= 8);
 
@@ -48,7 +49,7 @@ fn samples_follow_their_seed_and_their_shape_and_overwrite_nothing() {
     };
     assert_eq!(wide["size"], json!([10, 20, 1]));
     sandbox.refuses(&["sample", "--out", "o", "--width", "3", "--lights", "3"], &["3 lights", "width of 3"]);
-    sandbox.refuses(&["sample", "--out", "o", "--height", "2"], &["height is 2", "from 8"]);
+    sandbox.refuses(&["sample", "--out", "o", "--height", "2"], &["height is 2", "to 128"]);
     sandbox.refuses(&["sample", "--out", "o", "--count", "0"], &["count is 0"]);
 }
 
@@ -56,8 +57,10 @@ fn samples_follow_their_seed_and_their_shape_and_overwrite_nothing() {
 fn one_window_is_enough_to_train_on() {
     let sandbox = Sandbox::new();
     sandbox.json(&["import", WHEEL, "--dataset", "one", "--box", "0,0,0,2,1,0", "--label", "height=30"]);
-    let folder = sandbox.json(&["train", "--steps", "5"])["runs"][0]["folder"].take();
-    let samples = sampled(&sandbox, &["--count", "2", "--run", text(&folder)]);
+    let output = sandbox.output(&["train", "--steps", "5", "--json"]);
+    assert!(String::from_utf8_lossy(&output.stderr).contains("with only 1 window to learn from"));
+    let folder = printed(&output, 0)["runs"][0]["folder"].take();
+    let samples = sampled(&sandbox, &["--count", "2", "--raw", "--run", text(&folder)]);
     assert_eq!(Vec::from_iter(samples.iter().map(|(_, sample)| &sample["size"][1])), [30, 30]);
 
     sandbox.write(&format!("{}/checkpoint.safetensors", text(&folder)), "cut short");
@@ -67,7 +70,8 @@ fn one_window_is_enough_to_train_on() {
 #[test]
 fn what_cannot_be_trained_is_refused_before_a_run_is_made() {
     let sandbox = Sandbox::new();
-    sandbox.refuses(&["sample", "--out", "o"], &["lancet train"]);
+    sandbox.refuses(&["sample", "--kind", "door", "--out", "o"], &["lancet train --kind", "doorway"]);
+    sandbox.refuses(&["train", "--preset", "tune"], &["no window of your own"]);
     sandbox.refuses(&["train", "--kind", "door"], &["kind door"]);
     sandbox.refuses(&["train", "--preset", "fog"], &["no training preset", "post"]);
     sandbox.refuses(&["train", "--steps", "0"], &["steps is 0"]);

@@ -1,55 +1,136 @@
-//! More parts from few: other heights, and the top of one on the bottom of another.
+//! More parts from few: the top of one on the bottom of another, a piece of one set into another, and other heights.
 //!
-//! Each keeps every pair of neighbouring rows as it was in a real part, so that no new motif arises.
+//! A result is kept only if every square of 2×2 in it occurs in a real part, and it has no flaw that its host lacks.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rayon::prelude::*;
 
-use crate::block::Grid;
+use crate::block::{Grid, positions};
 use crate::dataset::MAX_SIZE;
 use crate::layout::Specimen;
 use crate::layout::standard::own_flaws;
 use crate::random::{self, Rng};
-use crate::window::{Token, Tokens};
+use crate::window::{Token, Tokens, mirrored};
 
-/// How many there are in all, unless there were more to start with.
-const POOL: usize = 4096;
+/// How many there are in all, unless there were more to start with, and the most that come of one part.
+const POOL: usize = 8192;
+const MOST_OF_ONE: usize = 256;
 /// The rows of a shaft.
 const SHAFTS: std::ops::RangeInclusive<usize> = 2..=12;
+/// The share that draw on parts of any style.
+const MIXED: f64 = 0.6;
+/// Attempts at one splice, and at one graft.
+const TRIES: [usize; 2] = [16, 64];
 
-/// `parts`, each equally often, a `splice` share of them joined to another.
-pub fn augmented(parts: &[&Specimen], splice: f32, seed: u64) -> Vec<Specimen> {
-    // For each row above a shaft, the parts that have it and where.
-    let mut holders = HashMap::<_, Vec<(&Specimen, usize)>>::new();
-    for &part in parts {
-        for (y, row) in part.rows().into_iter().enumerate().skip(part.shaft().end) {
-            holders.entry((part.tokens.size()[0], row)).or_default().push((part, y));
-        }
-    }
-    let spliced = |part: &Specimen, rng: &mut Rng| {
-        let (own, shaft) = (part.rows(), part.shaft());
-        let y = *Vec::from_iter(shaft.end..own.len()).choose(rng)?;
-        let &(other, from) = holders[&(part.tokens.size()[0], own[y])].choose(rng)?;
-        let joined = Specimen::of(stacked(part, &[&own[..y], &other.rows()[from..]].concat()));
-        let (allowed, height) = (own_flaws(&part.tokens), joined.tokens.size()[1]);
-        let is_fit = joined.tokens != part.tokens && height.abs_diff(own.len()) <= 2 && joined.shaft() == shaft;
-        let style = part.style.clone().filter(|_| other.style == part.style);
-        (is_fit && own_flaws(&joined.tokens).iter().all(|flaw| allowed.contains(flaw))).then_some(Specimen {
-            style,
-            is_inherited: part.is_inherited,
-            ..joined
-        })
-    };
+/// Variants of `parts`, as many of each, with so many splices and grafts on average.
+pub fn augmented(parts: &[&Specimen], [splices, grafts]: [f32; 2], seed: u64) -> Vec<Specimen> {
+    let nursery = Nursery::new(parts);
     let variant = |number: usize| {
-        let (part, mut rng) = (parts[number % parts.len()], random::stream(seed, "augment", number));
-        let tries = if rng.random::<f32>() < splice { 8 } else { 0 };
-        let joined = (0..tries).find_map(|_| spliced(part, &mut rng));
-        resized(joined.as_ref().unwrap_or(part), rng.random_range(SHAFTS))
+        let (mut part, mut rng) = (parts[number % parts.len()].clone(), random::stream(seed, "augment", number));
+        part.style.take_if(|_| rng.random_bool(MIXED));
+        let changes = [(splices, Nursery::spliced as Change), (grafts, Nursery::grafted)];
+        for ((mean, change), tries) in changes.into_iter().zip(TRIES) {
+            for _ in 0..(mean + rng.random::<f32>()) as usize {
+                let found =
+                    (0..tries).find_map(|_| change(&nursery, &part, &mut rng).and_then(|new| successor(&part, new)));
+                part = found.unwrap_or(part);
+            }
+        }
+        resized(&part, rng.random_range(SHAFTS))
     };
-    (0..POOL.next_multiple_of(parts.len().max(1)).min(64 * parts.len())).into_par_iter().map(variant).collect()
+    (0..POOL.next_multiple_of(parts.len().max(1)).min(MOST_OF_ONE * parts.len())).into_par_iter().map(variant).collect()
+}
+
+type Change<'a> = fn(&Nursery<'a>, &Specimen, &mut Rng) -> Option<Tokens>;
+
+fn successor(host: &Specimen, tokens: Tokens) -> Option<Specimen> {
+    let new = Some(tokens).filter(|tokens| *tokens != host.tokens).map(Specimen::of)?;
+    let is_like = new.shaft() == host.shaft() && new.anatomy.face == host.anatomy.face;
+    let is_sound = || {
+        let allowed = own_flaws(&host.tokens);
+        own_flaws(&new.tokens).iter().all(|flaw| allowed.contains(flaw))
+    };
+    (is_like && is_sound()).then(|| Specimen { style: host.style.clone(), is_inherited: host.is_inherited, ..new })
+}
+
+/// A part, and the number of one of its rows.
+type Holder<'a> = (&'a Specimen, usize);
+
+struct Nursery<'a> {
+    parts: &'a [&'a Specimen],
+    /// For each width and each row above a shaft, the parts that have it and where.
+    holders: HashMap<(usize, &'a [Token]), Vec<Holder<'a>>>,
+    squares: HashSet<[Token; 4], foldhash::fast::FixedState>,
+}
+
+fn is_kin(host: &Specimen, donor: &Specimen) -> bool {
+    host.style.is_none() || host.style == donor.style
+}
+
+fn square(tokens: &Tokens, [x, y, z]: [usize; 3]) -> [Token; 4] {
+    [[x, y], [x + 1, y], [x, y + 1], [x + 1, y + 1]].map(|[x, y]| tokens[[x, y, z]])
+}
+
+impl<'a> Nursery<'a> {
+    fn new(parts: &'a [&'a Specimen]) -> Self {
+        let (mut holders, mut squares) = (HashMap::<_, Vec<_>>::new(), HashSet::default());
+        for &part in parts {
+            let [width, height, depth] = part.tokens.size();
+            for (y, row) in part.rows().into_iter().enumerate().skip(part.shaft().end) {
+                holders.entry((width, row)).or_default().push((part, y));
+            }
+            for hand in [&part.tokens, &mirrored(&part.tokens)] {
+                squares.extend(positions([width - 1, height - 1, depth]).map(|corner| square(hand, corner)));
+            }
+        }
+        Self { parts, holders, squares }
+    }
+
+    /// From a row of its head upwards, another part that has the same row.
+    fn spliced(&self, host: &Specimen, rng: &mut Rng) -> Option<Tokens> {
+        let own = host.rows();
+        let y = *Vec::from_iter(host.shaft().end..own.len()).choose(rng)?;
+        let &(donor, from) = self.holders.get(&(host.tokens.size()[0], own[y]))?.choose(rng)?;
+        let rows = [&own[..y], &donor.rows()[from..]].concat();
+        (rows.len().abs_diff(own.len()) <= 2 && is_kin(host, donor)).then(|| stacked(host, &rows))
+    }
+
+    /// With a rectangle of another part's head in its own, on both sides of the middle. The outline stays.
+    fn grafted(&self, host: &Specimen, rng: &mut Rng) -> Option<Tokens> {
+        let donor = *self.parts.choose(rng).filter(|donor| is_kin(host, donor))?;
+        let ([width, height, depth], [donor_width, donor_height, donor_depth]) =
+            (host.tokens.size(), donor.tokens.size());
+        let (z, donor_z) = (depth - 1 - host.anatomy.face, donor_depth - 1 - donor.anatomy.face);
+        let (springing, donor_springing) = (host.shaft().end, donor.shaft().end);
+        let most_rows = (height - springing).min(donor_height - donor_springing);
+        let most_columns = width.min(donor_width).div_ceil(2) - 1;
+        if most_rows < 2 || most_columns == 0 || width % 2 != donor_width % 2 {
+            return None;
+        }
+        let (rows, columns) = (rng.random_range(2..=most_rows), rng.random_range(1..=most_columns));
+        let bottom = rng.random_range(springing..=height - rows);
+        let donor_bottom = rng.random_range(donor_springing..=donor_height - rows);
+        // It lies against the middle or against the jamb, in both.
+        let is_central = rng.random_bool(0.6);
+        let left = |width: usize| if is_central { width.div_ceil(2) - columns } else { 1 };
+
+        let mut tokens = host.tokens.clone();
+        for [x, y, _] in positions([columns, rows, 1]) {
+            let [here, there] = [left(width) + x, left(donor_width) + x];
+            tokens[[here, bottom + y, z]] = donor.tokens[[there, donor_bottom + y, donor_z]];
+            tokens[[width - 1 - here, bottom + y, z]] =
+                donor.tokens[[donor_width - 1 - there, donor_bottom + y, donor_z]];
+        }
+        let mut corners =
+            (bottom - 1..(bottom + rows).min(height - 1)).flat_map(|y| (0..width - 1).map(move |x| [x, y, z]));
+        let edge = |tokens: &Tokens, y| (0..width).map(|x| (x, tokens[[x, y, z]])).find(|(_, token)| !token.is_open());
+        let is_fit = corners.all(|corner| self.squares.contains(&square(&tokens, corner)))
+            && (bottom..bottom + rows).all(|y| edge(&tokens, y) == edge(&host.tokens, y));
+        is_fit.then_some(tokens)
+    }
 }
 
 fn stacked(like: &Specimen, rows: &[&[Token]]) -> Tokens {
@@ -87,7 +168,7 @@ mod tests {
     fn two_windows_with_a_row_in_common_give_four_designs_at_many_heights() {
         let window = |top, bottom| drawn(&format!("##### {top} #L.J# {bottom} #...# #...# #...# #nnn#"));
         let parts = [window("#F.7#", "#F^7#"), window("##^##", "##_##")];
-        let pool = augmented(&parts.each_ref(), 0.5, 0);
+        let pool = augmented(&parts.each_ref(), [0.5, 0.0], 0);
         let designs = HashSet::<_>::from_iter(pool.iter().map(|part| squat(&part.tokens)));
         assert_eq!(designs.len(), 4);
         assert!(designs.contains(&squat(&window("#F.7#", "##_##").tokens)));

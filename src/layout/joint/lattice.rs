@@ -43,6 +43,11 @@ impl Place {
         Self { is_left: !self.is_left, ..self }
     }
 
+    /// Whether its inner column is the middle one of an odd width, and so its own mirror image.
+    pub fn is_on_axis(self, size: Size) -> bool {
+        self.column == 0 && size[0] % 2 == 1
+    }
+
     /// Where the column lies that is so far `out`, counted from the left.
     pub fn x(self, width: usize, out: isize) -> usize {
         let out = self.column + out;

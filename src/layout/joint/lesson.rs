@@ -77,10 +77,10 @@ impl Subject {
         }
     }
 
-    pub fn lesson(&self, sweep: f32, rng: &mut Rng) -> (Sight, Quad) {
+    pub fn lesson(&self, rng: &mut Rng) -> (Sight, Quad) {
         let (place, [width, height, depth]) = (self.place(rng), self.mould.size);
         // When each pair of places round this one has its turn, as the sampler would deal them.
-        let turns: [[f32; 3]; 3] = from_fn(|row| from_fn(|_| sweep * row as f32 + rng.random::<f32>()));
+        let turns: [[f32; 3]; 3] = from_fn(|_| rng.random());
         let (is_second, locked) = (rng.random::<f32>() < SECOND, Locked::draw(place.row, rng));
 
         let is_known = |pos @ [x, y, z]: Pos| {
@@ -104,7 +104,7 @@ impl Subject {
         let brief = Brief {
             mould: &self.mould,
             head: self.mould.head.filter(|_| rng.random_bool(0.85)),
-            style: if rng.random_bool(0.5) { self.style } else { 0 },
+            style: if rng.random_bool(0.8) { self.style } else { 0 },
             is_tuned: self.is_tuned,
         };
         (brief.sight(place, |pos| if is_known(pos) { self.cells[pos] } else { UNKNOWN }), place.quad(&self.cells))

@@ -44,10 +44,12 @@ pub struct LayoutRecipe {
     pub rate: f32,
     pub dropout: f32,
     pub decay: f32,
-    /// At 0 motifs are placed in any order, and from 1 on strictly from the top down.
-    pub sweep: f32,
-    /// The share of the lessons that join the top of one part to the bottom of another.
-    pub splice: f32,
+    /// How often, on average, a part that is learned from has had its top exchanged with another's, and how often a
+    /// piece of another set into it.
+    pub splices: f32,
+    pub grafts: f32,
+    /// What a request's temperature is multiplied by for a small head, which has few designs.
+    pub temperature: f32,
     /// Motifs with less than this share of the likeliest one's chance are never drawn.
     pub floor: f32,
 }
@@ -64,7 +66,8 @@ pub struct TuneRecipe {
 
 impl JointRecipe {
     pub fn check(&self) -> Result<(), OutOfRange> {
-        let LayoutRecipe { share, embedding, hidden, batch, rate, dropout, decay, sweep, splice, floor } = self.layout;
+        let LayoutRecipe { share, embedding, hidden, batch, rate, dropout, decay, splices, grafts, temperature, floor } =
+            self.layout;
         within("steps", self.steps, 1..=MAX_STEPS)?;
         self.motifs.check()?;
         within("layout.share", share, 0.01..=0.99)?;
@@ -74,8 +77,9 @@ impl JointRecipe {
         within("layout.rate", rate, 0.0..=1.0)?;
         within("layout.dropout", dropout, 0.0..=0.9)?;
         within("layout.decay", decay, 0.0..=1.0)?;
-        within("layout.sweep", sweep, -2.0..=2.0)?;
-        within("layout.splice", splice, 0.0..=1.0)?;
+        within("layout.splices", splices, 0.0..=10.0)?;
+        within("layout.grafts", grafts, 0.0..=10.0)?;
+        within("layout.temperature", temperature, 0.1..=10.0)?;
         within("layout.floor", floor, 0.0..=1.0)
     }
 
@@ -100,8 +104,6 @@ pub struct About {
     styles: Vec<String>,
     /// Whether it inherited parts, which it tells from its own.
     is_tuned: bool,
-    /// Whether most of its own parts are not symmetric.
-    is_lopsided: bool,
 }
 
 impl About {

@@ -1,6 +1,6 @@
 //! Fit my wall: the moulds for a request, or what would be possible instead.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::dataset::MAX_SIZE;
 use crate::layout::{Error, Mould, Request, Specimen, commonest};
@@ -46,17 +46,28 @@ pub fn moulds(known: &[Specimen], styles: &[String], request: &Request) -> Resul
     }
     prefer(&mut moulds, |mould| style.is_none() || mould.style == style);
 
-    let depth = request.depth.or(commonest(moulds.iter().map(|mould| mould.size[2]))).unwrap_or(1);
-    let face = commonest(all.iter().filter(|mould| mould.size[2] == depth).map(|mould| mould.face));
-    let face = face.or(request.depth.is_none().then_some(0)).ok_or_else(|| {
-        let depths = BTreeSet::from_iter(all.iter().map(|mould| mould.size[2].to_string()));
-        Error::Depth { depth, known: Vec::from_iter(depths).join(", ") }
-    })?;
-    let fitted = |mould: Mould| Mould {
-        size: [mould.size[0], request.height.unwrap_or(mould.size[1]), depth],
-        face: if mould.size[2] == depth { mould.face } else { face },
-        style: style.clone(),
-        ..mould
+    // Unasked, each width and count of lights comes at the depth that it mostly has.
+    let mut depths = BTreeMap::<_, Vec<_>>::new();
+    moulds.iter().for_each(|mould| depths.entry((mould.width, mould.lights)).or_default().push(mould.size[2]));
+    let usual = BTreeMap::from_iter(depths.into_iter().map(|(key, depths)| (key, commonest(depths))));
+    prefer(&mut moulds, |mould| Some(mould.size[2]) == request.depth.or(usual[&(mould.width, mould.lights)]));
+
+    let face_at = |depth| commonest(all.iter().filter(|mould| mould.size[2] == depth).map(|mould| mould.face));
+    let deepened = request.depth.map(|depth| {
+        let known =
+            || Vec::from_iter(BTreeSet::from_iter(all.iter().map(|mould| mould.size[2].to_string()))).join(", ");
+        face_at(depth).map(|face| (depth, face)).ok_or_else(|| Error::Depth { depth, known: known() })
+    });
+    let deepened = deepened.transpose()?;
+    let fitted = |mould: Mould| {
+        let (depth, face) =
+            deepened.filter(|(depth, _)| *depth != mould.size[2]).unwrap_or((mould.size[2], mould.face));
+        Mould {
+            size: [mould.size[0], request.height.unwrap_or(mould.size[1]), depth],
+            face,
+            style: style.clone(),
+            ..mould
+        }
     };
     Ok(moulds.into_iter().map(fitted).collect())
 }

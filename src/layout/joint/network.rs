@@ -7,13 +7,15 @@ use burn::tensor::{Device, Tensor};
 
 use super::LayoutRecipe;
 use super::sight::{INPUTS, Sight, VOCABULARY};
-use crate::learn::indexes;
 use crate::learn::layers::{linear, table};
+use crate::learn::{floats, indexes};
 use crate::motif::{QUAD_WIDTH, Quad, one_hot};
 use crate::random::Rng;
 
 /// Numbers in which a motif is described as a whole.
 const KEY: usize = 32;
+/// The gate is one number against many, and is scaled up to be learned as fast as they are.
+const GATE: f32 = 4.0;
 
 /// A motif is scored by its tokens and not by its code, so the codebook can change under a trained network.
 #[derive(Module, Debug)]
@@ -64,8 +66,9 @@ impl Network {
         let hidden = dropout.into_iter().fold(relu(self.input.forward(seen)), |hidden, kept| hidden * kept);
         let hidden = hidden.clone() + relu(self.residual.forward(hidden));
 
-        let twins = one_hot(&Vec::from_iter(sights.iter().map(|sight| sight.twin)), &device);
-        let cells = self.tokens.forward(hidden.clone()) + self.gate.forward(hidden.clone()) * twins;
+        let echoes = Vec::from_iter(sights.iter().flat_map(Sight::echoes)).into_flattened();
+        let echoes = floats(echoes, [sights.len(), QUAD_WIDTH], &device);
+        let cells = self.tokens.forward(hidden.clone()) + self.gate.forward(hidden.clone()) * GATE * echoes;
         Tensor::cat(vec![cells, self.query.forward(hidden)], 1).matmul(keys.clone())
     }
 }

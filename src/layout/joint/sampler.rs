@@ -1,8 +1,11 @@
 //! Drawing parts, many at a time: each step places one motif in every one of them.
 
+use std::cmp::Reverse;
+
 use burn::tensor::Device;
 use burn::tensor::activation::log_softmax;
 use rand::RngExt;
+use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
 use super::lattice::{AIR, CELLS, Place, Symbol, UNKNOWN, symbols, tokens};
@@ -22,6 +25,8 @@ const TOGETHER: usize = 64;
 const CLASH: f32 = 12.0;
 /// The surprise of a patch that is no motif, and the most that any counts for.
 const STRANGE: f32 = 12.0;
+/// The cells of a head that gets all of the recipe's temperature.
+const SMALL_HEAD: f32 = 50.0;
 
 pub struct Sampler {
     about: About,
@@ -78,22 +83,17 @@ impl Sampler {
 
     /// The face comes first, then the layers next to it. Twins follow each other, in either order.
     fn canvas<'a>(&self, Order { mould, locks, rng }: &'a mut Order) -> Canvas<'a> {
-        let (shift, sweep) = (rng.random_range(0..2_i32) as isize, self.about.recipe.layout.sweep);
+        let shift = rng.random_range(0..2_i32) as isize;
         let places = (0..mould.size[2]).flat_map(|layer| Place::all(mould.size, layer, shift));
-        let timed = |place: Place| {
-            (sweep * place.row as f32 / 2.0 + rng.random::<f32>(), Place { is_left: rng.random(), ..place })
-        };
-        let mut turns = Vec::from_iter(places.map(timed));
-        turns.sort_by(|(a, first), (b, second)| {
-            let [near, far] = [first, second].map(|place| place.layer.abs_diff(mould.face));
-            far.cmp(&near).then(b.total_cmp(a))
-        });
+        let mut turns = Vec::from_iter(places.map(|place| Place { is_left: rng.random(), ..place }));
+        turns.shuffle(rng);
+        turns.sort_by_key(|place| Reverse(place.layer.abs_diff(mould.face)));
         let stand_ins = locks.as_ref().map(|_| Token::ALL.map(|token| self.stand_in(token)));
         let symbol = |pos: Pos| Some(stand_ins?[locks.as_ref()?[pos]?.index()]);
         Canvas {
             brief: self.brief(mould),
             cells: Grid::from_fn(mould.size, |pos| symbol(pos).unwrap_or(UNKNOWN)),
-            turns: turns.into_iter().flat_map(|(_, place)| [place, place.twin()]).collect(),
+            turns: turns.into_iter().flat_map(|place| [place, place.twin()]).collect(),
             rng,
         }
     }
@@ -111,7 +111,7 @@ impl Sampler {
                 Vec::from_iter(due.iter().map(|(place, canvas)| canvas.brief.sight(*place, |pos| canvas.cells[pos])));
             let mut logits = to_vec(self.network.logits(&sights, &self.keys, None));
             for ((place, canvas), logits) in due.into_iter().zip(logits.chunks_mut(self.motifs.len())) {
-                let motif = self.choose(logits, place.quad(&canvas.cells), request, canvas.rng);
+                let motif = self.choose(logits, place, canvas, request);
                 place.fill(&mut canvas.cells, motif);
                 if request.mirror {
                     let drawn = place.quad(&canvas.cells);
@@ -121,11 +121,24 @@ impl Sampler {
         }
     }
 
-    fn choose(&self, logits: &mut [f32], known: Quad, request: &Request, rng: &mut Rng) -> Quad {
-        let heat = request.temperature.unwrap_or(1.0);
+    /// A large head is new whatever happens, and heat would only add noise to it.
+    fn heat(&self, Mould { size, head, .. }: &Mould) -> f32 {
+        let cells = size[0] * head.unwrap_or(size[1] / 2);
+        1.0 + (self.about.recipe.layout.temperature - 1.0) * (SMALL_HEAD / cells as f32).min(1.0).powi(3)
+    }
+
+    fn choose(&self, logits: &mut [f32], place: Place, canvas: &mut Canvas, request: &Request) -> Quad {
+        let (known, heat) =
+            (place.quad(&canvas.cells), self.heat(canvas.brief.mould) * request.temperature.unwrap_or(1.0));
+        let is_forced = request.mirror && place.is_on_axis(canvas.cells.size());
         for (logit, motif) in logits.iter_mut().zip(&self.motifs) {
-            let clashes = (0..4).filter(|&cell| known[cell] != UNKNOWN && known[cell] != motif[cell]).count();
-            *logit = *logit / heat - CLASH * clashes as f32;
+            let clashes = |&cell: &usize| match known[cell] {
+                UNKNOWN => {
+                    is_forced && CELLS[cell][0] == 0 && place.turned(place.twin().turned(motif[cell])) != motif[cell]
+                }
+                known => known != motif[cell],
+            };
+            *logit = *logit / heat - CLASH * (0..4).filter(clashes).count() as f32;
         }
         let best = logits.iter().copied().fold(f32::MIN, f32::max);
         let floor = best + self.about.recipe.layout.floor.ln();
@@ -133,7 +146,7 @@ impl Sampler {
         let mut likely = Vec::from_iter(likely.map(|(logit, &motif)| ((logit - best).exp(), motif)));
         likely.sort_by(|a, b| b.0.total_cmp(&a.0));
         likely.truncate(request.top_k.unwrap_or(usize::MAX));
-        let mut left = rng.random::<f32>() * likely.iter().map(|(chance, _)| chance).sum::<f32>();
+        let mut left = canvas.rng.random::<f32>() * likely.iter().map(|(chance, _)| chance).sum::<f32>();
         let drawn = likely.iter().find(|(chance, _)| {
             left -= chance;
             left <= 0.0
@@ -155,9 +168,7 @@ impl Sampler {
         let chances =
             to_vec(log_softmax(self.network.logits(&Vec::from_iter(places.iter().map(sight)), &self.keys, None), 1));
         let chance = |(place, chances): (&Place, &[f32])| {
-            let is_lopsided = place.quad(&cells) != place.twin().quad(&cells) && !self.about.is_lopsided;
-            let own = self.motifs.binary_search(&place.quad(&cells)).ok().filter(|_| !is_lopsided);
-            own.map_or(-STRANGE, |motif| chances[motif].max(-STRANGE))
+            self.motifs.binary_search(&place.quad(&cells)).map_or(-STRANGE, |motif| chances[motif].max(-STRANGE))
         };
         places.iter().zip(chances.chunks(self.motifs.len())).map(chance).sum::<f32>() / places.len() as f32
     }

@@ -1,14 +1,18 @@
 //! What the layout network is shown of one place.
 
-use super::lattice::{CELLS, OUTSIDE, Place, Symbol};
+use std::array::from_fn;
+use std::sync::LazyLock;
+
+use super::lattice::{CELLS, OUTSIDE, Place, Symbol, UNKNOWN};
 use crate::block::Pos;
 use crate::layout::Mould;
 use crate::motif::Quad;
+use crate::window::Token;
 
 /// The most styles that a model tells apart.
 pub const STYLES: usize = 15;
 /// How many values each measure in [`measures`] has.
-const RANGES: [usize; 15] = [13, 9, 16, 12, 8, 14, 9, 9, 9, 9, 7, 15, 15, STYLES + 1, 2];
+const RANGES: [usize; 14] = [13, 9, 16, 12, 8, 14, 9, 9, 9, 9, 7, 15, STYLES + 1, 2];
 const SYMBOLS: usize = OUTSIDE as usize + 1;
 
 /// The 6×6 cells round a place, 4×4 in the next layer towards the face, its twin's four, and the measures.
@@ -26,7 +30,20 @@ pub const VOCABULARY: usize = {
 pub struct Sight {
     pub inputs: [u8; INPUTS],
     /// The place's mirror image, as far as that is known.
-    pub twin: Quad,
+    twin: Quad,
+    is_on_axis: bool,
+}
+
+impl Sight {
+    /// For each cell and each token, 1 if that token there would keep the part symmetric.
+    pub fn echoes(&self) -> [[f32; Token::COUNT]; 4] {
+        static UPRIGHT: LazyLock<[f32; Token::COUNT]> =
+            LazyLock::new(|| Token::ALL.map(|token| f32::from(token.mirrored() == token)));
+        from_fn(|cell| match self.twin[cell] {
+            UNKNOWN if self.is_on_axis && CELLS[cell][0] == 0 => *UPRIGHT,
+            twin => from_fn(|token| f32::from(token == usize::from(twin))),
+        })
+    }
 }
 
 /// A [`Mould`] as the network is told it.
@@ -60,10 +77,10 @@ impl Brief<'_> {
             .iter_mut()
             .zip(round.chain(beside).chain(twin).chain(measures))
             .for_each(|(input, value)| *input = value);
-        Sight { inputs, twin }
+        Sight { inputs, twin, is_on_axis: place.is_on_axis(size) }
     }
 
-    /// Each is clamped to its range, which is why any height works, and why most are relative.
+    /// The size is told by distances, each clamped to its range, so that a size never met has no input never met.
     fn measures(self, place: Place) -> [isize; RANGES.len()] {
         let (mould, Place { row, column, layer, .. }) = (self.mould, place);
         let [width, height, depth] = mould.size.map(usize::cast_signed);
@@ -83,7 +100,6 @@ impl Brief<'_> {
             plans(0),
             plans(2),
             mould.lights as isize,
-            width - 1,
             5 * (depth - 1).min(2) + (layer as isize - mould.face as isize).clamp(-2, 2) + 2,
             self.style as isize,
             self.is_tuned.into(),

@@ -22,7 +22,7 @@ use crate::learn::{
 use crate::motif::{Quad, QuadTrainer, QuadVae, quad_tokens};
 use crate::picture::{contact_sheet, sheet};
 use crate::random::{self, Rng};
-use crate::window::{is_symmetric, materialise};
+use crate::window::materialise;
 
 /// Steps between looks at the validation parts.
 const REVIEW_EVERY: usize = 50;
@@ -75,8 +75,7 @@ impl Trainer {
         let members = |split| examples.iter().filter(move |example| example.split == split);
         let parts = Split::ALL.map(|split| Vec::from_iter(members(split).map(|example| example.part.shallow())));
         let (inherited, own): (Vec<_>, Vec<_>) = parts[0].iter().partition(|part| part.is_inherited);
-        let is_lopsided = 2 * own.iter().filter(|part| is_symmetric(&part.tokens)).count() < own.len();
-        let mut about = About { recipe, styles, is_tuned: !inherited.is_empty(), is_lopsided };
+        let mut about = About { recipe, styles, is_tuned: !inherited.is_empty() };
         let mut styles = Vec::from_iter(parts[0].iter().filter_map(|part| part.style.clone()));
         styles.retain(|style| !about.styles.contains(style));
         while let Some(style) = crate::layout::commonest(styles.clone()).filter(|_| about.styles.len() < STYLES) {
@@ -86,7 +85,9 @@ impl Trainer {
 
         let JointRecipe { motifs, layout, .. } = about.recipe;
         let subject = |part: &Specimen| Subject::new(part, &about);
-        let pool = |parts: Vec<&Specimen>| Vec::from_iter(augmented(&parts, layout.splice, seed).iter().map(subject));
+        let pool = |parts: Vec<&Specimen>| {
+            Vec::from_iter(augmented(&parts, [layout.splices, layout.grafts], seed).iter().map(subject))
+        };
         let pools = [own, inherited].into_iter().filter(|parts| !parts.is_empty()).map(pool).collect();
 
         let patches = [Split::Train, Split::Validation].map(|split| {
@@ -117,8 +118,8 @@ impl Trainer {
     }
 
     fn surprise(&self, pools: &[&[Subject]], targets: &Targets, dropout: f32, rng: &mut Rng) -> Tensor<1> {
-        let LayoutRecipe { batch, hidden, sweep, .. } = self.about.recipe.layout;
-        let lessons = pools.iter().cycle().take(batch).filter_map(|pool| Some(pool.choose(rng)?.lesson(sweep, rng)));
+        let LayoutRecipe { batch, hidden, .. } = self.about.recipe.layout;
+        let lessons = pools.iter().cycle().take(batch).filter_map(|pool| Some(pool.choose(rng)?.lesson(rng)));
         let (sights, answers): (Vec<_>, Vec<_>) = lessons.unzip();
         let mut noise = vec![0_u8; batch * hidden];
         rng.fill(&mut noise[..]);

@@ -22,11 +22,11 @@ pub fn quad_tokens(quad: Quad) -> Tokens {
     Grid::from_fn([2, 2, 1], |[x, y, _]| Token::ALL[usize::from(quad[2 * y + x])])
 }
 
-/// `[quads, QUAD_WIDTH]`. A cell that holds no token's index stays zero.
+/// `[quads, QUAD_WIDTH]`.
 pub fn one_hot(quads: &[Quad], device: &Device) -> Tensor<2> {
     let mut values = vec![0.0; quads.len() * QUAD_WIDTH];
     for (cell, &index) in values.chunks_mut(Token::COUNT).zip(quads.as_flattened()) {
-        cell.get_mut(usize::from(index)).into_iter().for_each(|value| *value = 1.0);
+        cell[usize::from(index)] = 1.0;
     }
     floats(values, [quads.len(), QUAD_WIDTH], device)
 }

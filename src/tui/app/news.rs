@@ -75,7 +75,7 @@ impl App {
             Done::Said(notice) => self.say(notice),
             Done::Sampled(batch) => {
                 self.say(batch.verdict());
-                self.samples.take_in(batch);
+                self.samples.take_in(*batch);
                 self.tab = Screen::Samples;
             }
             Done::Generated(build, said) => {

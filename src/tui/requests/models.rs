@@ -100,7 +100,7 @@ pub fn dream(context: &Context) -> Question {
 
 pub fn roll(context: &Context, model: Model, request: layout::Request, dressing: DressingRequest) -> Task {
     let device = context.device;
-    Task::ordered(move |workspace| Ok(Done::Sampled(Batch::of(workspace, model, request, dressing, device)?)))
+    Task::ordered(move |workspace| Ok(Done::Sampled(Batch::of(workspace, model, request, dressing, device)?.into())))
 }
 
 /// It starts from `usual`.

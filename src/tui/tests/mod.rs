@@ -40,6 +40,10 @@ impl Bench {
     fn with(painter: Painter, prepare: impl FnOnce(&Workspace)) -> Self {
         let (folder, (sender, wakes)) = (tempfile::tempdir().unwrap(), channel());
         let (workspace, waker) = (Workspace::new(folder.path()), Waker::new(sender));
+        // The screens are easier to follow with the windows of one size.
+        let mut windows = crate::dataset::starter::entries("window");
+        windows.retain(|entry| !entry.window.labels.contains_key("post"));
+        Catalogue::snapshot(&windows, &workspace.data()).unwrap();
         prepare(&workspace);
         let context = Context { workspace: workspace.clone(), seed: 0, threads: None, device: DeviceChoice::Cpu };
         let mut app = App::new(context, painter, waker.clone()).unwrap();

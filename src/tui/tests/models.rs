@@ -8,7 +8,7 @@ fn samples_follow_their_controls_and_kept_ones_outlast_a_reroll() {
     let mut bench = trained();
     bench.shows("3", &["1 of 16", "nearest training window", "seed 0"]);
     bench.shows("  r", &["2 kept", "seed 1", "of 18"]);
-    bench.shows("++]]]+", &["width 7", "temperature 1.41"]);
+    bench.shows("++]]]]+", &["width 7", "temperature 1.41"]);
     bench.shows("\n", &["9×", "seed     1", "nearest"]);
     bench.shows("{esc}]]{esc}", &["width any"]);
     bench.shows("x\n", &["Wrote 2 files"]);
@@ -50,4 +50,28 @@ fn runs_turn_up_by_themselves_and_are_overlaid() {
     bench.shows(" g", &["reconstruction A", " B "]);
     bench.shows("m", &["Model card", "44 to train on"]);
     bench.shows("{esc}t\t\tmany\n", &["Steps must be a whole number"]);
+}
+
+#[test]
+fn the_starter_model_samples_and_varies_before_any_training() {
+    let mut bench = Bench::new();
+    bench.shows("3", &["rejected", "The best come first"]);
+    bench.shows("]]]++\n", &["×3,", "run      starter"]);
+    bench.shows("{esc}V", &["Variations"]);
+    bench.shows("{esc}", &["nearest training window"]);
+    bench.shows("1V", &["Variations", "arch-within-arch"]);
+}
+
+#[test]
+fn the_editor_completes_a_frame_and_redraws_all_but_what_is_locked() {
+    let mut bench = Bench::new();
+    bench.shows("ne", &["Drawn", "27 locked"]);
+    bench.shows("\n\n", &["Added 1 window"]);
+    assert!(bench.window("window").anatomy().zones.tracery >= 3);
+
+    let original = bench.window("cusped-cross").tokens();
+    bench.shows("]]/cusped-cross\nEgOOOe", &["Drawn", "21 locked"]);
+    bench.shows("\n\n", &["Saved"]);
+    let redrawn = bench.window("cusped-cross").tokens();
+    assert!(redrawn != original && redrawn.cells().ends_with(&original.cells()[11 * 7..]));
 }

@@ -67,6 +67,7 @@ fn nothing_panics_the_screen_is_what_is_on_disk_and_all_can_be_undone() {
             .unwrap();
             train(workspace);
         });
+        let at_start = disk(&bench.workspace);
         bench.find_in_a_wall();
         // Each seed starts on another screen.
         bench.after(["L", "Lb", "3", "\n", "E", "[4"][seed as usize % 6]);
@@ -88,10 +89,12 @@ fn nothing_panics_the_screen_is_what_is_on_disk_and_all_can_be_undone() {
         (0..12).for_each(|_| drop(bench.after("{esc}")));
         bench.after("1");
         let is_back = |bench: &Bench| disk(&bench.workspace) == before;
-        // The monkey may have undone the import too.
+        let mut is_at_start = false;
+        // The monkey may have undone the import too, and then made an edit that it cannot be redone after.
         for key in ["u", "U"] {
             while !is_back(&bench) && !bench.after(key).contains("There is nothing to") {}
+            is_at_start |= disk(&bench.workspace) == at_start;
         }
-        assert!(is_back(&bench) || disk(&bench.workspace).len() < before.len(), "seed {seed}");
+        assert!(is_back(&bench) || is_at_start, "seed {seed}");
     }
 }

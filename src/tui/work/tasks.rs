@@ -86,7 +86,7 @@ pub enum Done {
     Sent(Vec<Sent>),
     Page(Page),
     Said(String),
-    Sampled(Batch),
+    Sampled(Box<Batch>),
     /// For the editor, with what to say.
     Generated(Build, String),
     Runs {
