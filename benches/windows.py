@@ -1,6 +1,6 @@
 """Many windows for the benchmarks.
 
-They are starter windows with a few blocks of their tracery changed, and one in ten is a taller copy of an earlier one.
+They are the post's 62 starter windows with a few blocks of their tracery changed, and one in ten is a taller copy of an earlier one.
 Half have a style.
 """
 
@@ -9,6 +9,7 @@ import re
 from pathlib import Path
 
 STARTER = [path.read_text() for path in sorted((Path(__file__).parent.parent / "data/starter").glob("*.toml"))]
+STARTER = [text for text in STARTER if "post = false" not in text]
 
 
 def changed(text, rng):

@@ -85,13 +85,7 @@ mod tests {
     #[test]
     fn every_part_is_of_its_sets_kind_and_joined_as_a_sample_would_be() {
         for Starter { kind, .. } in &STARTERS {
-            for Entry { id, window, path, .. } in entries(kind) {
-                if std::env::var_os("REWRITE").is_some() {
-                    crate::dataset::Window { build: materialise(&window.tokens()), ..window }
-                        .write(&Path::new("data").join(path))
-                        .unwrap();
-                    continue;
-                }
+            for Entry { id, window, .. } in entries(kind) {
                 assert!(window.is_taught_as(kind), "{id}");
                 assert!(window.build.map(Clone::clone) == materialise(&window.tokens()).map(Clone::clone), "{id}");
             }
