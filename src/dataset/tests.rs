@@ -102,11 +102,16 @@ fn labels_beat_measurements_and_keep_their_spelling() {
     assert_eq!(shown, ["4", "3", "\"007\"", "\"a=b\"", "\"window\""]);
 }
 
+fn is_the_posts(entry: &Entry) -> bool {
+    entry.window.is_taught_as(DEFAULT_KIND) && !entry.window.labels.contains_key("post")
+}
+
 #[test]
-fn the_starter_set_is_the_size_and_shape_of_the_posts() {
+fn the_starter_set_has_a_part_of_the_size_and_shape_of_the_posts() {
     let (_folder, workspace) = workspace();
-    let Catalogue { entries, faults } = Catalogue::load(&workspace, &[]).unwrap();
+    let Catalogue { mut entries, faults } = Catalogue::load(&workspace, &[]).unwrap();
     assert!(faults.is_empty(), "{faults:?}");
+    entries.retain(is_the_posts);
     assert_eq!(Split::ALL.map(|split| entries.iter().filter(|entry| entry.window.split == split).count()), [44, 9, 9]);
 
     let mut traceries = HashSet::new();
@@ -228,9 +233,10 @@ fn an_exported_window_does_not_come_back_through_the_inbox() {
 }
 
 #[test]
-fn each_starter_window_is_found_whole_and_most_are_given_their_own_style() {
+fn the_posts_windows_are_found_whole_and_most_are_given_their_own_style() {
     let (_folder, workspace) = workspace();
-    let entries = Catalogue::load(&workspace, &[]).unwrap().entries;
+    let mut entries = Catalogue::load(&workspace, &[]).unwrap().entries;
+    entries.retain(is_the_posts);
     for Entry { id, window, .. } in &entries {
         let found = crate::window::find(&window.build);
         assert_eq!(Vec::from_iter(found.iter().map(|found| found.region.size())), [window.build.size()], "{id}");

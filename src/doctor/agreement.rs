@@ -121,7 +121,7 @@ fn sampling(device: &Device, seed: u64) -> Result<Vec<f32>> {
     let mut orders = [Order { mould, locks: None, rng: random::stream(seed, "agreement sample", 0) }];
     let draws = Vec::from_iter(model.generate(&mut orders, &motifs).into_iter().map(|tokens| Draw { mould, tokens }));
     let tokens = draws.iter().flat_map(|draw| draw.tokens.cells()).map(|token| token.index() as f32);
-    Ok(tokens.chain(model.merits(&draws)).collect())
+    Ok(tokens.chain(model.merits(&draws).unwrap_or_default()).collect())
 }
 
 #[cfg(test)]

@@ -10,7 +10,7 @@ use wfc::overlapping::OverlappingPatterns;
 use wfc::wrap::{Wrap, WrapXY};
 use wfc::{Coord, ForbidInterface, ForbidPattern, GlobalStats, PatternId, RunOwn, Size};
 
-use super::{Draw, Error, Generator, Mould, Order, Request, Specimen};
+use super::{Error, Generator, Mould, Order, Request, Specimen};
 use crate::block::Grid;
 use crate::window::{Token, Tokens};
 
@@ -103,10 +103,6 @@ impl Generator for Collapse {
                 self.collapse(orders[0].mould.size, orders.iter_mut().map(|order| order.rng.random()).collect())
             })
             .collect()
-    }
-
-    fn merits(&self, draws: &[Draw]) -> Vec<f32> {
-        vec![0.0; draws.len()]
     }
 }
 

@@ -66,7 +66,15 @@ pub trait Generator: Sync {
     fn generate(&self, orders: &mut [Order], request: &Request) -> Vec<Tokens>;
 
     /// The higher, the more like its training parts it finds each.
-    fn merits(&self, draws: &[Draw]) -> Vec<f32>;
+    ///
+    /// A baseline has no such view. Its draws are shown as they come, but for repeats.
+    fn merits(&self, _draws: &[Draw]) -> Option<Vec<f32>> {
+        None
+    }
+
+    fn ranks(&self) -> bool {
+        self.merits(&[]).is_some()
+    }
 }
 
 #[derive(Debug, thiserror::Error)]

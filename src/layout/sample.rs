@@ -1,5 +1,7 @@
 //! Drawing a batch from any model.
 
+use std::collections::HashSet;
+
 use rand::seq::IndexedRandom;
 
 use super::sieve::{Sieve, Tally};
@@ -8,7 +10,7 @@ use super::{Error, Generator, Keep, Mould, Specimen, Start};
 use crate::dataset::MAX_SIZE;
 use crate::learn::{OutOfRange, within};
 use crate::random::{self, Rng};
-use crate::window::Tokens;
+use crate::window::{Tokens, squat};
 
 pub const MAX_COUNT: usize = 10_000;
 pub const TEMPERATURES: std::ops::RangeInclusive<f32> = 0.1..=10.0;
@@ -18,6 +20,8 @@ const ROUNDS: usize = 16;
 /// The fewest moulds of a round.
 const FEWEST: usize = 4;
 const WARMING: f32 = 0.08;
+/// A baseline's draws before a repeat is let through.
+const TRIES: usize = 20;
 
 /// What is left open is taken from the parts that the model learned from.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -78,6 +82,9 @@ pub fn sample(model: &dyn Generator, known: &[Specimen], request: &Request) -> R
         ));
     }
 
+    if !model.ranks() {
+        return Ok(unranked(model, &moulds, request));
+    }
     let mut sieve = Sieve::new(known, request);
     for round in 0..ROUNDS {
         if sieve.is_done() {
@@ -87,9 +94,29 @@ pub fn sample(model: &dyn Generator, known: &[Specimen], request: &Request) -> R
         let heat = request.temperature.unwrap_or(1.0 + WARMING * round.saturating_sub(2) as f32);
         let (first, warmer) = (sieve.tally.drawn / CHOICES, Request { temperature: Some(heat), ..request.clone() });
         let draws = draw(model, &moulds, &warmer, first..first + sieve.missing().max(FEWEST), CHOICES);
-        sieve.sift(&draws, &model.merits(&draws), CHOICES);
+        sieve.sift(&draws, &model.merits(&draws).unwrap_or_default(), CHOICES);
     }
     Ok(sieve.batch())
+}
+
+/// Always a whole batch: a repeat is drawn again, and in the end let through.
+fn unranked(model: &dyn Generator, moulds: &[Mould], request: &Request) -> (Vec<Tokens>, Tally) {
+    let (mut seen, mut tally) = (HashSet::new(), Tally::default());
+    let window = |number| {
+        let mut order = Order { mould: &moulds[0], locks: None, rng: random::stream(request.seed, "sample", number) };
+        for tries in 1.. {
+            order.mould = moulds.choose(&mut order.rng).unwrap_or(order.mould);
+            let drawn = model.generate(std::slice::from_mut(&mut order), request).pop();
+            tally.drawn += 1;
+            // A change of height is not a new design.
+            if drawn.as_ref().is_some_and(|tokens| seen.insert(squat(tokens))) || tries == TRIES {
+                return drawn;
+            }
+            tally.repeats += 1;
+        }
+        None
+    };
+    ((0..request.count).filter_map(window).collect(), tally)
 }
 
 /// For each of `numbers`, so many `times` from one of `moulds`.
@@ -136,9 +163,9 @@ mod tests {
             orders.iter_mut().map(|order| window(self.0.choose(&mut order.rng).unwrap()).tokens).collect()
         }
 
-        fn merits(&self, draws: &[Draw]) -> Vec<f32> {
+        fn merits(&self, draws: &[Draw]) -> Option<Vec<f32>> {
             let place = |draw: &Draw| HEADS.iter().position(|head| window(head).tokens == draw.tokens).unwrap();
-            draws.iter().map(|draw| place(draw) as f32).collect()
+            Some(draws.iter().map(|draw| place(draw) as f32).collect())
         }
     }
 

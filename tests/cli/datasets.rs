@@ -10,7 +10,9 @@ fn windows(sandbox: &Sandbox) -> Vec<Value> {
 
 #[test]
 fn an_empty_workspace_gets_the_starter_set_split_as_the_posts() {
-    let windows = windows(&Sandbox::new());
+    let mut windows = windows(&Sandbox::new());
+    assert!(windows.iter().any(|window| window["dataset"] == "starter-buttresses"));
+    windows.retain(|window| window["dataset"] == "starter" && window["labels"]["post"].is_null());
     let splits =
         ["train", "validation", "test"].map(|split| windows.iter().filter(|window| window["split"] == split).count());
     assert_eq!(splits, [44, 9, 9]);

@@ -26,7 +26,7 @@ fn the_list_is_filtered_and_sorted() {
     assert_eq!(listed("--where Rating>=3 --sort rating"), "great-saltire four-spoked-wheel");
     assert!(listed("--sort -rating").starts_with("four-spoked-wheel great-saltire arch-within-arch cusped-cross "));
     assert_eq!(listed("--where rating!= --where id~CROSS"), "cusped-cross");
-    assert_eq!(listed("--where style=Y").split(' ').count(), 10);
+    assert_eq!(listed("--where style=Y --where post=").split(' ').count(), 10);
     sandbox.refuses(&["trash", "--where", "ratng!=5"], &["ratng", "spelling"]);
     assert_eq!(sandbox.output(&["list", "--where", "rating"]).status.code(), Some(2));
 }
@@ -93,7 +93,7 @@ fn near_duplicates_are_found_and_kept_on_one_side() {
     let report = sandbox.typed("report");
     assert_eq!(
         (&report["designs"], &report["duplicates"]),
-        (&json!(63), &json!({ "groups": 2, "exact": 1, "near": 3, "leaks": 1 }))
+        (&json!(299), &json!({ "groups": 2, "exact": 1, "near": 3, "leaks": 1 }))
     );
 
     let card = sandbox.json(&["runs", "card", text(&sandbox.typed("train --steps 4")["run"])])["card"].take();
@@ -106,8 +106,8 @@ fn near_duplicates_are_found_and_kept_on_one_side() {
 #[test]
 fn splits_follow_the_seed_and_stay_as_windows_are_added() {
     let source = Sandbox::new();
-    source.typed("export --where style=flowing --out first");
-    source.typed("export --where style!=flowing --out rest");
+    source.typed("export --dataset starter --where post= --where style=flowing --out first");
+    source.typed("export --dataset starter --where post= --where style!=flowing --out rest");
     let dealt = |seed: &str| {
         let sandbox = Sandbox::new();
         let import = |folder| {

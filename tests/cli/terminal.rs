@@ -64,8 +64,6 @@ fn from_a_schematic_through_labels_a_model_and_the_editor_to_new_windows_and_a_d
     terminal.press(&["u", "U", "Escape"]);
     terminal.shows("rating   4");
     terminal.press(&["t", "Tab", "post", "Tab", "80", "Enter"]);
-    terminal.shows("with only 1 window");
-    terminal.press(&["Enter"]);
     terminal.shows("Learned from 1 window of mine");
     terminal.shows("reconstruction");
     terminal.press(&["Enter"]);

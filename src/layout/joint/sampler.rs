@@ -190,7 +190,7 @@ impl Generator for Sampler {
         drawn.into_iter().zip(orders).map(with_locks).collect()
     }
 
-    fn merits(&self, draws: &[Draw]) -> Vec<f32> {
-        draws.par_iter().map(|draw| self.merit(draw)).collect()
+    fn merits(&self, draws: &[Draw]) -> Option<Vec<f32>> {
+        Some(draws.par_iter().map(|draw| self.merit(draw)).collect())
     }
 }

@@ -8,7 +8,7 @@ use super::classifier::{Classifier, Column, Role, Row};
 use crate::block::Grid;
 use crate::dataset::MAX_SIZE;
 use crate::layout::lights::{light_row, sill_row};
-use crate::layout::{Draw, Error, Generator, Mould, Order, Request, Specimen};
+use crate::layout::{Error, Generator, Mould, Order, Request, Specimen};
 use crate::learn::{Checkpoint, CheckpointError, to_vec, within};
 use crate::motif::{Code, VqVae};
 use crate::random::{self, Rng};
@@ -124,11 +124,6 @@ impl Generator for Sampler {
 
     fn generate(&self, orders: &mut [Order], request: &Request) -> Vec<Tokens> {
         orders.iter_mut().map(|order| self.window(order.mould, request, &mut order.rng)).collect()
-    }
-
-    /// It has no view of a window as a whole.
-    fn merits(&self, draws: &[Draw]) -> Vec<f32> {
-        vec![0.0; draws.len()]
     }
 }
 

@@ -199,7 +199,8 @@ impl Bench {
         scores.add(Measure::Training, whole.seconds);
 
         let (asked, start) = (Request { raw: false, ..seeded(&self.usual) }, std::time::Instant::now());
-        let ranked = |count| sample(whole.generator.as_ref(), &whole.known, &Request { count, ..asked.clone() }).ok();
+        let generator = Some(whole.generator.as_ref()).filter(|generator| generator.ranks());
+        let ranked = |count| sample(generator?, &whole.known, &Request { count, ..asked.clone() }).ok();
         scores.add(Measure::Sampling, ranked(TIMED).map(|_| start.elapsed().as_secs_f32()));
         if draws_sheets {
             sheets.extend(ranked(RANKED).map(|(samples, _)| ("ranked", samples)));

@@ -110,7 +110,7 @@ impl Batch {
     }
 
     pub fn verdict(&self) -> String {
-        let remark = self.tally.warning().map_or(". The best come first".into(), |warning| format!("; {warning}"));
+        let remark = self.tally.warning().map_or(String::new(), |warning| format!("; {warning}"));
         if self.request.raw { "Raw: every draw, as it came".into() } else { format!("{}{remark}", self.tally) }
     }
 }

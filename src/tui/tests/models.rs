@@ -6,8 +6,11 @@ use crate::dataset::Origin;
 #[test]
 fn samples_follow_their_controls_and_kept_ones_outlast_a_reroll() {
     let mut bench = trained();
-    bench.shows("3", &["1 of 16", "nearest training window", "seed 0"]);
-    bench.shows("  r", &["2 kept", "seed 1", "of 18"]);
+    bench.shows("3", &["nearest training window", "seed 0"]);
+    bench.shows("g", &["1 of 16"]);
+    bench.shows("  r", &["seed 1"]);
+    bench.shows("l", &["2 kept", "of 18"]);
+    bench.after("h");
     bench.shows("++]]]]+", &["width 7", "temperature 1.41"]);
     bench.shows("\n", &["9×", "seed     1", "nearest"]);
     bench.shows("{esc}]]{esc}", &["width any"]);
@@ -55,11 +58,11 @@ fn runs_turn_up_by_themselves_and_are_overlaid() {
 #[test]
 fn the_starter_model_samples_and_varies_before_any_training() {
     let mut bench = Bench::new();
-    bench.shows("3", &["rejected", "The best come first"]);
+    bench.shows("3", &["draws rejected"]);
     bench.shows("]]]++\n", &["×3,", "run      starter"]);
     bench.shows("{esc}V", &["Variations"]);
     bench.shows("{esc}", &["nearest training window"]);
-    bench.shows("1V", &["Variations", "arch-within-arch"]);
+    bench.shows("1V", &["Variations", "1 of 16"]);
 }
 
 #[test]

@@ -24,9 +24,8 @@ fn snapshots() {
         ("editor", "{esc}{esc}nsk{right}sss"),
         ("no_runs", "{esc}{esc}2"),
         ("train", "t\t"),
-        ("no_samples", "{esc}3"),
-        ("no_model", "4"),
-        ("fault", "s"),
+        ("no_model", "{esc}4"),
+        ("fault", "2p"),
     ] {
         insta::assert_snapshot!(name, bench.after(keys));
     }

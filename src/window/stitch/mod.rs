@@ -108,7 +108,7 @@ impl Wall {
             |y| Vec::from_iter((0..self.windows).filter(|&bay| doorway.is_none() || bay != middle || y > plinth));
 
         let mut placed = Vec::from_iter(doorway.map(|door| {
-            let build = door.fitted(door.build.size()[1].min(plinth + storey), &masonry);
+            let build = door.fitted(door.build.size()[1].clamp(2 * (plinth + storey) / 3, plinth + storey), &masonry);
             Placed { left: pier + (bay - build.size()[0]) / 2, build, bottom: 0, face: door.face(), bays: vec![middle] }
         }));
         let band = |trim: &Option<Trim>, y| {
