@@ -29,6 +29,8 @@ pub enum Error {
         "\"{0}\" is no glass that Minecraft {1} has. Name a colour such as light_blue, or a pane, bars or a glass block"
     )]
     NotGlass(String, DataVersion),
+    #[error("{0} has no block to build with. Name a build that has some, or a palette")]
+    NoMaterial(String),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
@@ -108,6 +110,7 @@ fn masonry(workspace: &Workspace, name: &str, version: DataVersion) -> Result<Ma
         }
     };
     match masonry.lacking(version) {
+        _ if masonry == Masonry::default() => Err(Error::NoMaterial(name.into()).into()),
         Some(block) => {
             Err(Error::TooNew { name: name.into(), block: block.short_name().into(), version, known: known() }.into())
         }

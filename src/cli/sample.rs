@@ -5,6 +5,8 @@ use serde_json::{Value, json};
 
 use super::Globals;
 use super::report::{Report, say};
+use crate::block::Build;
+use crate::dataset::Window;
 use crate::dressing::DressingRequest;
 use crate::game::DataVersion;
 use crate::layout::{Keep, Request, Start, Zone};
@@ -105,17 +107,15 @@ struct Drawing {
 }
 
 impl Drawing {
-    fn start(&self, workspace: &Workspace) -> Result<Option<Start>> {
-        let Some(name) = &self.from else { return Ok(None) };
-        let build = wall::drawing(workspace, name, self.complete)?;
+    fn start(&self, build: Build) -> Result<Start> {
         let keep = match self {
             Self { complete: true, .. } => Keep::Blocks,
             Self { keep, change, vary, .. } if keep.is_empty() && change.is_empty() => {
                 Keep::AllBut(vary.unwrap_or(Keep::USUAL_CHANGE))
             }
-            Self { keep, change, .. } => Keep::zones(&build, keep, change),
+            Self { keep, change, .. } => Keep::zones(&build, keep, change)?,
         };
-        Ok(Some(Start { build, keep }))
+        Ok(Start { build, keep })
     }
 }
 
@@ -123,8 +123,12 @@ impl Sample {
     pub fn run(self, globals: &Globals) -> Result<Report> {
         let Self { count, width, height, lights, depth, top_k, temperature, raw, mirror, .. } = self;
         let workspace = globals.workspace();
-        let (version, model) = (self.game_version.or(workspace.game_version()?), self.model.find(&workspace)?);
-        let start = self.start.start(&workspace)?;
+        let version = self.game_version.or(workspace.game_version()?);
+        let drawing =
+            self.start.from.as_ref().map(|name| wall::drawing(&workspace, name, self.start.complete)).transpose()?;
+        let kind = self.model.kind.or(drawing.as_ref().map(Window::kind));
+        let model = ModelChoice { kind, ..self.model }.find(&workspace)?;
+        let start = drawing.map(|window| self.start.start(window.upgraded())).transpose()?;
         let dressing = self.dressing.resolve(&workspace, version, start.is_none().then_some(Masonry::USUAL))?;
         let (style, seed) = (self.style, globals.seed);
         let request =

@@ -26,19 +26,23 @@ impl Trial {
     }
 
     fn judge(draws: Vec<Draw>, known: &[Specimen]) -> Self {
-        let heads: HashSet<_> = known.par_iter().map(|part| Design::of_head(&part.tokens)).collect();
+        // Of a solid part, such as a buttress, only one thing can be asked.
+        let is_solid = 2 * known.iter().filter(|part| part.anatomy.lights == 0).count() > known.len();
+        let (grave, design): (&[_], fn(&Tokens) -> Design) =
+            if is_solid { (&[Flaw::Pieces], Design::of) } else { (&Flaw::GRAVE, Design::of_head) };
+        let designs: HashSet<_> = known.par_iter().map(|part| design(&part.tokens)).collect();
         let found: Vec<_> =
             draws.par_iter().map(|Draw { mould, tokens }| flaws(tokens, mould.width, mould.lights)).collect();
         let samples = Vec::from_iter(draws.into_iter().map(|draw| draw.tokens));
         let share = |holds: &dyn Fn(usize) -> bool| {
             (0..samples.len()).filter(|&at| holds(at)).count() as f32 / samples.len() as f32
         };
-        let is_sound = |at: usize| !Flaw::GRAVE.iter().any(|flaw| found[at].contains(flaw));
+        let is_sound = |at: usize| !grave.iter().any(|flaw| found[at].contains(flaw));
         Self {
             sound: share(&is_sound),
             symmetric: share(&|at| is_symmetric(&samples[at])),
             distinct: share(&|at| !samples[..at].contains(&samples[at])),
-            sound_and_novel: share(&|at| is_sound(at) && !heads.contains(&Design::of_head(&samples[at]))),
+            sound_and_novel: share(&|at| is_sound(at) && !designs.contains(&design(&samples[at]))),
             flaws: Flaw::ALL.map(|flaw| (flaw, share(&|at| found[at].contains(&flaw)))).into(),
             samples,
         }

@@ -24,8 +24,10 @@ pub use sieve::Tally;
 pub use specimen::Specimen;
 pub use start::{Keep, Start, Zone};
 
+use crate::block::Size;
 use crate::dataset::{MAX_SIZE, Split};
 use crate::learn::{Learner, OutOfRange};
+use crate::text::dimensions;
 use crate::window::{Patch, Tokens};
 
 /// A part as training sees it.
@@ -102,4 +104,8 @@ pub enum Error {
     CannotLock,
     #[error("every cell is kept, so there is nothing to draw. Keep less")]
     AllLocked,
+    #[error("one of the zones has no cell in this window, which is {}. Rows count from 1 at the top", dimensions(*.0))]
+    EmptyZone(Size),
+    #[error("{} is too large to start from: the limit is {} cells. Cut one window out with `lancet import --box`", dimensions(*.0), Start::MAX_CELLS)]
+    LargeDrawing(Size),
 }

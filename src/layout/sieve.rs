@@ -6,9 +6,9 @@ use std::fmt;
 use rayon::prelude::*;
 
 use super::standard::{Standard, own_flaws};
-use super::{Draw, Keep, Request, Specimen, Start};
+use super::{Draw, Keep, Request, Specimen};
 use crate::text::count;
-use crate::window::{Design, Tokens};
+use crate::window::{Design, Tokens, tokenise};
 
 /// After so many draws in a row that were of no use, no more are wanted.
 const PATIENCE: usize = 256;
@@ -24,6 +24,7 @@ pub struct Tally {
     pub let_through: usize,
     /// How many fewer there are than were asked for.
     pub short: usize,
+    pub has_start: bool,
 }
 
 impl fmt::Display for Tally {
@@ -36,17 +37,18 @@ impl fmt::Display for Tally {
 
 impl Tally {
     pub fn warning(&self) -> Option<String> {
-        match (self.let_through, self.short) {
-            (0, 0) => None,
-            (0, short) => Some(format!(
-                "the batch is {short} short, as no more new designs turned up. Try a higher temperature or another size"
-            )),
-            (rejects, _) => Some(format!(
-                "too few draws were sound and new, so the batch ends with {}. \
-                 Try a size that the training parts have, more of them, or more steps",
-                count(rejects, "reject")
-            )),
-        }
+        let (fault, remedy) = match (self.let_through, self.short) {
+            (0, 0) => return None,
+            (0, short) => (
+                format!("the batch is {short} short, as no more new designs turned up"),
+                "a higher temperature or another size",
+            ),
+            (rejects, _) => (
+                format!("too few draws were sound and new, so the batch ends with {}", count(rejects, "reject")),
+                "a size that the training parts have, more of them, or more steps",
+            ),
+        };
+        Some(format!("{fault}. Try {}", if self.has_start { "keeping less of the drawing" } else { remedy }))
     }
 }
 
@@ -71,14 +73,19 @@ pub struct Sieve {
 impl Sieve {
     pub fn new(known: &[Specimen], request: &Request) -> Self {
         let (mut standard, mut seen) = (Standard::of(known), HashSet::new());
-        if let Some(start @ Start { keep: Keep::AllBut(_), .. }) = &request.start {
-            // A variation need be no sounder than its original, and must differ from it.
+        if let Some(start) = &request.start {
             let original = start.specimen().tokens;
-            let waived = own_flaws(&original);
-            standard.rules.retain(|rule| !waived.contains(rule));
-            seen.insert(standard.design(&original));
+            match start.keep {
+                // A variation need be no sounder than its original.
+                Keep::AllBut(_) => standard.rules.retain(|rule| !own_flaws(&original).contains(rule)),
+                // The head may be what is kept.
+                Keep::Cells(_) => standard = standard.of_whole_parts(known),
+                Keep::Blocks => {}
+            }
+            seen.insert(standard.design(&tokenise(&start.build)));
         }
-        let (chosen, rejects, tally) = Default::default();
+        let ((chosen, rejects), tally) =
+            (Default::default(), Tally { has_start: request.start.is_some(), ..Tally::default() });
         Self { standard, wanted: request.count, seen, chosen, rejects, tally, last_use: 0 }
     }
 

@@ -28,8 +28,16 @@ impl Standard {
             (own.len() - found.iter().filter(|found| *found == flaw).count()) as f32 >= KEPT_BY * own.len() as f32
         };
         let rules = Vec::from_iter(Flaw::ALL.into_iter().filter(is_kept));
-        let blank = Self { has_heads: rules.contains(&Flaw::Lights), rules, known: HashSet::new() };
-        Self { known: specimens.par_iter().map(|specimen| blank.design(&specimen.tokens)).collect(), ..blank }
+        Self { has_heads: rules.contains(&Flaw::Lights), rules, known: HashSet::new() }.knowing(specimens)
+    }
+
+    /// One to which any difference counts, and not only one in the head.
+    pub fn of_whole_parts(self, specimens: &[Specimen]) -> Self {
+        Self { has_heads: false, ..self }.knowing(specimens)
+    }
+
+    fn knowing(self, specimens: &[Specimen]) -> Self {
+        Self { known: specimens.par_iter().map(|specimen| self.design(&specimen.tokens)).collect(), ..self }
     }
 
     pub fn is_sound(&self, tokens: &Tokens, mould: &Mould) -> bool {

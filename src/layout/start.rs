@@ -5,7 +5,7 @@ use std::str::FromStr;
 use rand::RngExt;
 
 use super::{Error, Mould, Request, Specimen};
-use crate::block::{Build, Grid, Pos};
+use crate::block::{Build, Grid, Pos, positions};
 use crate::random::Rng;
 use crate::text::numbers;
 use crate::window::{Anatomy, Token, Tokens, mirrored, tokenise};
@@ -32,15 +32,22 @@ impl Keep {
     pub const USUAL_CHANGE: f32 = 0.6;
 
     /// `kept`, or everything if that is empty, without `changed`.
-    pub fn zones(build: &Build, kept: &[Zone], changed: &[Zone]) -> Self {
+    pub fn zones(build: &Build, kept: &[Zone], changed: &[Zone]) -> Result<Self, Error> {
         let tokens = tokenise(build);
         let anatomy = Anatomy::measure(&tokens);
         let is_in = |zones: &[Zone], pos| zones.iter().any(|zone| zone.contains(pos, &tokens, anatomy));
-        Self::Cells(Grid::from_fn(build.size(), |pos| (kept.is_empty() || is_in(kept, pos)) && !is_in(changed, pos)))
+        if kept.iter().chain(changed).any(|&zone| !positions(build.size()).any(|pos| is_in(&[zone], pos))) {
+            return Err(Error::EmptyZone(build.size()));
+        }
+        Ok(Self::Cells(Grid::from_fn(build.size(), |pos| {
+            (kept.is_empty() || is_in(kept, pos)) && !is_in(changed, pos)
+        })))
     }
 }
 
 impl Start {
+    pub(super) const MAX_CELLS: usize = 8192;
+
     pub(super) fn specimen(&self) -> Specimen {
         // Where only one half is drawn, the other is taken to match it.
         let (tokens, twin) = (tokenise(&self.build), mirrored(&tokenise(&self.build)));
@@ -54,6 +61,9 @@ impl Start {
         request: &Request,
         usual: impl Fn(&Request) -> Result<Vec<Mould>, Error>,
     ) -> Result<Vec<Mould>, Error> {
+        if self.build.size().iter().product::<usize>() > Self::MAX_CELLS {
+            return Err(Error::LargeDrawing(self.build.size()));
+        }
         let own = Mould { style: request.style.clone(), ..Mould::of(&self.specimen()) };
         let [columns, rows, _] = own.size;
         let shows_lights = match &self.keep {
@@ -170,7 +180,11 @@ mod tests {
         ] {
             let zones = |text: &str| Vec::from_iter(text.split_terminator(';').map(|zone| zone.parse().unwrap()));
             let expected = Keep::Cells(drawn(expected).map(|&token| token == Token::Full));
-            assert_eq!(Keep::zones(&build, &zones(kept), &zones(changed)), expected, "{kept} without {changed}");
+            assert_eq!(
+                Keep::zones(&build, &zones(kept), &zones(changed)).unwrap(),
+                expected,
+                "{kept} without {changed}"
+            );
         }
     }
 }

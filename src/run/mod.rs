@@ -40,7 +40,7 @@ pub enum Error {
     #[error("there is no run called \"{0}\". `lancet runs` shows the ids")]
     Unknown(String),
     #[error(
-        "there is no model for parts of kind {kind}. Make one with `lancet train --kind`; the starter model knows: {known}"
+        "the starter model knows no parts of kind {kind}, only: {known}. Train one with `lancet train --kind` and the default preset"
     )]
     NoStarter { kind: String, known: String },
     #[error("the train split has no {0} of your own to tune the starter model to. Import some, or name a dataset")]

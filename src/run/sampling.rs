@@ -12,7 +12,7 @@ use crate::game::DataVersion;
 use crate::layout::{self, Request, Tally};
 use crate::learn::DeviceChoice;
 use crate::schematic;
-use crate::window::{Draft, Outline, materialise, tokenise};
+use crate::window::{Draft, Outline, is_glass, materialise, reglazed, tokenise, unglazed};
 
 /// The training window that a sample comes nearest to.
 #[derive(Clone)]
@@ -27,9 +27,16 @@ pub struct Neighbour {
 pub fn sample(model: &Model, request: &Request, device: DeviceChoice) -> Result<(Vec<Build>, Tally)> {
     let opened = model.open()?;
     let generator = opened.recipe.generator(&opened.checkpoint, &device.open()?)?;
-    let (samples, tally) = layout::sample(generator.as_ref(), &opened.known()?, request)?;
-    let build = |tokens| match &request.start {
-        Some(start) => Draft::new(start.build.clone()).redrawn(tokens),
+    let known = opened.known()?;
+    // A model that has never met glass is shown the drawing without it.
+    let knows_glass = known.iter().any(|part| part.tokens.cells().iter().any(|&token| is_glass(token)));
+    let mut shown = request.clone();
+    shown.start.iter_mut().filter(|_| !knows_glass).for_each(|start| start.build = unglazed(&start.build));
+
+    let (samples, tally) = layout::sample(generator.as_ref(), &known, &shown)?;
+    let build = |tokens| match request.start.as_ref().zip(shown.start.as_ref()) {
+        Some((start, _)) if knows_glass => Draft::new(start.build.clone()).redrawn(tokens),
+        Some((start, bare)) => reglazed(&Draft::new(bare.build.clone()).redrawn(tokens), &start.build),
         None => materialise(tokens),
     };
     Ok((samples.par_iter().map(build).collect(), tally))

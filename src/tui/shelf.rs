@@ -29,8 +29,14 @@ impl Item {
 
 pub struct Shelf {
     trash: PathBuf,
-    /// By their paths as bytes, which are quick to compare.
-    items: BTreeMap<OsString, Arc<Item>>,
+    items: BTreeMap<Key, Arc<Item>>,
+}
+
+/// A folder and a file's name as bytes, which are quick to compare. So `starter` comes before `starter-doorways`.
+type Key = [OsString; 2];
+
+fn key(path: &Path) -> Key {
+    [path.parent().map(Path::as_os_str), path.file_name()].map(|part| part.unwrap_or_default().into())
 }
 
 impl Shelf {
@@ -44,12 +50,12 @@ impl Shelf {
 
     pub fn put(&mut self, entry: Entry) -> Arc<Item> {
         let item = Arc::new(Item { is_trashed: entry.path.starts_with(&self.trash), entry, labels: OnceLock::new() });
-        self.items.insert(item.entry.path.clone().into(), item.clone());
+        self.items.insert(key(&item.entry.path), item.clone());
         item
     }
 
     pub fn get(&self, path: &Path) -> Option<&Arc<Item>> {
-        self.items.get(path.as_os_str())
+        self.items.get(&key(path))
     }
 
     pub fn members<'a>(&'a self, dataset: Option<&'a DatasetName>) -> impl Iterator<Item = &'a Arc<Item>> + Clone {
@@ -70,7 +76,7 @@ impl Shelf {
 
     pub fn follow(&mut self, change: &Change) {
         for revision in &change.0 {
-            let before = self.items.remove(revision.path.as_os_str());
+            let before = self.items.remove(&key(&revision.path));
             // A file that cannot be read, such as one from the trash, is reported when all are read again.
             if let Some(entry) = revision.after.as_ref().and_then(|bytes| Entry::written(&revision.path, bytes).ok()) {
                 self.put(Entry { id: before.map_or(entry.id.clone(), |item| item.entry.id.clone()), ..entry });

@@ -32,6 +32,8 @@ pub enum Error {
     NoWindow(String),
     #[error("\"{0}\" is neither a part's id nor a file. Lancet's own parts are {own}", own = Trim::NAMES.join(", "))]
     NoPart(String),
+    #[error("\"{0}\" has no opening, so it cannot be a doorway. Name another")]
+    Solid(String),
 }
 
 #[derive(Clone, Debug, clap::Args)]

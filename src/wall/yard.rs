@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Error, GENERATED, part};
-use crate::block::{Build, Direction};
+use crate::block::Direction;
 use crate::dataset::{Catalogue, Source, Window};
 use crate::error::Result;
 use crate::learn::DeviceChoice;
@@ -14,6 +14,7 @@ use crate::{files, layout, schematic};
 
 /// How many parts are sampled to choose from.
 const SAMPLES: usize = 16;
+const WIDEST_DOOR: usize = 5;
 
 /// Where parts come from: datasets, files and models.
 pub(super) struct Yard<'a> {
@@ -38,12 +39,13 @@ impl Yard<'_> {
 
     pub fn doorways(&self, name: &str, widest: usize) -> Result<Vec<WindowPart>> {
         if !name.eq_ignore_ascii_case(GENERATED) {
-            return Ok(vec![self.named(name)?]);
+            let doorway = Some(self.named(name)?).filter(|doorway| doorway.anatomy.lights > 0);
+            return Ok(vec![doorway.ok_or_else(|| Error::Solid(name.into()))?]);
         }
-        let mut doorways = self.sampled(&Model::find(self.workspace, None, Some("doorway"))?, None, None)?;
-        // One that can stand in the middle of its bay, and fills it.
-        doorways.sort_by_key(|door| ((door.anatomy.width + widest) % 2, door.anatomy.width.abs_diff(widest)));
-        Ok(doorways)
+        // The first choice can stand in the very middle of its bay.
+        let (model, width) =
+            (Model::find(self.workspace, None, Some("doorway"))?, widest.min(WIDEST_DOOR - 1 + widest % 2));
+        Ok([self.sampled(&model, Some(width), None).unwrap_or_default(), self.sampled(&model, None, None)?].concat())
     }
 
     /// A buttress is deeper than it is wide, which would mislead the guess of its facing. So a file is taken as it stands.
@@ -61,9 +63,9 @@ impl Yard<'_> {
 }
 
 /// A window to sample from. One that is half drawn `keeps_air` round its blocks.
-pub fn drawing(workspace: &Workspace, name: &str, keeps_air: bool) -> Result<Build> {
+pub fn drawing(workspace: &Workspace, name: &str, keeps_air: bool) -> Result<Window> {
     let window = look_up(name, &Catalogue::load(workspace, &[])?, None, keeps_air)?;
-    Ok(window.ok_or_else(|| Error::NoWindow(name.into()))?.upgraded())
+    Ok(window.ok_or_else(|| Error::NoWindow(name.into()))?)
 }
 
 /// The window with the id `name`, or else what the file of that name holds.

@@ -22,7 +22,7 @@ pub use design::{Design, Difference, squat};
 pub use draft::Draft;
 pub use facing::guess_facing;
 pub use find::{Proposal, find};
-pub use glazing::glazed;
+pub use glazing::{glazed, is_glass, reglazed, unglazed};
 pub use material::materialise;
 pub use outline::Outline;
 pub use patch::{Patch, PatchGeometry};

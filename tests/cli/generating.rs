@@ -85,6 +85,7 @@ fn windows_fit_the_wall_or_the_refusal_says_what_would() {
         ("--materials cheese", "sandstone"),
         ("--materials deepslate --game-version 1.16.5", "Minecraft 1.16.5 does not have"),
         ("--glazing stone", "light_blue"),
+        ("--from cusped-cross --keep rows:40-50", "has no cell"),
         ("--from cusped-cross --keep left --keep right", "every cell is kept"),
     ] {
         sandbox.refuses(&Vec::from_iter("sample --out o".split(' ').chain(flags.split(' '))), &[words]);
@@ -117,6 +118,12 @@ fn what_is_kept_stays_and_the_rest_changes() {
         assert!(parts.iter().all(|part| part.rows[0][kept.clone()] == wheel.rows[0][kept.clone()]), "{flags}");
         assert!(HashSet::<_>::from_iter(parts.iter().chain([&wheel]).map(|part| &part.rows)).len() > 2, "{flags}");
     }
+
+    sandbox.typed("sample --count 1 --width 7 --lights 2 --glazing red --out glazed");
+    for part in sample(&sandbox, "--count 2 --from glazed/window-001.schem --keep frame") {
+        assert!(part.rows[0][2..].iter().all(|row| !row[3..6].contains(&"air".into())), "{:?}", part.rows);
+    }
+    assert_eq!(sample(&sandbox, "--count 1 --from two-offsets")[0].measures()[3], 3, "a buttress stays one");
 
     let layer = "..J#...\n.JF....\nJF.....\n#......\n#......\n#......\n#......\n#..|...\n#..|...\n#..|...\n#nnn...";
     let stairs = |facing: &str, half: &str| format!("\"brick_stairs[facing={facing},half={half}]\"");

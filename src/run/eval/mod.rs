@@ -16,6 +16,7 @@ use crate::error::Result;
 use crate::layout::{Recipe, Request, Specimen, Trial, commonest, sample};
 use crate::learn::{DeviceChoice, within};
 use crate::picture::write_sheet;
+use crate::text::slug;
 use crate::window::{Tokens, materialise};
 use crate::workspace::Workspace;
 
@@ -47,7 +48,7 @@ pub struct EvalRequest {
     /// Train every model afresh for each seed, instead of only sampling afresh
     #[arg(long, conflicts_with = "quick")]
     pub retrain: bool,
-    /// The folder for the contact sheets [default: pictures/eval-ID]
+    /// The folder for the contact sheets [default: pictures/eval-KIND-ID]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
 }
@@ -83,7 +84,9 @@ impl EvalRequest {
         let usual = usual.unwrap_or_default();
         own.generator.moulds(&own.known, &usual)?;
 
-        let folder = self.out.clone().unwrap_or_else(|| workspace.pictures().join(format!("eval-{}", model.id())));
+        let folder = self.out.clone().unwrap_or_else(|| {
+            workspace.pictures().join(format!("eval-{}-{}", slug(model.kind(), "part"), model.id()))
+        });
         let mut bench = Bench { folder, files: Vec::new(), usual, taller, left_out };
         let mut trainer = Trainer { workspace, kind: &opened.kind, device: &device, on_news };
         let mut post = preset::post();
@@ -121,7 +124,7 @@ impl EvalRequest {
         let widths = || parts.iter().map(|part| part.anatomy.width);
         let width = self.width.or(commonest(widths())).unwrap_or(5);
         let usual = at(width, self.lights, self.height.or((width == 5).then_some(12)));
-        let tallest = parts.iter().map(|part| part.tokens.size()[1]).max();
+        let tallest = parts.iter().map(|part| part.tokens.size()[1]).chain(usual.height).max();
         let inner =
             widths().filter(|&other| other != width && Some(other) > widths().min() && Some(other) < widths().max());
         let left_out = self.leave_out.or(commonest(inner)).filter(|_| !self.quick).map(|width| at(width, None, None));

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::layout::{Request, Trial};
 use crate::table::table;
-use crate::text::percent;
+use crate::text::{count, percent};
 use crate::window::Flaw;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -98,8 +98,9 @@ pub struct Evaluation {
 impl Evaluation {
     pub fn lines(&self) -> Vec<String> {
         let size = |asked: &Request| {
-            let given = [(asked.width, "wide"), (asked.height, "high"), (asked.lights, "lights")];
-            Vec::from_iter(given.into_iter().filter_map(|(number, word)| Some(format!("{} {word}", number?))))
+            let sides =
+                [(asked.width, "wide"), (asked.height, "high")].map(|(side, word)| Some(format!("{} {word}", side?)));
+            Vec::from_iter(sides.into_iter().chain([asked.lights.map(|lights| count(lights, "light"))]).flatten())
                 .join(", ")
         };
         let row = |name: &str, cell: &dyn Fn(&(&str, Scores)) -> String| {

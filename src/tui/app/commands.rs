@@ -178,12 +178,10 @@ impl App {
         }
     }
 
-    /// The first visit to Samples makes some.
     fn turn_to(&mut self, tab: Screen) -> Result<()> {
         self.tab = tab;
         self.watcher.nudge();
-        let is_due = tab == Screen::Samples && self.samples.chosen().is_none();
-        if is_due { self.roll(self.samples.rerolled()) } else { Ok(()) }
+        if tab == Screen::Samples { self.freshen() } else { Ok(()) }
     }
 
     fn queue(&self) -> Option<&Queue> {

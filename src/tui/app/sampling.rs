@@ -35,6 +35,16 @@ impl App {
         self.start(models::roll(&self.context, model, request, self.samples.dressing.clone()))
     }
 
+    /// Makes samples if there are none, or if those on show are another model's.
+    pub(super) fn freshen(&mut self) -> Result<()> {
+        let Request { count, seed, start, .. } = self.samples.rerolled();
+        let is_stale = match (&self.samples.model, self.runs.model()) {
+            (None, _) => true,
+            (Some(shown), newest) => start.is_none() && newest.is_some_and(|run| run.id != shown.id()),
+        };
+        if is_stale { self.roll(Request { count, seed, ..Request::default() }) } else { Ok(()) }
+    }
+
     pub(super) fn vary(&mut self) -> Result<()> {
         let (build, kind) = match (self.tab, &self.samples.model) {
             (Screen::Samples, Some(model)) => {

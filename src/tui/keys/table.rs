@@ -44,13 +44,13 @@ pub const TABLE: &[Row] = &[
 
     row("reroll", "r", Reroll, &[Samples], "reroll", "reroll all but the kept"),
     row("keep", "space", Mark, &[Samples], "keep", "keep this sample"),
+    row("next-control", "]", Switch(More), &[Samples], "control", "the next control"),
     row("export-samples", "x", Ask(Request::Export), &[Samples], "export", "export the kept, or this"),
     row("export-all", "X", Ask(Request::ExportAll), &[Samples], "", "export every sample"),
     row("add", "a", Ask(Request::Adopt), &[Samples], "add", "add samples to a dataset"),
     row("vary", "V", Vary, &[Samples, Windows], "", "make variations of it"),
     row("compare", "v", Compare, &[Samples], "", "nearest windows on or off"),
     row("previous-control", "[", Switch(Less), &[Samples], "", "the previous control"),
-    row("next-control", "]", Switch(More), &[Samples], "", "the next control"),
     row("lower", "-", Adjust(Less), &[Samples], "", "lower the control"),
     row("raise", "+ =", Adjust(More), &[Samples], "", "raise the control"),
 

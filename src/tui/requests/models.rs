@@ -39,14 +39,12 @@ fn start(form: &Form, context: &Context, mut arguments: Vec<OsString>, warnings:
 }
 
 pub fn train(context: &Context, datasets: &[DatasetName], shown: Option<&DatasetName>) -> Question {
-    let steps =
-        preset::train(&context.workspace, preset::DEFAULT_TRAIN).map(|recipe| recipe.steps()).unwrap_or_default();
     let fields = [
         Field::new("Datasets", "all; or names with commas between")
             .among(datasets)
             .holding(shown.map(ToString::to_string).unwrap_or_default()),
         Field::new("Preset", preset::DEFAULT_TRAIN).among(preset::for_training(&context.workspace)),
-        Field::new("Steps", format!("the preset's; {} has {steps}", preset::DEFAULT_TRAIN)),
+        Field::new("Steps", "the preset's"),
         Field::new("Kind", DEFAULT_KIND),
     ];
     let known = datasets.to_vec();
@@ -123,7 +121,15 @@ pub fn sample(context: &Context, model: Model, usual: layout::Request, dressing:
             dressing.materials.as_ref(),
         ),
         held(
-            Field::new("Glazing", "none; or a colour or a block").among([PLAIN_GLASS, "glass", "iron_bars"]),
+            Field::new("Glazing", "none; or a colour or a block").among([
+                PLAIN_GLASS,
+                "light_blue",
+                "yellow",
+                "red",
+                "purple",
+                "glass",
+                "iron_bars",
+            ]),
             dressing.glazing.as_ref(),
         ),
         held(Field::new("Temperature", "1; lower is safer, and higher is wilder"), usual.temperature),

@@ -244,10 +244,11 @@ impl Samples {
             self.kept().len(),
             self.gallery.place(self.samples.len())
         );
+        let source = self.model.as_ref().map_or("", Model::id);
         let title = match (&self.request.start, self.compares) {
             (Some(_), _) => view.keys.fill("Variations; <back> goes back to new windows"),
-            (None, true) => "Each sample, and on its right the nearest training window".into(),
-            (None, false) => "Samples".into(),
+            (None, true) => format!("From {source}, each beside the nearest training window"),
+            (None, false) => format!("From {source}"),
         };
         let inside = view.panel(left, &title, &note);
         self.gallery.draw(view, inside, mould, self.samples.len(), |index| {
