@@ -15,10 +15,10 @@ use crate::window::{Tokens, squat};
 pub const MAX_COUNT: usize = 10_000;
 pub const TEMPERATURES: std::ops::RangeInclusive<f32> = 0.1..=10.0;
 /// Each sample is the best of so many draws from one mould.
-const CHOICES: usize = 4;
+const CHOICES: usize = 10;
 const ROUNDS: usize = 16;
 /// The fewest moulds of a round.
-const FEWEST: usize = 4;
+const FEWEST: usize = 3;
 const WARMING: f32 = 0.08;
 /// A baseline's draws before a repeat is let through.
 const TRIES: usize = 20;

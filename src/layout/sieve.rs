@@ -11,7 +11,7 @@ use crate::text::count;
 use crate::window::{Design, Tokens, tokenise};
 
 /// After so many draws in a row that were of no use, no more are wanted.
-const PATIENCE: usize = 256;
+const PATIENCE: usize = 400;
 
 /// What became of the draws.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -30,7 +30,7 @@ pub use explain::{Explanation, Figure, Motif};
 pub use folder::Run;
 pub use model::{Model, STARTER, Shipped};
 pub use progress::{Progress, State};
-pub use sampling::{Neighbour, export_windows, neighbours, sample};
+pub use sampling::{Neighbour, check_request, export_windows, neighbours, sample};
 pub use settings::{Job, Plan};
 pub use training::TrainRequest;
 pub use withdrawal::withdraw;

@@ -23,6 +23,14 @@ pub struct Neighbour {
     pub likeness: f32,
 }
 
+/// Whether `model` can meet `request`, without drawing anything.
+pub fn check_request(model: &Model, request: &Request) -> Result<()> {
+    request.check()?;
+    let opened = model.open()?;
+    opened.recipe.generator(&opened.checkpoint, &DeviceChoice::Cpu.open()?)?.moulds(&opened.known()?, request)?;
+    Ok(())
+}
+
 /// In stone brick, or in the blocks of the drawing that they start from.
 pub fn sample(model: &Model, request: &Request, device: DeviceChoice) -> Result<(Vec<Build>, Tally)> {
     let opened = model.open()?;

@@ -10,7 +10,7 @@ use crate::doctor::BenchRequest;
 use crate::dressing::{DressingRequest, PLAIN_GLASS, palettes};
 use crate::game::DataVersion;
 use crate::layout;
-use crate::run::{DreamRequest, EvalRequest, Model, TrainRequest, flag, preset};
+use crate::run::{DreamRequest, EvalRequest, Model, TrainRequest, check_request, flag, preset};
 use crate::text::slug;
 use crate::tui::Context;
 use crate::tui::dialogs::{Field, Form, Page};
@@ -153,7 +153,7 @@ pub fn sample(context: &Context, model: Model, usual: layout::Request, dressing:
             start: None,
             seed: form.number("Seed")?.unwrap_or(usual.seed),
         };
-        request.check()?;
+        check_request(&model, &request)?;
         let dressing = DressingRequest { materials: form.text("Materials"), glazing: form.text("Glazing") };
         dressing.resolve(&context.workspace, context.workspace.game_version()?, None)?;
         Ok(roll(context, model.clone(), request, dressing))
