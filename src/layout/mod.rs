@@ -4,6 +4,7 @@
 
 mod collapse;
 mod figures;
+mod idiom;
 mod joint;
 mod lights;
 mod mould;

@@ -165,7 +165,7 @@ mod tests {
 
         fn merits(&self, draws: &[Draw]) -> Option<Vec<f32>> {
             let place = |draw: &Draw| HEADS.iter().position(|head| window(head).tokens == draw.tokens).unwrap();
-            Some(draws.iter().map(|draw| place(draw) as f32).collect())
+            Some(draws.iter().map(|draw| 10.0 * place(draw) as f32).collect())
         }
     }
 

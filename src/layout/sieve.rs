@@ -5,6 +5,7 @@ use std::fmt;
 
 use rayon::prelude::*;
 
+use super::idiom::Idiom;
 use super::standard::{Standard, own_flaws};
 use super::{Draw, Keep, Request, Specimen};
 use crate::text::count;
@@ -61,6 +62,7 @@ struct Candidate {
 
 pub struct Sieve {
     standard: Standard,
+    idiom: Idiom,
     wanted: usize,
     seen: HashSet<Design>,
     chosen: Vec<Candidate>,
@@ -86,7 +88,7 @@ impl Sieve {
         }
         let ((chosen, rejects), tally) =
             (Default::default(), Tally { has_start: request.start.is_some(), ..Tally::default() });
-        Self { standard, wanted: request.count, seen, chosen, rejects, tally, last_use: 0 }
+        Self { standard, idiom: Idiom::of(known), wanted: request.count, seen, chosen, rejects, tally, last_use: 0 }
     }
 
     pub fn missing(&self) -> usize {
@@ -103,7 +105,7 @@ impl Sieve {
             is_sound: self.standard.is_sound(tokens, mould),
             design: self.standard.design(tokens),
             tokens: tokens.clone(),
-            merit,
+            merit: merit + self.idiom.familiarity(tokens, mould),
         };
         let mut candidates: Vec<_> = draws.par_iter().zip(merits).map(judge).collect();
         candidates.chunks_mut(rivals).for_each(|rivals| rivals.sort_by(|a, b| b.merit.total_cmp(&a.merit)));

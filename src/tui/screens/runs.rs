@@ -165,7 +165,7 @@ impl Runs {
     fn draw_picture(&mut self, view: &mut View, area: Rect, Watched { run, progress }: &Watched) {
         let inside = view.panel(
             area,
-            if let Job::Dream(dreaming) = &run.settings.job { &dreaming.prompt } else { "Motifs" },
+            if let Job::Dream(dreaming) = &run.settings.job { &dreaming.prompt } else { "So far" },
             "",
         );
         let path = run.picture();
