@@ -84,8 +84,7 @@ pub fn palettes(workspace: &Workspace, version: DataVersion) -> Vec<String> {
 }
 
 fn own_files(workspace: &Workspace) -> Vec<PathBuf> {
-    let files = files::entries(&workspace.materials()).unwrap_or_default().into_iter();
-    files.filter(|path| files::has_extension(path, "toml")).collect()
+    files::toml_files(&workspace.materials()).unwrap_or_default()
 }
 
 fn masonry(workspace: &Workspace, name: &str, version: DataVersion) -> Result<Masonry> {

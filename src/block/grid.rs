@@ -45,6 +45,11 @@ impl<T> Grid<T> {
         &self.cells
     }
 
+    /// From the bottom, each through all layers.
+    pub fn rows(&self) -> Vec<&[T]> {
+        self.cells.chunks(self.size[0] * self.size[2]).collect()
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (Pos, &T)> {
         positions(self.size).zip(&self.cells)
     }

@@ -197,7 +197,7 @@ impl Listing {
         let mut uses = HashMap::<String, usize>::new();
         for folder in files::entries(data)?.into_iter().filter(|path| path.is_dir()) {
             let dataset = DatasetName(files::name(&folder));
-            for path in files::entries(&folder)?.into_iter().filter(|path| files::has_extension(path, "toml")) {
+            for path in files::toml_files(&folder)? {
                 let id = files::stem(&path);
                 *uses.entry(id.clone()).or_default() += 1;
                 listed.push(Listed { id, dataset: dataset.clone(), path });

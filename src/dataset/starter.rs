@@ -33,7 +33,7 @@ impl Starter {
     /// Fills its folder in `data`, unless that already holds a window. A new folder is filled in one step.
     pub(super) fn install(&self, data: &Path) -> Result<(), files::Error> {
         let folder = data.join(self.name);
-        if files::entries(&folder)?.iter().any(|path| files::has_extension(path, "toml")) {
+        if !files::toml_files(&folder)?.is_empty() {
             return Ok(());
         }
         let attempt = || {

@@ -76,15 +76,18 @@ impl Sieve {
     pub fn new(known: &[Specimen], request: &Request) -> Self {
         let (mut standard, mut seen) = (Standard::of(known), HashSet::new());
         if let Some(start) = &request.start {
-            let original = start.specimen().tokens;
+            let original = tokenise(&start.build);
             match start.keep {
                 // A variation need be no sounder than its original.
-                Keep::AllBut(_) => standard.rules.retain(|rule| !own_flaws(&original).contains(rule)),
+                Keep::AllBut(_) => {
+                    let waived = own_flaws(&original);
+                    standard.rules.retain(|rule| !waived.contains(rule));
+                }
                 // The head may be what is kept.
                 Keep::Cells(_) => standard = standard.of_whole_parts(known),
                 Keep::Blocks => {}
             }
-            seen.insert(standard.design(&tokenise(&start.build)));
+            seen.insert(standard.design(&original));
         }
         let ((chosen, rejects), tally) =
             (Default::default(), Tally { has_start: request.start.is_some(), ..Tally::default() });

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::block::Grid;
-use crate::window::{Anatomy, Token, Tokens};
+use crate::window::{Anatomy, Tokens, stacks};
 
 /// The most layers that are learned of a part.
 pub const MAX_DEPTH: usize = 3;
@@ -39,19 +39,7 @@ impl Specimen {
         if zones.lights > 0 {
             return zones.sill..zones.sill + zones.lights;
         }
-        let mut top = 0;
-        let rows = self.rows();
-        let stacks = rows.chunk_by(|a, b| a == b).map(|stack| {
-            top += stack.len();
-            top - stack.len()..top
-        });
-        stacks.max_by_key(Range::len).unwrap_or(0..1)
-    }
-
-    /// From the bottom, each through all layers.
-    pub fn rows(&self) -> Vec<&[Token]> {
-        let [width, _, depth] = self.tokens.size();
-        self.tokens.cells().chunks(width * depth).collect()
+        stacks(&self.tokens.rows()).max_by_key(Range::len).unwrap_or(0..1)
     }
 }
 

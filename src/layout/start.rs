@@ -48,9 +48,10 @@ impl Keep {
 impl Start {
     pub(super) const MAX_CELLS: usize = 8192;
 
-    pub(super) fn specimen(&self) -> Specimen {
+    fn specimen(&self) -> Specimen {
         // Where only one half is drawn, the other is taken to match it.
-        let (tokens, twin) = (tokenise(&self.build), mirrored(&tokenise(&self.build)));
+        let tokens = tokenise(&self.build);
+        let twin = mirrored(&tokens);
         let whole = |pos| if tokens[pos] == Token::Air && self.keep == Keep::Blocks { twin[pos] } else { tokens[pos] };
         Specimen::of(Grid::from_fn(tokens.size(), whole))
     }

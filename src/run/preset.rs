@@ -1,7 +1,7 @@
 //! Presets: named recipes. One in the workspace hides a built-in one of the same name.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::Deserialize;
 
@@ -78,19 +78,15 @@ pub fn for_dreaming(workspace: &Workspace) -> Vec<String> {
 }
 
 fn names(workspace: &Workspace, first: &str, is_wanted: impl Fn(Preset) -> bool) -> Vec<String> {
-    let own = own_files(workspace).unwrap_or_default().into_iter().map(|path| files::stem(&path));
+    let own = files::toml_files(&workspace.presets()).unwrap_or_default().into_iter().map(|path| files::stem(&path));
     let mut names = Vec::from_iter(BTreeSet::from_iter(own.chain(BUILT_IN.map(|(name, _)| name.into()))));
     names.retain(|name| load(workspace, name).is_ok_and(|preset| preset.is_some_and(&is_wanted)));
     names.sort_by_key(|name| name != first);
     names
 }
 
-fn own_files(workspace: &Workspace) -> Result<Vec<PathBuf>> {
-    Ok(files::entries(&workspace.presets())?.into_iter().filter(|path| files::has_extension(path, "toml")).collect())
-}
-
 fn load(workspace: &Workspace, name: &str) -> Result<Option<Preset>> {
-    match own_files(workspace)?.iter().find(|path| files::stem(path).eq_ignore_ascii_case(name)) {
+    match files::toml_files(&workspace.presets())?.iter().find(|path| files::stem(path).eq_ignore_ascii_case(name)) {
         Some(path) => Preset::read(path).map(Some),
         None => Ok(built_in(name)),
     }

@@ -12,7 +12,7 @@ use crate::game::DataVersion;
 use crate::layout::{self, Request, Tally};
 use crate::learn::DeviceChoice;
 use crate::schematic;
-use crate::window::{Draft, Outline, is_glass, materialise, reglazed, tokenise, unglazed};
+use crate::window::{Draft, Outline, materialise, reglazed, tokenise, unglazed};
 
 /// The training window that a sample comes nearest to.
 #[derive(Clone)]
@@ -37,7 +37,7 @@ pub fn sample(model: &Model, request: &Request, device: DeviceChoice) -> Result<
     let generator = opened.recipe.generator(&opened.checkpoint, &device.open()?)?;
     let known = opened.known()?;
     // A model that has never met glass is shown the drawing without it.
-    let knows_glass = known.iter().any(|part| part.tokens.cells().iter().any(|&token| is_glass(token)));
+    let knows_glass = known.iter().any(|part| part.tokens.cells().iter().any(|token| token.is_glass()));
     let mut shown = request.clone();
     shown.start.iter_mut().filter(|_| !knows_glass).for_each(|start| start.build = unglazed(&start.build));
 

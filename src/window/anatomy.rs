@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use super::{Token, Tokens};
+use super::{Token, Tokens, stacks};
 use crate::block::Grid;
 
 /// How many rows each part takes, from top to bottom.
@@ -34,12 +34,8 @@ impl Anatomy {
         let z = (0..depth).max_by_key(|&z| interest(tokens, z)).unwrap_or(0);
         let rows: Vec<_> = (0..height).rev().map(|y| openings(tokens, y, z)).collect();
 
-        let mut top = 0;
-        let stacks = rows.chunk_by(|a, b| a == b).map(|stack| {
-            top += stack.len();
-            (top - stack.len()..top, &stack[0])
-        });
-        let largest = stacks
+        let largest = stacks(&rows)
+            .map(|stack| (stack.clone(), &rows[stack.start]))
             .filter(|(_, openings)| !openings.is_empty())
             .max_by_key(|(rows, openings)| rows.len() * open_cells(openings));
 
@@ -83,7 +79,7 @@ fn interest(tokens: &Tokens, z: usize) -> (bool, usize) {
     let row = |y| (0..width).map(move |x| tokens[[x, y, z]]);
     let lights: usize = (0..height).map(|y| openings(tokens, y, z).len()).sum();
     let shaped = (0..height).flat_map(row).filter(|&token| token != Token::Full && !token.is_open()).count();
-    let glazed = (0..height).filter(|&y| row(y).any(|token| matches!(token, Token::Pane | Token::Glass))).count();
+    let glazed = (0..height).filter(|&y| row(y).any(Token::is_glass)).count();
     (lights > 0, 2 * lights + shaped + glazed)
 }
 

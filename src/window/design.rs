@@ -73,7 +73,7 @@ pub(super) fn stonework(tokens: &Tokens) -> Tokens {
 /// With each stack of equal rows cut down to one.
 pub fn squat(tokens: &Tokens) -> Tokens {
     let [width, _, depth] = tokens.size();
-    let mut rows = Vec::from_iter(tokens.cells().chunks(width * depth));
+    let mut rows = tokens.rows();
     rows.dedup();
     Grid::from_fn([width, rows.len(), depth], |[x, y, z]| rows[y][z * width + x])
 }

@@ -22,8 +22,13 @@ impl Draft {
     }
 
     /// The other cell that drawing at `pos` changes.
-    pub fn twin(&self, pos @ [x, y, z]: Pos) -> Option<Pos> {
+    fn twin(&self, pos @ [x, y, z]: Pos) -> Option<Pos> {
         Some([self.build.size()[0] - 1 - x, y, z]).filter(|&twin| self.mirrors && twin != pos)
+    }
+
+    /// `pos`, and then its twin if it has one.
+    pub fn struck(&self, pos: Pos) -> impl Iterator<Item = Pos> + use<> {
+        [pos].into_iter().chain(self.twin(pos))
     }
 
     pub fn paint(&mut self, pos: Pos, token: Token) {

@@ -34,17 +34,13 @@ pub fn glazed(build: &Build, glass: &BlockState) -> Build {
     })
 }
 
-pub fn is_glass(token: Token) -> bool {
-    matches!(token, Token::Pane | Token::Glass)
-}
-
 /// Without its glass, and without the arms that reached out to that.
 pub fn unglazed(build: &Build) -> Build {
     let tokens = tokenise(build);
     Build::from_fn(build.size(), |pos| {
         let sides = [East, West]
             .into_iter()
-            .filter(|side| tokens.beside(pos, side.step()).is_some_and(|next| is_glass(tokens[next])));
+            .filter(|side| tokens.beside(pos, side.step()).is_some_and(|next| tokens[next].is_glass()));
         match Kind::of(&build[pos]) {
             Kind::Pane | Kind::Glass => BlockState::air(),
             Kind::Wall => sides.fold(build[pos].clone(), |wall, side| wall.with(side.name(), "none").with("up", true)),
@@ -56,11 +52,11 @@ pub fn unglazed(build: &Build) -> Build {
 /// With the glass of `original`, which is of its size: where that had it, and in the openings that are new.
 pub fn reglazed(build: &Build, original: &Build) -> Build {
     let (before, layer) = (tokenise(original), original.size()[2] - 1 - Anatomy::measure(&tokenise(build)).face);
-    let in_face = before.iter().find(|&([.., z], &token)| z == layer && is_glass(token));
+    let in_face = before.iter().find(|&([.., z], &token)| z == layer && token.is_glass());
     let glazed = in_face.map_or(build.clone(), |(pos, _)| glazed(build, &original[pos]));
     Build::from_fn(build.size(), |pos| {
-        let has_glass = is_glass(Token::of(&glazed[pos])) || (pos[2] != layer && Kind::of(&build[pos]) == Kind::Air);
-        if has_glass && is_glass(before[pos]) { original[pos].clone() } else { glazed[pos].clone() }
+        let has_glass = Token::of(&glazed[pos]).is_glass() || (pos[2] != layer && Kind::of(&build[pos]) == Kind::Air);
+        if has_glass && before[pos].is_glass() { original[pos].clone() } else { glazed[pos].clone() }
     })
 }
 

@@ -17,12 +17,14 @@ mod soundness;
 pub mod stitch;
 mod token;
 
+use std::ops::Range;
+
 pub use anatomy::{Anatomy, Zones};
 pub use design::{Design, Difference, squat};
 pub use draft::Draft;
 pub use facing::guess_facing;
 pub use find::{Proposal, find};
-pub use glazing::{glazed, is_glass, reglazed, unglazed};
+pub use glazing::{glazed, reglazed, unglazed};
 pub use material::materialise;
 pub use outline::Outline;
 pub use patch::{Patch, PatchGeometry};
@@ -58,6 +60,15 @@ pub fn census(states: &[(&BlockState, u64)]) -> Vec<(Token, u64)> {
 pub fn is_symmetric(tokens: &Tokens) -> bool {
     let last = tokens.size()[0] - 1;
     tokens.iter().all(|([x, y, z], token)| token.mirrored() == tokens[[last - x, y, z]])
+}
+
+/// Where each stack of equal `rows` lies.
+pub fn stacks<T: PartialEq>(rows: &[T]) -> impl Iterator<Item = Range<usize>> {
+    let mut end = 0;
+    rows.chunk_by(|a, b| a == b).map(move |stack| {
+        end += stack.len();
+        end - stack.len()..end
+    })
 }
 
 /// With east and west exchanged.

@@ -159,6 +159,10 @@ impl Token {
         }
     }
 
+    pub fn is_glass(self) -> bool {
+        matches!(self, Self::Pane | Self::Glass)
+    }
+
     /// Whether light gets through: the cell belongs to an opening rather than to its frame.
     pub fn is_open(self) -> bool {
         matches!(self, Self::Air | Self::Pane | Self::Glass | Self::Decorative | Self::Unknown)

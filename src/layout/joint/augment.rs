@@ -79,7 +79,7 @@ impl<'a> Nursery<'a> {
         let (mut holders, mut squares) = (HashMap::<_, Vec<_>>::new(), HashSet::default());
         for &part in parts {
             let [width, height, depth] = part.tokens.size();
-            for (y, row) in part.rows().into_iter().enumerate().skip(part.shaft().end) {
+            for (y, row) in part.tokens.rows().into_iter().enumerate().skip(part.shaft().end) {
                 holders.entry((width, row)).or_default().push((part, y));
             }
             for hand in [&part.tokens, &mirrored(&part.tokens)] {
@@ -91,10 +91,10 @@ impl<'a> Nursery<'a> {
 
     /// From a row of its head upwards, another part that has the same row.
     fn spliced(&self, host: &Specimen, rng: &mut Rng) -> Option<Tokens> {
-        let own = host.rows();
+        let own = host.tokens.rows();
         let y = *Vec::from_iter(host.shaft().end..own.len()).choose(rng)?;
         let &(donor, from) = self.holders.get(&(host.tokens.size()[0], own[y]))?.choose(rng)?;
-        let rows = [&own[..y], &donor.rows()[from..]].concat();
+        let rows = [&own[..y], &donor.tokens.rows()[from..]].concat();
         (rows.len().abs_diff(own.len()) <= 2 && is_kin(host, donor)).then(|| stacked(host, &rows))
     }
 
@@ -140,7 +140,7 @@ fn stacked(like: &Specimen, rows: &[&[Token]]) -> Tokens {
 
 /// With its shaft as near to `length` as repeating or dropping equal rows brings it.
 fn resized(part: &Specimen, length: usize) -> Specimen {
-    let (mut rows, shaft) = (part.rows(), part.shaft());
+    let (mut rows, shaft) = (part.tokens.rows(), part.shaft());
     let mut end = shaft.end;
     while let Some(y) = (shaft.start + 1..end).find(|&y| rows[y] == rows[y - 1]) {
         match (end - shaft.start).cmp(&length) {

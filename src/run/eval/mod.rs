@@ -80,8 +80,7 @@ impl EvalRequest {
         within("count", self.count, 1..=2000)?;
         let (opened, device) = (model.open()?, device.open()?);
         let own = Contender::opened(&opened, &device)?;
-        let [usual, taller, left_out] = self.requests(&Vec::from_iter(taught(&opened.windows).map(specimen)));
-        let usual = usual.unwrap_or_default();
+        let (usual, taller, left_out) = self.requests(&Vec::from_iter(taught(&opened.windows).map(specimen)));
         own.generator.moulds(&own.known, &usual)?;
 
         let folder = self.out.clone().unwrap_or_else(|| {
@@ -111,7 +110,7 @@ impl EvalRequest {
     }
 
     /// At the usual size, at a height that no part has, and at the width to leave out.
-    fn requests(&self, parts: &[Specimen]) -> [Option<Request>; 3] {
+    fn requests(&self, parts: &[Specimen]) -> (Request, Option<Request>, Option<Request>) {
         let at = |width: usize, lights: Option<usize>, height: Option<usize>| {
             let alike = Vec::from_iter(parts.iter().filter(|part| part.anatomy.width == width));
             let lights =
@@ -125,10 +124,10 @@ impl EvalRequest {
         let width = self.width.or(commonest(widths())).unwrap_or(5);
         let usual = at(width, self.lights, self.height.or((width == 5).then_some(12)));
         let tallest = parts.iter().map(|part| part.tokens.size()[1]).chain(usual.height).max();
-        let inner =
-            widths().filter(|&other| other != width && Some(other) > widths().min() && Some(other) < widths().max());
+        let (narrowest, widest) = (widths().min(), widths().max());
+        let inner = widths().filter(|&other| other != width && Some(other) > narrowest && Some(other) < widest);
         let left_out = self.leave_out.or(commonest(inner)).filter(|_| !self.quick).map(|width| at(width, None, None));
-        [Some(usual.clone()), tallest.map(|rows| Request { height: Some(rows + 2), ..usual }), left_out]
+        (usual.clone(), tallest.map(|rows| Request { height: Some(rows + 2), ..usual }), left_out)
     }
 }
 

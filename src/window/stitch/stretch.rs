@@ -3,18 +3,13 @@
 use std::ops::Range;
 
 use crate::block::Build;
-use crate::window::{Token, tokenise};
+use crate::window::{Token, stacks, tokenise};
 
 /// Each stack of two or more equal rows with whole blocks in them, from the bottom.
 pub fn plain_rows(build: &Build) -> Vec<Range<usize>> {
-    let ([width, _, depth], tokens) = (build.size(), tokenise(build));
-    let rows = Vec::from_iter(tokens.cells().chunks(width * depth));
-    let mut top = 0;
-    let stacks = rows.chunk_by(|a, b| a == b).map(|stack| {
-        top += stack.len();
-        top - stack.len()..top
-    });
-    stacks.filter(|stack| stack.len() > 1 && rows[stack.start].contains(&Token::Full)).collect()
+    let tokens = tokenise(build);
+    let rows = tokens.rows();
+    stacks(&rows).filter(|stack| stack.len() > 1 && rows[stack.start].contains(&Token::Full)).collect()
 }
 
 /// `build` as near to `height` as its `stacks` of rows can bring it. They share the change by their lengths, and

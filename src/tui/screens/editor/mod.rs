@@ -135,7 +135,7 @@ impl Editor {
                 self.brush = self.next_of_family(member);
                 self.paint(self.brush);
             }
-            Action::Lock => self.toggle_locks([Some(cursor), self.draft.twin(cursor)].into_iter().flatten().collect()),
+            Action::Lock => self.toggle_locks(self.draft.struck(cursor).collect()),
             Action::LockRow => {
                 self.toggle_locks(positions(size).filter(|pos| pos[1] == cursor[1]).collect());
                 self.cursor[1] = cursor[1].saturating_sub(1);
@@ -188,10 +188,7 @@ impl Editor {
         let cursor = self.cursor;
         self.change(|draft| draft.paint(cursor, token));
         if self.is_completing {
-            [Some(cursor), self.draft.twin(cursor)]
-                .into_iter()
-                .flatten()
-                .for_each(|pos| self.locks[pos] = token != Token::Air);
+            self.draft.struck(cursor).for_each(|pos| self.locks[pos] = token != Token::Air);
         }
     }
 
