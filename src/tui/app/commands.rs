@@ -124,8 +124,8 @@ impl App {
             }
 
             (Action::Reroll, _) => return self.roll(self.samples.rerolled()),
+            (Action::Vary | Action::Generate, Screen::Editor) => return self.generate(action == Action::Vary),
             (Action::Vary, _) => return self.vary(),
-            (Action::Generate, _) => return self.generate(),
             (Action::Adjust(way), Screen::Samples) => return self.roll(self.samples.adjusted(Some(way))),
             (Action::Stop | Action::Resume, _) => return self.command_run(action == Action::Stop),
             (Action::Card, _) => {

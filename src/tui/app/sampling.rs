@@ -59,17 +59,22 @@ impl App {
         self.start(models::roll(&self.context, self.redrawing(&kind)?, request, self.samples.dressing.clone()))
     }
 
-    /// In the editor.
-    pub(super) fn generate(&mut self) -> Result<()> {
+    /// In the editor: all that is not locked, or a variation.
+    pub(super) fn generate(&mut self, varies: bool) -> Result<()> {
         let Some(Mode::Editor(editor)) = self.modes.last_mut() else { return Ok(()) };
         let kind =
             if let Original::Window(entry) = &editor.original { entry.window.kind() } else { DEFAULT_KIND.into() };
-        let (start, round) = editor.next_start();
+        let (start, round) = editor.next_start(varies);
         let (model, device) = (self.redrawing(&kind)?, self.context.device);
         let request =
             Request { count: 1, start: Some(start), seed: self.context.seed.wrapping_add(round), ..Request::default() };
+        let again = if varies {
+            "<vary> varies it again, and <undo> goes back"
+        } else {
+            "<generate> draws another, and <undo> goes back"
+        };
         let [good, poor] = ["Drawn", "Nothing sound and new fits what is locked; this is the best"]
-            .map(|words| format!("{words}. {}", self.keys.fill("<generate> draws another, and <undo> goes back")));
+            .map(|words| format!("{words}. {}", self.keys.fill(again)));
         self.start(Task::ordered(move |_| {
             // A batch is never empty.
             let (mut builds, tally) = run::sample(&model, &request, device)?;

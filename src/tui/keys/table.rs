@@ -48,7 +48,7 @@ pub const TABLE: &[Row] = &[
     row("export-samples", "x", Ask(Request::Export), &[Samples], "export", "export the kept, or this"),
     row("export-all", "X", Ask(Request::ExportAll), &[Samples], "", "export every sample"),
     row("add", "a", Ask(Request::Adopt), &[Samples], "add", "add samples to a dataset"),
-    row("vary", "V", Vary, &[Samples, Windows], "", "make variations of it"),
+    row("vary", "V", Vary, &[Samples, Windows, Editor], "", "make variations of it"),
     row("compare", "v", Compare, &[Samples], "", "nearest windows on or off"),
     row("previous-control", "[", Switch(Less), &[Samples], "", "the previous control"),
     row("lower", "-", Adjust(Less), &[Samples], "", "lower the control"),

@@ -32,7 +32,10 @@ impl Question {
     /// The `usual` answers, and then the user's own words, the commonest first.
     fn new(key: &'static str, usual: &[&str], shelf: &Shelf) -> Self {
         let mut uses = HashMap::<_, usize>::new();
-        let own = shelf.members(None).filter(|item| !item.entry.dataset.is_starter());
+        // The styles of the starter doorways and buttresses are no answers for a window.
+        let own = shelf
+            .members(None)
+            .filter(|item| !item.entry.dataset.is_starter() || item.entry.window.kind() == DEFAULT_KIND);
         let said = own.filter_map(|item| item.entry.window.labels.get(key)).map(show);
         said.filter(|word| !usual.iter().any(|own| own.eq_ignore_ascii_case(word)))
             .for_each(|word| *uses.entry(word).or_default() += 1);

@@ -77,4 +77,9 @@ fn the_editor_completes_a_frame_and_redraws_all_but_what_is_locked() {
     bench.shows("\n\n", &["Saved"]);
     let redrawn = bench.window("cusped-cross").tokens();
     assert!(redrawn != original && redrawn.cells().ends_with(&original.cells()[11 * 7..]));
+
+    bench.shows("EV", &["Drawn", "not saved"]);
+    bench.shows("\n\n", &["Saved"]);
+    let varied = bench.window("cusped-cross").tokens();
+    assert!(varied != redrawn && varied.rows()[..4] == redrawn.rows()[..4]);
 }

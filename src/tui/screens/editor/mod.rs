@@ -85,11 +85,15 @@ impl Editor {
     }
 
     /// What a model is to start from, and a number that is new each time. With nothing locked, every block is.
-    pub fn next_start(&mut self) -> (Start, u64) {
+    /// A variation takes no heed of locks.
+    pub fn next_start(&mut self, varies: bool) -> (Start, u64) {
+        self.rounds += 1;
+        if varies {
+            return (Start { build: self.build().clone(), keep: Keep::AllBut(Keep::USUAL_CHANGE) }, self.rounds);
+        }
         if !self.locks.cells().contains(&true) {
             (self.locks, self.is_completing) = (self.build().occupied(), true);
         }
-        self.rounds += 1;
         let build = self.build().clone();
         let start = match self.is_completing {
             true => Start {
