@@ -18,6 +18,8 @@ pub enum Error {
     Exists(PathBuf),
     #[error("{0}: it is not a PNG, and a picture would replace it. Name another file")]
     NotAPicture(PathBuf),
+    #[error("{0}: a turntable is a GIF. End its name in .gif")]
+    NotAGif(PathBuf),
     #[error("{path}: {fault}. Correct it in a text editor")]
     Malformed { path: PathBuf, fault: String },
     #[error("{path}: its format is {found}, and this Lancet reads up to {known}. Update Lancet")]

@@ -39,6 +39,7 @@ fn agreement(globals: &Globals) -> Result<Report> {
 
 pub fn bench(request: &BenchRequest, globals: &Globals) -> Result<Report> {
     let mut meter = Meter::default();
-    let timings = request.run(globals.device, globals.seed, &mut |download| meter.download(download))?;
+    let timings =
+        request.run(&globals.workspace(), globals.device, globals.seed, &mut |download| meter.download(download))?;
     Ok(Report::new(serde_json::to_value(&timings)?, timings.lines()))
 }

@@ -3,6 +3,7 @@
 mod choice;
 mod convert;
 mod doctor;
+mod dream;
 mod eval;
 mod explain;
 mod export;
@@ -131,18 +132,18 @@ enum Command {
     Explain(explain::Explain),
     /// Write new windows from a trained model
     Sample(sample::Sample),
-    /// Measure a model's unfiltered samples, beside the post's model and wave function collapse
+    /// Measure a model's unfiltered samples, beside the post's model and wave function collapse; or measure dreams
     Eval(eval::Eval),
     /// Build a wall of windows and buttresses
     Stitch(stitch::Stitch),
     /// Turn a sentence into a build
     Dream {
         #[command(flatten)]
-        request: DreamRequest,
-        #[command(flatten)]
         turn: runs::Turn,
+        #[command(flatten)]
+        request: Box<DreamRequest>,
     },
-    /// Show, stop or resume runs
+    /// Show, stop, resume or export runs
     Runs(runs::Runs),
     /// Show the workbench's keys, in the form that keys.toml takes
     Keys,
@@ -194,7 +195,7 @@ fn execute(command: Option<Command>, globals: &Globals) -> Result<Report> {
         Some(Command::Sample(sample)) => sample.run(globals),
         Some(Command::Eval(eval)) => eval.run(globals),
         Some(Command::Stitch(stitch)) => stitch.run(globals),
-        Some(Command::Dream { request, turn }) => runs::start(&request.plan(&workspace)?, turn, globals),
+        Some(Command::Dream { request, turn }) => dream::dream(&request, turn, globals),
         Some(Command::Runs(runs)) => runs.run(globals),
         Some(Command::Keys) => keys::show(&workspace),
         Some(Command::Bench(request)) => doctor::bench(&request, globals),

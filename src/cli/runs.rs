@@ -1,18 +1,20 @@
-//! `train`, `dream` and `runs`: starting, watching, stopping and resuming.
+//! Runs: starting, watching, stopping and resuming.
 
+use std::cell::OnceCell;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Result;
 use serde_json::{Value, json};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
-use super::Globals;
 use super::meter::Meter;
 use super::report::{Report, spelled, warn};
-use crate::run::{self, Event, Model, Options, Outcome, Plan, Progress, Run};
+use super::{Globals, dream};
+use crate::learn::DeviceChoice;
+use crate::run::{self, Event, Guides, Model, Options, Outcome, Plan, Progress, Run};
 use crate::table::table;
 
 #[derive(clap::Args)]
@@ -30,6 +32,16 @@ enum Action {
         id: String,
         #[command(flatten)]
         turn: Turn,
+    },
+    /// Write a dream's build as it stands, even while it runs
+    Export {
+        id: String,
+        /// The .schem, .litematic or .nbt file to write
+        #[arg(long, value_name = "FILE")]
+        out: PathBuf,
+        /// Replace that file if it exists
+        #[arg(long)]
+        force: bool,
     },
     /// Show a run's model card: what it learned from
     Card { id: String },
@@ -59,6 +71,7 @@ impl Runs {
                 run.stop()?;
                 describe(&[run])
             }
+            Some(Action::Export { id, out, force }) => dream::export(&Run::find(&workspace, &id)?, out, force),
             Some(Action::Card { id }) => {
                 let run = Run::find(&workspace, &id)?;
                 let card = run.card()?;
@@ -70,41 +83,71 @@ impl Runs {
             }
             Some(Action::Resume { id, turn }) => {
                 let run = Run::find(&workspace, &id)?;
-                watch(globals, turn, |options| run::resume(&workspace, &run, options).map(|outcome| (run, outcome)))
+                Watch::new(globals, turn)
+                    .report(|options| run::resume(&workspace, &run, options).map(|outcome| (run, outcome)))
             }
         }
     }
 }
 
 pub fn start(plan: &Plan, turn: Turn, globals: &Globals) -> Result<Report> {
-    watch(globals, turn, |options| run::start(&globals.workspace(), plan, globals.seed, options))
+    Watch::new(globals, turn).report(|options| run::start(&globals.workspace(), plan, globals.seed, options))
 }
 
-/// Does `work` in this process, with a progress bar, and with Ctrl-C as a request to stop.
-fn watch(
-    globals: &Globals,
+/// Does runs in this process, with a progress bar, and with Ctrl-C as a request to stop.
+pub struct Watch {
+    device: DeviceChoice,
     turn: Turn,
-    work: impl FnOnce(Options) -> crate::error::Result<(Run, Outcome)>,
-) -> Result<Report> {
-    let (interrupt, mut meter) = (Arc::new(AtomicBool::new(false)), Meter::default());
-    let mut observer = |event: &Event| {
-        // Until the first step there is nothing to save, and a signal may end a download at once.
-        if matches!(event, Event::Started { .. }) {
-            catch_signals(&interrupt).unwrap_or_else(warn);
-        }
-        meter.hear(event);
-    };
-    let (run, outcome) =
-        work(Options { device: globals.device, queues: turn.queue, interrupt: &interrupt, observer: &mut observer })?;
+    interrupt: Arc<AtomicBool>,
+    catching: OnceCell<()>,
+    guides: Guides,
+}
 
-    let (id, json) = (&run.id, json!({ "run": run.id, "runs": [record(&run, &Progress::of(&run)?)] }));
-    Ok(match outcome {
-        Outcome::Finished(summary) => Report::new(json, [format!("Run {id} finished")].into_iter().chain(summary)),
-        Outcome::Stopped(step) => {
-            let fault = format!("run {id} was stopped at step {step}. Go on with `lancet runs resume {id}`");
-            Report::new(json, []).with_faults([fault])
+type Ended = crate::error::Result<(Run, Outcome)>;
+
+impl Watch {
+    pub fn new(globals: &Globals, turn: Turn) -> Self {
+        Self {
+            device: globals.device,
+            turn,
+            interrupt: Arc::default(),
+            catching: OnceCell::new(),
+            guides: Guides::default(),
         }
-    })
+    }
+
+    pub fn is_interrupted(&self) -> bool {
+        self.interrupt.load(Ordering::Relaxed)
+    }
+
+    pub fn follow(&self, work: impl FnOnce(Options) -> Ended) -> Ended {
+        let (Self { device, turn, interrupt, catching, guides }, mut meter) = (self, Meter::default());
+        let mut observer = |event: &Event| {
+            // Until the first step there is nothing to save, and a signal may end a download at once.
+            if matches!(event, Event::Started { .. }) {
+                catching.get_or_init(|| catch_signals(interrupt).unwrap_or_else(warn));
+            }
+            meter.hear(event);
+        };
+        work(Options { device: *device, queues: turn.queue, interrupt, observer: &mut observer, guides })
+    }
+
+    fn report(&self, work: impl FnOnce(Options) -> Ended) -> Result<Report> {
+        let (run, outcome) = self.follow(work)?;
+        let json = json!({ "run": run.id, "runs": [record(&run, &Progress::of(&run)?)] });
+        let report = match outcome {
+            Outcome::Finished(summary) => Report::new(json, [format!("Run {} finished", run.id)]).with_lines(summary),
+            Outcome::Stopped(step) => Report::new(json, []).with_faults([stopped(&run, step)]),
+        };
+        Ok(match run.report()? {
+            Some(told) => report.with_warnings(dream::unmet(&told.account)).with("dream", json!(told)),
+            None => report,
+        })
+    }
+}
+
+pub fn stopped(Run { id, .. }: &Run, step: usize) -> String {
+    format!("run {id} was stopped at step {step}. Go on with `lancet runs resume {id}`")
 }
 
 /// The first signal sets `interrupt`, and the second ends the process.

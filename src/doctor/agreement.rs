@@ -9,9 +9,9 @@ use rand::seq::IndexedRandom;
 
 use crate::block::Grid;
 use crate::dataset::Split;
-use crate::dream::{self, Dreamer};
+use crate::dream::{self, Brief, Constraints, Dreamer};
 use crate::error::Result;
-use crate::guide::{Image, Siglip, VisionConfig};
+use crate::guide::{Embedding, Engine, Glance, Image, Siglip, VisionConfig};
 use crate::layout::{Draw, Example, Mould, Order, Request, Specimen};
 use crate::learn::{Checkpoint, DeviceChoice, Learner, relative_error};
 use crate::picture::Textures;
@@ -68,26 +68,33 @@ impl Agreement {
     }
 }
 
-fn small_guide(device: &Device, seed: u64) -> Siglip {
+/// On `cpu` it is the fused engine, unrounded, so the trials compare the two engines as well.
+fn small_guide(device: &Device, seed: u64) -> (Siglip, Embedding) {
     let mut config = VisionConfig { image_size: 48, patch_size: 8, ..VisionConfig::default() };
     let encoder = &mut config.encoder;
     (encoder.hidden_size, encoder.intermediate_size, encoder.num_hidden_layers, encoder.num_attention_heads) =
         (48, 96, 2, 4);
-    Siglip::random(&config, seed, device)
+    let engine = if *device == Device::flex() { Engine::suited(DeviceChoice::Cpu, true) } else { Engine::Tensors };
+    Siglip::random(&config, seed, engine, device)
 }
 
 fn guide(device: &Device, seed: u64) -> Result<Vec<f32>> {
     let mut rng = random::stream(seed, "agreement image", 0);
     let image = Image { side: 32, pixels: (0..32 * 32).map(|_| rng.random()).collect() };
-    Ok(small_guide(device, seed).judge(&image).gradient.pixels.into_flattened())
+    let (guide, target) = small_guide(device, seed);
+    Ok(guide.judge(&image, &target, Glance::full()).gradient.pixels.into_flattened())
 }
 
 fn dream(device: &Device, seed: u64) -> Result<Vec<f32>> {
     let mut recipe = dream::Recipe { size: 10, steps: STEPS, ..preset::default_dream() };
     recipe.views.pixels = 32;
-    let guide = small_guide(device, seed);
-    let judge = |image: &_| guide.judge(image);
-    Ok(losses(&mut Dreamer::new(&recipe, &Textures::Generated, &judge, seed, device)?))
+    let (guide, target) = small_guide(device, seed);
+    let judge = |image: &_, glance| guide.judge(image, &target, glance);
+    // Loose blocks are counted, and one block more or less would outweigh all else.
+    let mut constraints = Constraints::default();
+    constraints.floating = true;
+    let brief = Brief::new(&recipe, &constraints, None, Textures::Generated, seed)?;
+    Ok(losses(&mut Dreamer::new(&recipe, &brief, &judge, &[], seed, device)))
 }
 
 fn losses(learner: &mut (impl Learner + ?Sized)) -> Vec<f32> {

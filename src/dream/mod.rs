@@ -1,20 +1,36 @@
 //! Text to structure, after Earle et al., "DreamCraft" (2024).
 //!
-//! A field says how solid each cell is and which block it holds. Each step renders it from a new
-//! side, asks a guide how the picture should change, and carries the answer back to the field.
-//! Cells begin as fog and blends of blocks, and harden as the run goes on.
+//! A field says how solid each cell is and which block it holds. Each step renders it from new sides, asks a guide how
+//! the pictures should change, and carries the answer back to the field, along with the losses of the user's rules.
+//! Cells begin as fog and harden as the run goes on. At the end, a repair sees to what the losses left undone.
 
+mod blocks;
+mod brief;
 mod dreamer;
 mod export;
 mod field;
+mod light;
 mod palette;
+mod progress;
 mod recipe;
 mod render;
+mod repair;
+mod rules;
 mod shot;
+mod stencil;
+#[cfg(test)]
+mod tests;
 
-pub use dreamer::Dreamer;
-pub use palette::Palette;
-pub use recipe::Recipe;
+pub use blocks::{Assortment, Material, block_list};
+pub use brief::Brief;
+pub use dreamer::{Dreamer, Scores};
+pub use export::{Account, Export};
+pub use field::{FieldRecipe, Hardness};
+pub use recipe::{GuideRecipe, Recipe};
+pub use rules::{ConstraintFlags, Constraints};
+
+/// The palette entry of each solid cell.
+type Cells = crate::block::Grid<Option<usize>>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -28,4 +44,10 @@ pub enum Error {
     NoTexture(String),
     #[error("the dream faded to air. Try another seed, more steps or a more solid subject")]
     OnlyAir,
+    #[error("--air and --solids choose among the paper's schemes, which this preset has not. Add --preset paper")]
+    NoSchemes,
+    #[error(transparent)]
+    Rule(#[from] rules::BadRule),
+    #[error("the constraints conflict: {0}")]
+    Conflict(#[from] rules::Conflict),
 }

@@ -1,31 +1,41 @@
-//! The blocks that a dream may use, with their textures laid out for the renderer.
+//! The blocks of a dream, with their textures laid out for the renderer.
 
-use super::Error;
-use crate::block::{BlockState, Kind};
+use super::{Cells, Error};
+use crate::block::{BlockState, Build, Kind};
 use crate::picture::{Colour, Face, Skin, TEXELS, Textures};
 
 pub struct Palette {
+    /// Those that the dream may choose, and then those that only its rules or its start bring in.
     states: Vec<BlockState>,
-    /// `[face, texel, channel, block]`, shaded as the game shades each face.
+    choices: usize,
+    /// For each, the first with its name. Rules go by names.
+    kin: Vec<usize>,
+    colours: Vec<Colour>,
+    /// `[face, texel, channel, block]`
     texels: Vec<f32>,
 }
 
 impl Palette {
     /// A block that is named twice counts once.
-    pub fn new(names: &[String], textures: &Textures) -> Result<Self, Error> {
+    pub fn new(choices: &[BlockState], others: &[BlockState], textures: &Textures) -> Result<Self, Error> {
         let (mut states, mut skins) = (Vec::new(), Vec::new());
-        for name in names {
-            let mut state: BlockState = name.parse()?;
-            if !matches!(Kind::of(&state), Kind::Full | Kind::Glass) {
+        for state in choices {
+            if !matches!(Kind::of(state), Kind::Full | Kind::Glass) {
                 return Err(Error::NotACube(state.to_string()));
             }
-            if state.name().ends_with("_leaves") {
-                // Or the game lets them decay, away from a log.
-                state = state.with("persistent", true);
-            }
+            // Or the game lets them decay, away from a log.
+            let state =
+                if state.name().ends_with("_leaves") { state.clone().with("persistent", true) } else { state.clone() };
             if !states.contains(&state) {
-                skins.push(textures.skin(state.short_name()).ok_or_else(|| Error::NoTexture(state.to_string()))?);
+                skins.push(textures.skin(&state).ok_or_else(|| Error::NoTexture(state.to_string()))?);
                 states.push(state);
+            }
+        }
+        let choices = states.len();
+        for state in others {
+            if !states.contains(state) {
+                skins.push(textures.likeness(state));
+                states.push(state.clone());
             }
         }
 
@@ -36,35 +46,63 @@ impl Palette {
                 texels.extend(faces.iter().map(|face| face[texel][channel]));
             }
         }
-        Ok(Self { states, texels })
+        let first = |state: &BlockState| states.iter().position(|other| other.name() == state.name());
+        let colours = skins.iter().map(|skin| mean(opaque(skin, Face::South))).collect();
+        Ok(Self { kin: states.iter().filter_map(first).collect(), states, choices, colours, texels })
     }
 
     pub fn states(&self) -> &[BlockState] {
         &self.states
     }
 
-    /// The mean colour of each block's side, unshaded.
-    pub(super) fn colours(&self) -> Vec<Colour> {
-        let face = Face::NorthOrSouth;
-        let mean = |block: usize, channel: usize| {
-            (0..TEXELS).map(|texel| self.channels(face, texel)[channel][block]).sum::<f32>()
-                / (TEXELS as f32 * face.shade())
-        };
-        (0..self.states.len()).map(|block| [0, 1, 2].map(|channel| mean(block, channel))).collect()
+    pub fn choices(&self) -> &[BlockState] {
+        &self.states[..self.choices]
+    }
+
+    pub fn kin(&self, block: usize) -> usize {
+        self.kin[block]
+    }
+
+    /// The first with the name of `state`.
+    pub fn find(&self, state: &BlockState) -> Option<usize> {
+        self.states.iter().position(|other| other.name() == state.name())
+    }
+
+    /// The mean colour of each block's side.
+    pub fn colours(&self) -> &[Colour] {
+        &self.colours
+    }
+
+    /// How unlike two blocks look.
+    pub fn contrast(&self, a: usize, b: usize) -> f32 {
+        distance(self.colours[a], self.colours[b])
     }
 
     /// Red, green and blue at one texel, each for every block.
-    pub(super) fn channels(&self, face: Face, texel: usize) -> [&[f32]; 3] {
+    pub fn channels(&self, face: Face, texel: usize) -> [&[f32]; 3] {
         let blocks = self.states.len();
         let start = (face as usize * TEXELS + texel) * 3 * blocks;
         [0, 1, 2].map(|channel| &self.texels[start + channel * blocks..][..blocks])
     }
+
+    pub fn build(&self, cells: &Cells) -> Build {
+        let palette = [BlockState::air()].into_iter().chain(self.states.iter().cloned()).collect();
+        Build::new(palette, cells.map(|block| block.map_or(0, |block| block as u16 + 1)))
+    }
+}
+
+/// Squared.
+pub fn distance(a: Colour, b: Colour) -> f32 {
+    (a[0] - b[0]).powi(2) + (a[1] - b[1]).powi(2) + (a[2] - b[2]).powi(2)
+}
+
+fn mean(colours: impl AsRef<[Colour]>) -> Colour {
+    let colours = colours.as_ref();
+    [0, 1, 2].map(|channel| colours.iter().map(|colour| colour[channel]).sum::<f32>() / colours.len().max(1) as f32)
 }
 
 /// The renderer takes blocks to be opaque, so clear texels get the mean of the others.
 fn opaque(skin: &Skin, face: Face) -> [Colour; TEXELS] {
-    let painted: Vec<_> = (0..TEXELS).filter_map(|texel| skin.lit(face, texel)).collect();
-    let mean = [0, 1, 2]
-        .map(|channel| painted.iter().map(|colour| colour[channel]).sum::<f32>() / painted.len().max(1) as f32);
-    std::array::from_fn(|texel| skin.lit(face, texel).unwrap_or(mean))
+    let mean = mean(Vec::from_iter((0..TEXELS).filter_map(|texel| skin.texel(face, texel))));
+    std::array::from_fn(|texel| skin.texel(face, texel).unwrap_or(mean))
 }

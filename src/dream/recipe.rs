@@ -1,8 +1,12 @@
-//! A dream's settings, and how they change as it goes.
+//! A dream's settings. A setting that a file leaves out has the value that gives the `fog` preset.
 
 use serde::{Deserialize, Serialize};
 
+use super::{Assortment, FieldRecipe};
+use crate::guide::Flow;
 use crate::learn::{MAX_STEPS, OutOfRange, within};
+
+pub const MAX_BLOCKS: usize = 128;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -10,11 +14,16 @@ pub struct Recipe {
     /// Blocks along each side.
     pub size: usize,
     pub steps: usize,
+    /// Stands for `blocks` where there are none.
+    pub palette: Option<Assortment>,
+    #[serde(default)]
     pub blocks: Vec<String>,
     /// Whether east mirrors west.
     pub mirror: bool,
     /// Adam's learning rate.
     pub rate: f32,
+    #[serde(default)]
+    pub field: FieldRecipe,
     pub guide: GuideRecipe,
     pub views: Views,
     pub weights: Weights,
@@ -30,6 +39,14 @@ pub struct GuideRecipe {
     /// What the build should not look like.
     pub avoid: Vec<String>,
     pub avoid_weight: f32,
+    /// The share of a picture's patches that it looks at.
+    #[serde(default = "one")]
+    pub patches: f32,
+    #[serde(default)]
+    pub flow: Flow,
+    /// Whether its weights stay as they are, and are not rounded to bytes on a CPU.
+    #[serde(default)]
+    pub exact: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -44,6 +61,20 @@ pub struct Views {
     pub elevation: [f32; 2],
     /// The range that the background's share of a picture is held to.
     pub background: [f32; 2],
+    /// The standard deviation of the noise on each pixel.
+    #[serde(default = "grain")]
+    pub grain: f32,
+    /// The share of the views that show the build in plain grey, where only its shape can please.
+    #[serde(default)]
+    pub clay: f32,
+    /// The share of smooth shading at first.
+    #[serde(default)]
+    pub relief: f32,
+    #[serde(default)]
+    pub occlusion: bool,
+    /// Whether the first views all come from one side. Seen from all round at once, a build grows a front on each.
+    #[serde(default)]
+    pub opening: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -59,16 +90,37 @@ pub struct Weights {
     pub roughness: f32,
     /// Against neighbours that differ in block.
     pub speckle: f32,
+    /// For the losses of the constraints.
+    #[serde(default = "one")]
+    pub rules: f32,
+}
+
+fn one() -> f32 {
+    1.0
+}
+
+fn grain() -> f32 {
+    0.05
 }
 
 impl Recipe {
+    pub fn block_names(&self) -> Vec<String> {
+        self.palette.filter(|_| self.blocks.is_empty()).map_or_else(|| self.blocks.clone(), Assortment::blocks)
+    }
+
     pub fn check(&self) -> Result<(), OutOfRange> {
         within("size", self.size, 4..=100)?;
         within("steps", self.steps, 1..=MAX_STEPS)?;
-        within("the number of blocks", self.blocks.len(), 1..=128)?;
+        within("the number of blocks", self.blocks.len(), usize::from(self.palette.is_none())..=MAX_BLOCKS)?;
+        self.field.check()?;
         within("rate", self.rate, 0.0..=10.0)?;
         within("the number of wordings", self.guide.wordings.len(), 1..=64)?;
         within("guide.avoid_weight", self.guide.avoid_weight, 0.0..=0.99)?;
+        let (Self { guide, views, .. }, flow) = (self, self.guide.flow);
+        let names =
+            ["guide.patches", "guide.flow.mlp", "guide.flow.attention", "views.grain", "views.clay", "views.relief"];
+        let shares = [guide.patches, flow.mlp, flow.attention, views.grain, views.clay, views.relief];
+        names.into_iter().zip(shares).try_for_each(|(name, share)| within(name, share, 0.0..=1.0))?;
         within("views.per_step", self.views.per_step, 1..=64)?;
         within("views.pixels", self.views.pixels, 16..=1024)?;
         // Any nearer, and the camera could stand inside the grid.
@@ -77,9 +129,16 @@ impl Recipe {
         let [least, most] = self.views.background;
         within("the start of views.background", least, 0.0..=1.0)?;
         within("the end of views.background", most, least..=1.0)?;
-        let Weights { guide, coverage, haze, roughness, speckle } = self.weights;
-        let names = ["weights.guide", "weights.coverage", "weights.haze", "weights.roughness", "weights.speckle"];
-        let weights = [guide, coverage, haze, roughness, speckle];
+        let Weights { guide, coverage, haze, roughness, speckle, rules } = self.weights;
+        let names = [
+            "weights.guide",
+            "weights.coverage",
+            "weights.haze",
+            "weights.roughness",
+            "weights.speckle",
+            "weights.rules",
+        ];
+        let weights = [guide, coverage, haze, roughness, speckle, rules];
         names.into_iter().zip(weights).try_for_each(|(name, weight)| within(name, weight, 0.0..=1000.0))
     }
 }
@@ -87,44 +146,5 @@ impl Recipe {
 impl GuideRecipe {
     pub fn texts(&self, prompt: &str) -> Vec<String> {
         self.wordings.iter().map(|wording| wording.replace("{}", prompt.trim())).collect()
-    }
-}
-
-/// How far a run has come, from 0 to 1, and all that follows from it.
-#[derive(Clone, Copy, Debug)]
-pub struct Progress(pub f32);
-
-impl Progress {
-    /// 0 until `start`, rising evenly to 1 at `end`.
-    fn ramp(self, start: f32, end: f32) -> f32 {
-        ((self.0 - start) / (end - start)).clamp(0.0, 1.0)
-    }
-
-    /// The most opaque that a cell can be. Early fog lets gradients reach inside; without it, a
-    /// build keeps the shape that it started with.
-    pub fn opacity_cap(self) -> f32 {
-        0.2 + 0.8 * self.ramp(0.0, 0.7).powi(2)
-    }
-
-    /// How steeply the starting dome falls off.
-    pub fn dome_falloff(self) -> f32 {
-        6.0 * (1.0 - 0.6 * self.ramp(0.0, 0.5))
-    }
-
-    pub fn solid_sharpness(self) -> f32 {
-        1.0 + 5.0 * self.0.powi(2)
-    }
-
-    pub fn block_sharpness(self) -> f32 {
-        1.0 + 2.0 * self.0
-    }
-
-    /// How far each cell has gone from a blend of blocks to its single best one.
-    pub fn block_hardness(self) -> f32 {
-        self.ramp(0.5, 0.75)
-    }
-
-    pub fn rate_factor(self) -> f32 {
-        1.0 - 0.9 * self.ramp(0.6, 1.0)
     }
 }

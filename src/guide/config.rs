@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::Error;
 use crate::files;
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct Config {
     model_type: String,
     #[serde(default)]

@@ -3,9 +3,13 @@
 //! A guide knows nothing of blocks.
 
 mod config;
+mod embedding;
+mod fused;
+mod glance;
 mod hub;
 mod model;
 mod siglip;
+mod stack;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -15,17 +19,27 @@ mod vision;
 use std::path::PathBuf;
 
 pub use config::VisionConfig;
+pub use embedding::Embedding;
+pub use glance::Glance;
 pub use hub::Download;
 pub use model::{DEFAULT_GUIDE, ModelFiles};
-pub use siglip::{Aim, Siglip};
+pub use siglip::{Reader, Siglip};
+pub use stack::{Engine, Flow};
 
 use crate::files;
 
-/// A square picture, or a gradient with respect to one: rows from the top, red, green and blue.
+/// A square picture, or a gradient with respect to one: rows from the top, red, green and blue from 0 to 1.
 #[derive(Clone, Debug)]
 pub struct Image {
     pub side: usize,
     pub pixels: Vec<[f32; 3]>,
+}
+
+impl From<&image::RgbImage> for Image {
+    fn from(square: &image::RgbImage) -> Self {
+        let pixels = square.pixels().map(|pixel| pixel.0.map(|byte| f32::from(byte) / 255.0)).collect();
+        Self { side: square.width() as usize, pixels }
+    }
 }
 
 pub struct Verdict {

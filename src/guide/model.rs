@@ -11,6 +11,7 @@ const CONFIG: &str = "config.json";
 const TOKENIZER: &str = "tokenizer.json";
 const WEIGHTS: &str = "model.safetensors";
 
+#[derive(Clone)]
 pub struct ModelFiles {
     pub(super) config: Config,
     pub(super) tokenizer: PathBuf,

@@ -6,72 +6,71 @@ use burn::module::{Module, ModuleMapper, Param};
 use burn::store::{ModuleSnapshot, PyTorchToBurnAdapter, SafetensorsStore};
 use burn::tensor::{Device, Tensor};
 
-use super::text::{TextTower, token_ids};
-use super::vision::VisionTower;
-use super::{Error, Image, ModelFiles, Verdict, VisionConfig};
-use crate::learn::{floats, interpolation, layers, to_vec};
+use super::text::{TextTower, TextWeights, token_ids};
+use super::vision::{VisionTower, VisionWeights};
+use super::{Embedding, Engine, Error, Glance, Image, ModelFiles, Verdict, VisionConfig};
+use crate::learn::{floats, layers, to_vec};
 use crate::random::{self, Rng};
 
-/// What an image should be like, and what it should not.
-pub struct Aim<'a> {
-    /// Wordings of the prompt, which are averaged.
-    pub towards: &'a [String],
-    pub away_from: &'a [String],
-    /// How much `away_from` counts, where `towards` counts 1.
-    pub away_weight: f32,
+/// The half of the model that reads.
+pub struct Reader {
+    tower: TextTower,
+    files: ModelFiles,
 }
 
-/// The image tower and its target. The text tower is dropped once the target is known.
+impl Reader {
+    pub fn load(files: &ModelFiles, engine: Engine, device: &Device) -> Result<Self, Error> {
+        let weights = load_tower(TextWeights::new(&files.config.text_config, device), "text_model", &files.weights)?;
+        Ok(Self { tower: TextTower::new(weights, engine), files: files.clone() })
+    }
+
+    pub fn read(&self, texts: &[impl AsRef<str>]) -> Result<Vec<Embedding>, Error> {
+        let texts = Vec::from_iter(texts.iter().map(AsRef::as_ref));
+        let lines = token_ids(&self.files.tokenizer, &self.files.config.text_config, &texts)?;
+        Ok(lines.iter().map(|ids| Embedding::unit(to_vec(self.tower.embed(ids)))).collect())
+    }
+}
+
+/// The half of the model that looks.
 pub struct Siglip {
     tower: VisionTower,
-    /// `[1, width]`, of unit length.
-    target: Tensor<2>,
-    input_side: usize,
     device: Device,
 }
 
 impl Siglip {
-    pub fn load(files: &ModelFiles, aim: &Aim, device: &Device) -> Result<Self, Error> {
-        let text = load_tower(TextTower::new(&files.config.text_config, device), "text_model", &files.weights)?;
-        let texts: Vec<&str> = aim.towards.iter().chain(aim.away_from).map(String::as_str).collect();
-        let lines = token_ids(&files.tokenizer, &files.config.text_config, &texts)?;
-        let (towards, away_from) = lines.split_at(aim.towards.len());
-        let direction = |lines: &[Vec<usize>]| {
-            unit(Tensor::cat(lines.iter().map(|ids| unit(text.embed(ids))).collect(), 0).mean_dim(0))
-        };
-        let mut target = direction(towards);
-        if !away_from.is_empty() {
-            target = unit(target - direction(away_from) * aim.away_weight);
-        }
-        drop(text);
-
+    pub fn load(files: &ModelFiles, engine: Engine, device: &Device) -> Result<Self, Error> {
         let (config, device) = (&files.config.vision_config, device.clone().autodiff());
-        let tower = load_tower(VisionTower::new(config, &device), "vision_model", &files.weights)?;
-        Ok(Self { tower, target: target.autodiff(), input_side: config.image_size, device })
+        let weights = load_tower(VisionWeights::new(config, &device), "vision_model", &files.weights)?;
+        Ok(Self { tower: VisionTower::new(weights, config, engine), device })
     }
 
-    /// Seeded weights and target, for timing and for comparing devices.
-    pub fn random(config: &VisionConfig, seed: u64, device: &Device) -> Self {
+    /// Seeded weights and a target, for timing and for comparing devices.
+    pub fn random(config: &VisionConfig, seed: u64, engine: Engine, device: &Device) -> (Self, Embedding) {
         let device = device.clone().autodiff();
         let mut scrambler = Scrambler { rng: random::stream(seed, "guide", 0), device: device.clone() };
-        let tower = VisionTower::new(config, &device).map(&mut scrambler).no_grad();
-        let target = unit(layers::uniform([1, config.encoder.hidden_size], 1.0, &mut scrambler.rng, &device));
-        Self { tower, target, input_side: config.image_size, device }
+        let weights = VisionWeights::new(config, &device).map(&mut scrambler).no_grad();
+        let target = layers::uniform([config.encoder.hidden_size], 1.0, &mut scrambler.rng, &device);
+        (Self { tower: VisionTower::new(weights, config, engine), device }, Embedding::unit(to_vec(target)))
     }
 
-    /// The loss is one minus the cosine between the image and the target. The image has values
-    /// from 0 to 1, and any size: it is resampled to the model's.
-    pub fn judge(&self, image: &Image) -> Verdict {
-        let (side, input_side) = (image.side, self.input_side);
-        let pixels = floats(image.pixels.as_flattened().to_vec(), [side, side, 3], &self.device).require_grad();
-        let resample = floats(interpolation(side, input_side), [1, input_side, side], &self.device);
-        // [side, side, 3] to [3, input_side, input_side]
-        let input = resample.clone().matmul(pixels.clone().permute([2, 0, 1])).matmul(resample.transpose());
+    pub fn embed(&self, image: &Image) -> Embedding {
+        let tokens = self.tower.tokens(self.pixels(image), &mut Glance::full());
+        Embedding::unit(to_vec(self.tower.pool(self.tower.stack.forward(tokens))))
+    }
 
-        let cosine = (unit(self.tower.embed(input * 2.0 - 1.0)) * self.target.clone()).sum();
-        let loss = -cosine + 1.0;
-        let gradient = pixels.grad(&loss.backward()).expect("the loss depends on the pixels");
-        Verdict { loss: loss.into_scalar(), gradient: Image { side, pixels: to_vec(gradient).as_chunks().0.to_vec() } }
+    /// The loss is one minus the cosine between the image and the target.
+    pub fn judge(&self, image: &Image, target: &Embedding, mut glance: Glance) -> Verdict {
+        let pixels = self.pixels(image).require_grad();
+        let target = floats(target.0.clone(), [1, target.0.len()], &self.device);
+        let distance = |tokens| -(unit(self.tower.pool(tokens)) * target.clone()).sum() + 1.0;
+        let tokens = self.tower.tokens(pixels.clone(), &mut glance);
+        let (loss, proxy) = self.tower.stack.learn(tokens, glance.flow, distance);
+        let gradient = pixels.grad(&proxy.backward()).expect("the loss depends on the pixels");
+        Verdict { loss, gradient: Image { side: image.side, pixels: to_vec(gradient).as_chunks().0.to_vec() } }
+    }
+
+    fn pixels(&self, image: &Image) -> Tensor<3> {
+        floats(image.pixels.as_flattened().to_vec(), [image.side, image.side, 3], &self.device)
     }
 }
 
@@ -81,7 +80,7 @@ fn unit(rows: Tensor<2>) -> Tensor<2> {
 }
 
 /// Fills `tower` from the tensors under `prefix`, and freezes it, which halves the backward pass.
-pub(super) fn load_tower<M: Module>(mut tower: M, prefix: &str, weights: &Path) -> Result<M, Error> {
+fn load_tower<M: Module>(mut tower: M, prefix: &str, weights: &Path) -> Result<M, Error> {
     let mut store = SafetensorsStore::from_file(weights)
         .with_from_adapter(PyTorchToBurnAdapter)
         .with_key_remapping(format!(r"^{prefix}\.(embeddings\.)?"), "")

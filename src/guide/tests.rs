@@ -4,13 +4,15 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::siglip::load_tower;
-use super::text::{TextTower, token_ids};
+use super::fused::Precision;
+use super::text::token_ids;
 use super::*;
-use crate::learn::{DeviceChoice, relative_error, to_vec};
+use crate::learn::{DeviceChoice, relative_error};
 
 /// Sums of `f32` in another order differ by about 1e-6 a layer; a wrong detail, by 1e-2 or more.
 const TOLERANCE: f32 = 2e-4;
+/// For the text, the loss and the gradient, with weights in bytes. An unrelated gradient is out by 1.4.
+const ROUNDED: [f32; 3] = [0.1, 0.02, 0.7];
 
 #[derive(Deserialize)]
 struct Reference {
@@ -39,21 +41,39 @@ fn check(model: &str, reference: &str) {
     let value = |pixel: usize, channel: usize| ((pixel * 3 + channel) * 37 % 101) as f32 / 100.0;
     let image =
         Image { side, pixels: (0..side * side).map(|pixel| [0, 1, 2].map(|channel| value(pixel, channel))).collect() };
-    let aim = Aim { towards: &reference.texts[..2], away_from: &reference.texts[2..], away_weight: 0.4 };
 
-    for choice in DeviceChoice::available() {
+    let fused = [Precision::Single, Precision::Bytes].map(|precision| (DeviceChoice::Cpu, Engine::Fused(precision)));
+    for (choice, engine) in DeviceChoice::available().into_iter().map(|choice| (choice, Engine::Tensors)).chain(fused) {
         let device = choice.open().unwrap();
-        let tower = load_tower(TextTower::new(config, &device), "text_model", &files.weights).unwrap();
-        let text_error = relative_error(&to_vec(tower.embed(&reference.ids[0])), &reference.first_text_embedding);
+        let read = Reader::load(&files, engine, &device).unwrap().read(&texts).unwrap();
+        let text_error = relative_error(&read[0].0, &Embedding::unit(reference.first_text_embedding.clone()).0);
 
-        let verdict = Siglip::load(&files, &aim, &device).unwrap().judge(&image);
+        let target = Embedding::mean(&read[..2]).away_from(&Embedding::mean(&read[2..]), 0.4);
+        let verdict = Siglip::load(&files, engine, &device).unwrap().judge(&image, &target, Glance::full());
         let gradient: Vec<_> =
             verdict.gradient.pixels.into_flattened().into_iter().step_by(reference.gradient_stride).collect();
         let errors =
             [text_error, (verdict.loss - reference.loss).abs(), relative_error(&gradient, &reference.gradient)];
-        println!("{model} on {choice}: text, loss and gradient errors {errors:?}");
-        assert!(errors.iter().all(|&error| error < TOLERANCE), "{choice}: {errors:?}");
+        println!("{model} on {choice}, {engine:?}: text, loss and gradient errors {errors:?}");
+        let limits = if engine == Engine::Fused(Precision::Bytes) { ROUNDED } else { [TOLERANCE; 3] };
+        assert!(errors.iter().zip(limits).all(|(&error, limit)| error < limit), "{choice}, {engine:?}: {errors:?}");
     }
+}
+
+#[test]
+fn the_engines_agree_on_a_throttled_glance() {
+    let files = ModelFiles::fetch(&fixture("tiny-siglip"), &mut |_| ()).unwrap();
+    let image = Image { side: 20, pixels: (0..400).map(|pixel| [(pixel % 7) as f32 / 7.0, 0.5, 0.1]).collect() };
+    let target = Embedding::unit((0..16).map(|index| index as f32 - 6.0).collect());
+    let gradient = |engine, flow| {
+        let guide = Siglip::load(&files, engine, &DeviceChoice::Cpu.open().unwrap()).unwrap();
+        let glance = Glance { patches: 0.6, grain: 0.1, flow, ..Glance::full() };
+        guide.judge(&image, &target, glance).gradient.pixels.into_flattened()
+    };
+    let flow = Flow { mlp: 0.5, attention: 0.2 };
+    let throttled = gradient(Engine::Tensors, flow);
+    assert!(relative_error(&gradient(Engine::Fused(Precision::Single), flow), &throttled) < TOLERANCE);
+    assert!(relative_error(&gradient(Engine::Tensors, Flow::default()), &throttled) > 0.05);
 }
 
 #[test]
@@ -72,9 +92,8 @@ fn a_broken_folder_is_named_and_nothing_is_downloaded() {
     let folder = tempfile::tempdir().unwrap();
     let model = folder.path().to_str().unwrap();
     let load = || {
-        let aim = Aim { towards: &["a house".into()], away_from: &[], away_weight: 0.0 };
         let files = ModelFiles::fetch(model, &mut |_| panic!("a download began"))?;
-        Siglip::load(&files, &aim, &DeviceChoice::Cpu.open().unwrap()).map(drop)
+        Siglip::load(&files, Engine::Tensors, &DeviceChoice::Cpu.open().unwrap()).map(drop)
     };
     assert!(matches!(load(), Err(Error::Missing(path)) if path.ends_with("config.json")));
 

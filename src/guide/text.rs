@@ -8,11 +8,13 @@ use burn::tensor::{Device, Tensor};
 
 use super::Error;
 use super::config::TextConfig;
+use super::stack::{Engine, Stack};
 use super::transformer::{Encoder, norm, projection};
 use crate::learn::indexes;
 
+/// As a checkpoint holds it.
 #[derive(Module, Debug)]
-pub struct TextTower {
+pub struct TextWeights {
     token_embedding: Embedding,
     position_embedding: Embedding,
     encoder: Encoder,
@@ -20,7 +22,7 @@ pub struct TextTower {
     head: Linear,
 }
 
-impl TextTower {
+impl TextWeights {
     pub fn new(config: &TextConfig, device: &Device) -> Self {
         let table = |rows| EmbeddingConfig::new(rows, config.encoder.hidden_size).init(device);
         Self {
@@ -31,13 +33,26 @@ impl TextTower {
             head: projection(&config.encoder, device),
         }
     }
+}
+
+pub struct TextTower {
+    /// Less its layers.
+    weights: TextWeights,
+    stack: Stack,
+}
+
+impl TextTower {
+    pub fn new(mut weights: TextWeights, engine: Engine) -> Self {
+        Self { stack: Stack::new(std::mem::take(&mut weights.encoder), engine), weights }
+    }
 
     /// The `[1, width]` embedding of a full line of token ids. It is read off the last token.
     pub fn embed(&self, ids: &[usize]) -> Tensor<2> {
-        let table = self.token_embedding.weight.val();
+        let weights = &self.weights;
+        let table = weights.token_embedding.weight.val();
         let rows = indexes(ids.iter().copied(), &table.device());
-        let tokens = self.encoder.forward(table.select(0, rows) + self.position_embedding.weight.val());
-        self.head.forward(self.final_layer_norm.forward(tokens.narrow(0, ids.len() - 1, 1)))
+        let tokens = self.stack.forward(table.select(0, rows) + weights.position_embedding.weight.val());
+        weights.head.forward(weights.final_layer_norm.forward(tokens.narrow(0, ids.len() - 1, 1)))
     }
 }
 

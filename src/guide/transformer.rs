@@ -3,14 +3,19 @@
 //! Fields are named as transformers names them, so checkpoints load with little renaming.
 //! Tensors are `[tokens, width]`: there is no batch axis.
 
-use burn::module::Module;
+use burn::module::{Module, Param};
 use burn::nn::{LayerNorm, LayerNormConfig, Linear, LinearConfig};
 use burn::tensor::activation::{sigmoid, softmax};
 use burn::tensor::{Device, Tensor};
+use rayon::prelude::*;
 
+use super::Flow;
 use super::config::EncoderConfig;
+use super::fused::{self, Affine, Dense, Gelu, Precision, Simd};
+use super::stack::matrix;
+use crate::learn::{constant, to_vec};
 
-#[derive(Module, Debug)]
+#[derive(Module, Debug, Default)]
 pub struct Encoder {
     layers: Vec<Layer>,
 }
@@ -20,8 +25,12 @@ impl Encoder {
         Self { layers: (0..config.num_hidden_layers).map(|_| Layer::new(config, device)).collect() }
     }
 
-    pub fn forward(&self, tokens: Tensor<2>) -> Tensor<2> {
-        self.layers.iter().fold(tokens, |tokens, layer| layer.forward(tokens))
+    pub fn forward(&self, tokens: Tensor<2>, flow: Flow) -> Tensor<2> {
+        self.layers.iter().fold(tokens, |tokens, layer| layer.forward(tokens, flow))
+    }
+
+    pub fn fuse(self, precision: Precision) -> Vec<fused::Layer> {
+        self.layers.into_par_iter().map(|layer| layer.fuse(precision)).collect()
     }
 }
 
@@ -31,6 +40,7 @@ struct Layer {
     self_attn: SelfAttention,
     layer_norm2: LayerNorm,
     mlp: Mlp,
+    epsilon: f64,
 }
 
 impl Layer {
@@ -41,13 +51,43 @@ impl Layer {
             self_attn: SelfAttention { q_proj, k_proj, v_proj, out_proj, heads: config.num_attention_heads },
             layer_norm2: norm(config, device),
             mlp: Mlp::new(config, device),
+            epsilon: config.layer_norm_eps,
         }
     }
 
-    fn forward(&self, tokens: Tensor<2>) -> Tensor<2> {
-        let tokens = tokens.clone() + self.self_attn.forward(self.layer_norm1.forward(tokens));
-        tokens.clone() + self.mlp.forward(self.layer_norm2.forward(tokens))
+    fn forward(&self, tokens: Tensor<2>, flow: Flow) -> Tensor<2> {
+        let tokens = tokens.clone() + self.self_attn.forward(self.layer_norm1.forward(tokens), flow);
+        tokens.clone() + throttle(self.mlp.forward(self.layer_norm2.forward(tokens)), flow.mlp)
     }
+
+    fn fuse(self, precision: Precision) -> fused::Layer {
+        let (simd, SelfAttention { q_proj, k_proj, v_proj, out_proj, heads }) = (Simd::best(), self.self_attn);
+        let values = |parameter: &Param<Tensor<1>>| to_vec(parameter.val());
+        let dense = |layers: &[Linear], norm: Option<LayerNorm>| {
+            let weights = Vec::from_iter(layers.iter().map(|layer| matrix(&layer.weight.val())));
+            let bias = layers.iter().flat_map(|layer| &layer.bias).flat_map(values).collect();
+            let affine = Affine { weights: fused::Matrix::joined(weights.iter()), bias };
+            let folded = norm.into_iter().fold(affine, |affine, norm| {
+                affine.after(&values(&norm.gamma), &Vec::from_iter(norm.beta.iter().flat_map(values)))
+            });
+            Dense::new(folded, precision, simd)
+        };
+        fused::Layer {
+            attend: dense(&[q_proj, k_proj, v_proj], Some(self.layer_norm1)),
+            merge: dense(&[out_proj], None),
+            widen: dense(&[self.mlp.fc1], Some(self.layer_norm2)),
+            narrow: dense(&[self.mlp.fc2], None),
+            heads,
+            epsilon: self.epsilon as f32,
+            gelu: Gelu::tanh(),
+            simd,
+        }
+    }
+}
+
+/// The same values, through which only a `share` of the gradient flows.
+fn throttle<const D: usize>(values: Tensor<D>, share: f32) -> Tensor<D> {
+    if share == 1.0 { values } else { values.clone() * share + constant(values) * (1.0 - share) }
 }
 
 #[derive(Module, Debug)]
@@ -60,23 +100,15 @@ struct SelfAttention {
 }
 
 impl SelfAttention {
-    fn forward(&self, tokens: Tensor<2>) -> Tensor<2> {
-        let projected = [&self.q_proj, &self.k_proj, &self.v_proj].map(|layer| layer.forward(tokens.clone()));
-        self.out_proj.forward(attend(projected, self.heads))
+    /// It is written out because burn's own gives different answers on libtorch with and without autodiff.
+    fn forward(&self, tokens: Tensor<2>, flow: Flow) -> Tensor<2> {
+        let [count, width] = tokens.dims();
+        let part = width / self.heads;
+        let [queries, keys, values] = [&self.q_proj, &self.k_proj, &self.v_proj]
+            .map(|layer| layer.forward(tokens.clone()).reshape([count, self.heads, part]).swap_dims(0, 1));
+        let scores = throttle((queries / (part as f32).sqrt()).matmul(keys.transpose()), flow.attention);
+        self.out_proj.forward(softmax(scores, 2).matmul(values).swap_dims(0, 1).reshape([count, width]))
     }
-}
-
-/// Attention over queries, keys and values. It is written out because burn's own gives
-/// different answers on libtorch with and without autodiff.
-pub fn attend(inputs: [Tensor<2>; 3], heads: usize) -> Tensor<2> {
-    let [count, width] = inputs[0].dims();
-    // [tokens, width] to [heads, tokens, width / heads]
-    let [queries, keys, values] = inputs.map(|input| {
-        let [tokens, _] = input.dims();
-        input.reshape([tokens, heads, width / heads]).swap_dims(0, 1)
-    });
-    let scores = (queries / ((width / heads) as f32).sqrt()).matmul(keys.transpose());
-    softmax(scores, 2).matmul(values).swap_dims(0, 1).reshape([count, width])
 }
 
 #[derive(Module, Debug)]
@@ -98,10 +130,9 @@ impl Mlp {
     }
 }
 
-/// The tanh form of GELU, rewritten by `(1 + tanh u) / 2 = sigmoid 2u` into fewer operations.
 fn gelu(x: Tensor<2>) -> Tensor<2> {
-    let scale = 2.0 * std::f32::consts::FRAC_2_PI.sqrt();
-    let factor = x.clone() * x.clone() * (0.044715 * scale) + scale;
+    let Gelu { linear, cubic } = Gelu::tanh();
+    let factor = x.clone() * x.clone() * cubic + linear;
     x.clone() * sigmoid(x * factor)
 }
 

@@ -27,7 +27,7 @@ pub fn indexes(values: impl IntoIterator<Item = usize>, device: &Device) -> Tens
 
 /// Reads a tensor back from its device, last axis fastest.
 pub fn to_vec<const D: usize>(tensor: Tensor<D>) -> Vec<f32> {
-    tensor.into_data().iter().collect()
+    tensor.into_data().try_into_vec_as().expect("any float can be read as an f32")
 }
 
 pub fn to_indexes(tensor: Tensor<1, Int>) -> Vec<usize> {
@@ -37,6 +37,11 @@ pub fn to_indexes(tensor: Tensor<1, Int>) -> Vec<usize> {
 /// The same values, through which no gradient flows. burn's `detach` leaves a leaf tracked.
 pub fn constant<const D: usize>(tensor: Tensor<D>) -> Tensor<D> {
     if tensor.is_autodiff() { tensor.inner().autodiff() } else { tensor }
+}
+
+/// A loss whose gradient with respect to `tensor` is `gradient`, for gradients that were worked out by hand.
+pub fn inject<const D: usize>(tensor: Tensor<D>, gradient: Vec<f32>) -> Tensor<1> {
+    (floats(gradient, tensor.dims(), &tensor.device()) * tensor).sum()
 }
 
 /// The mean surprise of `answers`, given `[answers, choices]` logits.

@@ -2,12 +2,15 @@
 
 mod camera;
 mod elevation;
+mod launcher;
+mod model;
 mod pack;
 mod pattern;
 mod plate;
 mod ray;
 mod swatch;
 mod texture;
+mod turntable;
 mod view;
 
 use std::io::{self, Cursor};
@@ -15,10 +18,12 @@ use std::path::{Path, PathBuf};
 
 pub use camera::Camera;
 pub use elevation::{BACKDROP, BLOCK_PIXELS, Finish, contact_sheet, elevation, elevation_in, plan, token_colour};
+pub use launcher::find_pack;
 pub use plate::Plate;
 pub use ray::{Face, Ray};
 pub use texture::{Skin, TEXELS, TextureError, Textures};
-pub use view::Scene;
+pub use turntable::{TURNTABLE_SIDE, check_turntable, write_turntable};
+pub use view::{OCCLUSION, Scene};
 
 use crate::block::Build;
 use crate::files;

@@ -2,21 +2,37 @@
 
 use crate::block::{Pos, Size};
 
-/// The faces that differ in texture or in shade.
+/// For each of x, y and z, the low face and then the high one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Face {
-    Top,
+    West,
+    East,
     Bottom,
-    EastOrWest,
-    NorthOrSouth,
+    Top,
+    North,
+    South,
 }
 
 impl Face {
-    pub const ALL: [Self; 4] = [Self::Top, Self::Bottom, Self::EastOrWest, Self::NorthOrSouth];
+    pub const ALL: [Self; 6] = [Self::West, Self::East, Self::Bottom, Self::Top, Self::North, Self::South];
 
     /// How brightly the game lights it.
     pub fn shade(self) -> f32 {
-        [1.0, 0.5, 0.62, 0.8][self as usize]
+        [0.62, 0.62, 0.5, 1.0, 0.8, 0.8][self as usize]
+    }
+
+    /// As block models call it.
+    pub fn name(self) -> &'static str {
+        ["west", "east", "down", "up", "north", "south"][self as usize]
+    }
+
+    pub fn axis(self) -> usize {
+        self as usize / 2
+    }
+
+    /// The step to the cell that it looks at.
+    pub fn outwards(self) -> [isize; 3] {
+        std::array::from_fn(|axis| isize::from(axis == self.axis()) * (self as isize % 2 * 2 - 1))
     }
 }
 
@@ -24,6 +40,8 @@ impl Face {
 pub struct Ray {
     origin: [f32; 3],
     direction: [f32; 3],
+    /// One over each part of the direction.
+    pace: [f32; 3],
 }
 
 /// Where a ray passes into a box.
@@ -38,7 +56,12 @@ pub struct Entry {
 impl Ray {
     pub fn new(origin: [f32; 3], direction: [f32; 3]) -> Self {
         // A ray exactly parallel to a plane would meet it at 0/0.
-        Self { origin, direction: direction.map(|d| if d.abs() < 1e-9 { 1e-9 } else { d }) }
+        let direction = direction.map(|d| if d.abs() < 1e-9 { 1e-9 } else { d });
+        Self { origin, direction, pace: direction.map(f32::recip) }
+    }
+
+    pub fn direction(&self) -> [f32; 3] {
+        self.direction
     }
 
     fn at(&self, distance: f32) -> [f32; 3] {
@@ -46,7 +69,7 @@ impl Ray {
     }
 
     fn distance_to(&self, axis: usize, plane: f32) -> f32 {
-        (plane - self.origin[axis]) / self.direction[axis]
+        (plane - self.origin[axis]) * self.pace[axis]
     }
 
     /// Where the ray, which starts outside it, enters the box from `min` to `max`.
@@ -63,32 +86,45 @@ impl Ray {
         (0.0..exit).contains(&entry.distance).then_some(entry)
     }
 
-    /// The face of `cell` at `entry`, and the index of the texel there in its 16×16 texture.
-    pub fn surface(&self, cell: Pos, entry: Entry) -> (Face, usize) {
+    pub fn face(&self, entry: Entry) -> Face {
+        Face::ALL[2 * entry.axis + usize::from(self.direction[entry.axis] < 0.0)]
+    }
+
+    /// Where in `cell` the `entry` lies, from 0 to 1 along each axis.
+    pub fn spot(&self, cell: Pos, entry: Entry) -> [f32; 3] {
         let point = self.at(entry.distance);
+        [0, 1, 2].map(|axis| point[axis] - cell[axis] as i32 as f32)
+    }
+
+    /// The index of the texel at `entry`, in a 16×16 texture on that face of `cell`.
+    pub fn texel(&self, cell: Pos, entry: Entry) -> usize {
         // The cast clamps at 0.
-        let [x, y, z] = [0, 1, 2].map(|axis| (((point[axis] - cell[axis] as f32) * 16.0) as usize).min(15));
-        match entry.axis {
-            0 => (Face::EastOrWest, (15 - y) * 16 + z),
-            2 => (Face::NorthOrSouth, (15 - y) * 16 + x),
-            _ if self.direction[1] < 0.0 => (Face::Top, z * 16 + x),
-            _ => (Face::Bottom, z * 16 + x),
-        }
+        let [x, y, z] = self.spot(cell, entry).map(|part| usize::from((part * 16.0) as u8).min(15));
+        [(15 - y) * 16 + z, z * 16 + x, (15 - y) * 16 + x][entry.axis]
     }
 
     /// Each cell that the ray passes through in a grid of `size`, nearest first.
     pub fn walk(self, size: Size) -> impl Iterator<Item = (Pos, Entry)> {
-        let first = self.enter([0.0; 3], size.map(|extent| extent as f32)).map(|entry| {
-            let point = self.at(entry.distance);
-            (std::array::from_fn(|axis| (point[axis] as usize).min(size[axis] - 1)), entry)
-        });
-        let ascends = self.direction.map(|d| d > 0.0);
-        std::iter::successors(first, move |&(mut cell, _): &(Pos, Entry)| {
-            let exits = [0, 1, 2].map(|axis| self.distance_to(axis, (cell[axis] + usize::from(ascends[axis])) as f32));
-            let nearer = |a: usize, b: usize| if exits[a] < exits[b] { a } else { b };
-            let axis = nearer(nearer(0, 1), 2);
-            cell[axis] = if ascends[axis] { cell[axis] + 1 } else { cell[axis].checked_sub(1)? };
-            (cell[axis] < size[axis]).then_some((cell, Entry { distance: exits[axis], axis }))
+        let mut entry = self.enter([0.0; 3], size.map(|extent| extent as f32));
+        let point = self.at(entry.map_or(0.0, |entry| entry.distance));
+        let mut cell: Pos = std::array::from_fn(|axis| (point[axis] as usize).min(size[axis] - 1));
+        let steps = self.direction.map(|d| if d > 0.0 { 1 } else { -1 });
+        let mut exits =
+            [0, 1, 2].map(|axis| self.distance_to(axis, (cell[axis] + usize::from(steps[axis] > 0)) as f32));
+        std::iter::from_fn(move || {
+            let here = (cell, entry?);
+            // Each axis has an arm of its own, so that the state stays in registers.
+            let mut cross = |axis: usize, exits: &mut [f32; 3]| {
+                cell[axis] = cell[axis].wrapping_add_signed(steps[axis]);
+                entry = (cell[axis] < size[axis]).then_some(Entry { distance: exits[axis], axis });
+                exits[axis] += self.pace[axis].abs();
+            };
+            match exits {
+                [x, y, z] if x < y && x < z => cross(0, &mut exits),
+                [_, y, z] if y < z => cross(1, &mut exits),
+                _ => cross(2, &mut exits),
+            }
+            Some(here)
         })
     }
 }

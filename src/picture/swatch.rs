@@ -12,7 +12,7 @@ pub struct Swatch {
     pattern: Pattern,
 }
 
-const BLOCKS: [(&str, u32, Pattern); 42] = [
+const BLOCKS: [(&str, u32, Pattern); 52] = [
     ("stone", 0x7e7e7e, Grain),
     ("smooth_stone", 0x9f9f9f, Smooth),
     ("cobblestone", 0x808080, Cobbles),
@@ -53,27 +53,38 @@ const BLOCKS: [(&str, u32, Pattern); 42] = [
     ("diamond_block", 0x62ede4, Smooth),
     ("lapis_block", 0x1f438c, Grain),
     ("redstone_block", 0xb01905, Smooth),
+    ("red_sand", 0xbe6621, Grain),
+    ("packed_mud", 0x8e6b50, Grain),
+    ("packed_ice", 0x8db4fa, Smooth),
+    ("netherrack", 0x622626, Cobbles),
+    ("red_nether_bricks", 0x460709, Masonry),
+    ("end_stone_bricks", 0xdae0a2, Masonry),
+    ("purpur_block", 0xaa7eaa, Masonry),
+    ("dark_prismarine", 0x345c4c, Masonry),
+    ("oxidized_copper", 0x52a385, Smooth),
+    ("cobbled_deepslate", 0x4d4d51, Cobbles),
     ("glass", 0xc4e2e8, Glass),
     ("water", 0x3f6fd4, Smooth),
 ];
 
-const DYES: [(&str, u32); 16] = [
-    ("light_gray", 0x8e8e86),
-    ("light_blue", 0x3aafd9),
-    ("white", 0xe9ecec),
-    ("gray", 0x3e4447),
-    ("black", 0x151519),
-    ("brown", 0x724728),
-    ("red", 0xa12722),
-    ("orange", 0xf07613),
-    ("yellow", 0xf8c627),
-    ("lime", 0x70b919),
-    ("green", 0x546d1b),
-    ("cyan", 0x158991),
-    ("blue", 0x35399d),
-    ("purple", 0x792aac),
-    ("magenta", 0xbd44b3),
-    ("pink", 0xed8dac),
+/// The colours of each dye's wool, concrete and terracotta.
+const DYES: [(&str, [u32; 3]); 16] = [
+    ("light_gray", [0x8e8e86, 0x7d7d73, 0x876a61]),
+    ("light_blue", [0x3aafd9, 0x2389c6, 0x716c89]),
+    ("white", [0xe9ecec, 0xcfd5d6, 0xd1b2a1]),
+    ("gray", [0x3e4447, 0x36393d, 0x392a23]),
+    ("black", [0x151519, 0x080a0f, 0x251610]),
+    ("brown", [0x724728, 0x603b1f, 0x4d3323]),
+    ("red", [0xa12722, 0x8e2020, 0x8f3d2e]),
+    ("orange", [0xf07613, 0xe06100, 0xa15325]),
+    ("yellow", [0xf8c627, 0xf0af15, 0xba8523]),
+    ("lime", [0x70b919, 0x5ea818, 0x677534]),
+    ("green", [0x546d1b, 0x495b24, 0x4c532a]),
+    ("cyan", [0x158991, 0x157788, 0x565b5b]),
+    ("blue", [0x35399d, 0x2c2e8f, 0x4a3b5b]),
+    ("purple", [0x792aac, 0x641f9c, 0x764656]),
+    ("magenta", [0xbd44b3, 0xa9309f, 0x95586c]),
+    ("pink", [0xed8dac, 0xd5658e, 0xa14e4e]),
 ];
 
 /// The colours of each tree's planks, bark and leaves.
@@ -96,10 +107,11 @@ impl Swatch {
     /// The swatch of exactly this block.
     pub fn of(name: &str) -> Option<Self> {
         let listed = BLOCKS.iter().find(|block| block.0 == name).map(|&(_, hex, pattern)| Self::new(hex, pattern));
-        let dyed = DYES.iter().find_map(|&(dye, hex)| match name.strip_prefix(dye)? {
-            "_wool" => Some(Self::new(hex, Weave)),
-            "_concrete" => Some(Self { colour: from_hex(hex).map(|channel| 0.88 * channel), pattern: Smooth }),
-            "_stained_glass" => Some(Self::new(hex, Glass)),
+        let dyed = DYES.iter().find_map(|&(dye, [wool, concrete, terracotta])| match name.strip_prefix(dye)? {
+            "_wool" => Some(Self::new(wool, Weave)),
+            "_concrete" => Some(Self::new(concrete, Smooth)),
+            "_terracotta" => Some(Self::new(terracotta, Smooth)),
+            "_stained_glass" => Some(Self::new(wool, Glass)),
             _ => None,
         });
         let wooden = TREES.iter().find_map(|&(tree, [planks, bark, leaves])| match name.strip_prefix(tree)? {
@@ -126,7 +138,7 @@ impl Swatch {
     pub fn skin(self) -> Skin {
         let side = self.pattern.paint(self.colour);
         let end = if self.pattern == Bark { Rings.paint(self.colour) } else { side };
-        Skin { top: end, side, bottom: end }
+        Skin::column(end, side, end)
     }
 }
 

@@ -11,23 +11,37 @@ pub const TEXELS: usize = 16 * 16;
 /// 16×16 texels in rows from the top. Clear ones are `None`.
 pub type Texture = [Option<Colour>; TEXELS];
 
-/// What a block wears.
+/// What a block wears, in the order of [`Face::ALL`].
 #[derive(Clone, Debug, PartialEq)]
-pub struct Skin {
-    pub top: Texture,
-    pub side: Texture,
-    pub bottom: Texture,
-}
+pub struct Skin(pub(super) [Texture; 6]);
 
 impl Skin {
-    /// A texel as the game lights it on `face`.
-    pub fn lit(&self, face: Face, texel: usize) -> Option<Colour> {
-        let texture = match face {
-            Face::Top => &self.top,
-            Face::Bottom => &self.bottom,
-            Face::EastOrWest | Face::NorthOrSouth => &self.side,
-        };
-        texture[texel].map(|colour| colour.map(|channel| channel * face.shade()))
+    pub(super) fn column(top: Texture, side: Texture, bottom: Texture) -> Self {
+        Self([side, side, bottom, top, side, side])
+    }
+
+    pub fn texel(&self, face: Face, texel: usize) -> Option<Colour> {
+        self.0[face as usize][texel]
+    }
+
+    /// After quarter turns about x and then y, as a blockstates file gives them. Textures move to other faces, and
+    /// stay upright there.
+    pub(super) fn turned(mut self, about_x: usize, about_y: usize) -> Self {
+        use Face::{Bottom, East, North, South, Top, West};
+        for (ring, turns) in [([Top, North, Bottom, South], about_x), ([North, East, South, West], about_y)] {
+            let before = self.0;
+            (0..4).for_each(|at| self.0[ring[(at + turns) % 4] as usize] = before[ring[at] as usize]);
+        }
+        self
+    }
+
+    /// A log or a pillar, laid along the `axis` of its state.
+    pub(super) fn along(self, axis: Option<&str>) -> Self {
+        match axis {
+            Some("x") => self.turned(1, 1),
+            Some("z") => self.turned(1, 0),
+            _ => self,
+        }
     }
 }
 
@@ -35,8 +49,12 @@ impl Skin {
 pub enum TextureError {
     #[error(transparent)]
     File(#[from] files::Error),
-    #[error("{0}: it has no assets/minecraft/textures/block. Give a resource pack, as a folder or a zip")]
+    #[error(
+        "{0}: it has no assets/minecraft/textures/block. Give a resource pack, as a folder or a zip, or a client jar, from 1.13 on"
+    )]
     NotAPack(PathBuf),
+    #[error("no copy of the game was found where launchers keep it. Give the path of its jar, or of a resource pack")]
+    NoGame,
     #[error("{path}: {fault}. Give an undamaged resource pack, as a folder or a zip")]
     Damaged { path: PathBuf, fault: String },
 }
@@ -52,13 +70,13 @@ impl Textures {
         pack.map_or(Ok(Self::Generated), |path| Pack::open(path).map(Self::Pack))
     }
 
-    /// The skin of the block called `name`, if it has one of its own.
-    pub fn skin(&self, name: &str) -> Option<Skin> {
+    /// The skin of a block that has one of its own.
+    pub fn skin(&self, state: &BlockState) -> Option<Skin> {
         let packed = match self {
-            Self::Pack(pack) => pack.skin(name),
+            Self::Pack(pack) => pack.skin(state),
             Self::Generated => None,
         };
-        packed.or_else(|| Swatch::of(name).map(Swatch::skin))
+        packed.or_else(|| Swatch::of(state.short_name()).map(|swatch| swatch.skin().along(state.get("axis"))))
     }
 
     /// A skin for any block: its own, that of its material, or one that its name suggests.
@@ -66,7 +84,7 @@ impl Textures {
         let name = state.short_name();
         materials(name)
             .iter()
-            .find_map(|material| self.skin(material))
+            .find_map(|material| self.skin(&state.clone().renamed(&format!("{}:{material}", state.namespace()))))
             .unwrap_or_else(|| Swatch::resembling(name).skin())
     }
 }

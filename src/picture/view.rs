@@ -3,10 +3,12 @@
 use image::{Rgb, RgbImage, RgbaImage};
 use rayon::prelude::*;
 
-use super::{Camera, Colour, Ray, Skin, Textures, from_hex, to_bytes};
-use crate::block::{Build, Cuboid, Pos, Size, shape};
+use super::{Camera, Colour, Face, Ray, Skin, Textures, from_hex, to_bytes};
+use crate::block::{Build, Cuboid, Kind, Pos, Size, shape};
 
 pub const SKY: u32 = 0x9ec4f2;
+/// How much darker a corner is when all four cells that meet in front of it are full, as in the game.
+pub const OCCLUSION: f32 = 0.8;
 /// Four rays a pixel.
 const SUBPIXELS: [[f32; 2]; 4] = [[0.25, 0.25], [0.75, 0.25], [0.25, 0.75], [0.75, 0.75]];
 
@@ -14,12 +16,15 @@ const SUBPIXELS: [[f32; 2]; 4] = [[0.25, 0.25], [0.75, 0.25], [0.25, 0.75], [0.7
 pub struct Scene<'a> {
     build: &'a Build,
     models: Vec<(Vec<Cuboid>, Skin)>,
+    /// Whether each palette entry shades its neighbours.
+    occluders: Vec<bool>,
 }
 
 impl<'a> Scene<'a> {
     pub fn new(build: &'a Build, textures: &Textures) -> Self {
         let models = build.palette().iter().map(|state| (shape(state), textures.likeness(state))).collect();
-        Self { build, models }
+        let occluders = build.palette().iter().map(|state| Kind::of(state) == Kind::Full).collect();
+        Self { build, models, occluders }
     }
 
     pub fn size(&self) -> Size {
@@ -62,8 +67,30 @@ impl<'a> Scene<'a> {
         let (cuboids, skin) = &self.models[usize::from(self.build.cells()[cell])];
         let place = |corner: [u8; 3]| std::array::from_fn(|axis| cell[axis] as f32 + f32::from(corner[axis]) / 16.0);
         let entries = cuboids.iter().filter_map(|cuboid| ray.enter(place(cuboid.min), place(cuboid.max)));
-        let (face, texel) = ray.surface(cell, entries.min_by(|a, b| a.distance.total_cmp(&b.distance))?);
-        skin.lit(face, texel)
+        let entry = entries.min_by(|a, b| a.distance.total_cmp(&b.distance))?;
+        let face = ray.face(entry);
+        let colour = skin.texel(face, ray.texel(cell, entry))?;
+        let light = face.shade() * self.openness(cell, face, ray.spot(cell, entry));
+        Some(colour.map(|channel| channel * light))
+    }
+
+    /// The game's smooth lighting: each corner of a face is darkened by the full blocks round it, and a `spot` in
+    /// between takes a blend of the corners.
+    fn openness(&self, cell: Pos, face: Face, spot: [f32; 3]) -> f32 {
+        let (cells, [u, v]) = (self.build.cells(), [1, 2].map(|turn| (face.axis() + turn) % 3));
+        let is_flush = (spot[face.axis()] - 0.5).abs() > 0.49;
+        let is_full = |along_u, along_v| {
+            let mut step = if is_flush { face.outwards() } else { [0; 3] };
+            (step[u], step[v]) = (along_u, along_v);
+            cells.beside(cell, step).is_some_and(|pos| self.occluders[usize::from(cells[pos])])
+        };
+        let corner = |[along_u, along_v]: [isize; 2]| {
+            let (a, b) = (is_full(along_u, 0), is_full(0, along_v));
+            let full = [a, b, a && b || is_full(along_u, along_v)].map(f32::from).iter().sum::<f32>();
+            let nearness = |way: isize, part: f32| if way > 0 { part } else { 1.0 - part };
+            nearness(along_u, spot[u]) * nearness(along_v, spot[v]) * full / 4.0
+        };
+        1.0 - OCCLUSION * [[-1, -1], [-1, 1], [1, -1], [1, 1]].map(corner).iter().sum::<f32>()
     }
 }
 
@@ -71,6 +98,15 @@ impl<'a> Scene<'a> {
 mod tests {
     use super::*;
     use crate::block::BlockState;
+
+    #[test]
+    fn a_floor_darkens_towards_the_foot_of_a_wall() {
+        let build =
+            Build::from_fn([3, 2, 3], |[x, y, _]| BlockState::new(if x == 0 || y == 0 { "stone" } else { "air" }));
+        let scene = Scene::new(&build, &Textures::Generated);
+        let light = [0.0, 0.5, 1.0].map(|x| scene.openness([1, 0, 1], Face::Top, [x, 1.0, 0.5]));
+        assert_eq!(light.map(|light| (100.0 * light).round()), [60.0, 80.0, 100.0]);
+    }
 
     #[test]
     fn from_the_south_east_is_right_and_up_is_up() {

@@ -80,7 +80,8 @@ fn examples(training: &Training, windows: &[Entry]) -> Vec<String> {
     ]
 }
 
-fn guidance(Dreaming { prompt, textures, recipe, .. }: &Dreaming) -> Vec<String> {
+fn guidance(Dreaming { prompt, textures, recipe, constraints, .. }: &Dreaming) -> Vec<String> {
+    let start = constraints.start.as_ref().map_or("nothing".into(), |start| files::name(&start.file));
     let textures = textures.as_deref().map_or("Lancet's own".into(), files::name);
     vec![
         "No windows and no builds. It was steered by a pretrained image model, whose own card says what that saw.\n"
@@ -88,6 +89,7 @@ fn guidance(Dreaming { prompt, textures, recipe, .. }: &Dreaming) -> Vec<String>
         format!("- Prompt: {}", plain(prompt)),
         format!("- Guide: {}", plain(&recipe.guide.model)),
         format!("- Textures: {}", plain(&textures)),
+        format!("- Built on: {}", plain(&start)),
     ]
 }
 

@@ -7,7 +7,7 @@ use burn::tensor::Device;
 
 use super::event::Log;
 use super::settings::Plan;
-use super::{Error, Event, Job, Progress, Run, State, dreaming, training};
+use super::{Error, Event, Guides, Job, Progress, Run, State, dreaming, training};
 use crate::error::Result;
 use crate::learn::{Checkpoint, DeviceChoice, Learner};
 use crate::picture::write_png;
@@ -27,6 +27,7 @@ pub struct Options<'a> {
     /// Once this is set, the run saves a checkpoint and ends.
     pub interrupt: &'a AtomicBool,
     pub observer: Observer<'a>,
+    pub guides: &'a Guides,
 }
 
 pub enum Outcome {
@@ -72,7 +73,7 @@ pub(super) struct Driver<'a, 'b> {
     pub run: &'a Run,
     pub device: Device,
     log: Log,
-    options: Options<'b>,
+    pub options: Options<'b>,
 }
 
 impl Driver<'_, '_> {
@@ -122,7 +123,7 @@ impl Driver<'_, '_> {
                 self.show(learner, step)?;
                 last_picture = Instant::now();
             }
-            if last_checkpoint.elapsed() > CHECKPOINT_EVERY {
+            if last_checkpoint.elapsed() > CHECKPOINT_EVERY || self.run.is_asked_to_save() {
                 self.save(learner, step)?;
                 last_checkpoint = Instant::now();
             }
@@ -135,7 +136,8 @@ impl Driver<'_, '_> {
     fn save(&self, learner: &(impl Learner + ?Sized), step: usize) -> Result<()> {
         let mut checkpoint = Checkpoint::new(self.run.checkpoint(), step);
         learner.save(&mut checkpoint);
-        Ok(checkpoint.write()?)
+        checkpoint.write()?;
+        self.run.answer_save()
     }
 
     fn show(&mut self, learner: &(impl Learner + ?Sized), step: usize) -> Result<()> {

@@ -106,6 +106,30 @@ impl Run {
         self.folder.join("stop")
     }
 
+    fn save_request(&self) -> PathBuf {
+        self.folder.join("save")
+    }
+
+    pub(super) fn is_asked_to_save(&self) -> bool {
+        self.save_request().exists()
+    }
+
+    /// If it is taking steps, has it write a checkpoint after the next, and waits a while for that.
+    pub(super) fn ask_to_save(&self) -> Result<()> {
+        if self.is_running() && self.picture().exists() {
+            files::write(&self.save_request(), b"")?;
+            wait_until(Duration::from_secs(20), || !self.is_asked_to_save() || !self.is_running());
+        }
+        Ok(())
+    }
+
+    pub(super) fn answer_save(&self) -> Result<()> {
+        if self.is_asked_to_save() {
+            fs::remove_file(self.save_request()).map_err(files::writing(&self.save_request()))?;
+        }
+        Ok(())
+    }
+
     pub(super) fn claim(&self) -> Result<Claim> {
         let lock = files::lock_file(&self.lock())?;
         // Anyone who asks whether it is running holds the lock for an instant.

@@ -22,7 +22,7 @@ use std::path::PathBuf;
 
 pub use child::{Child, Ending, flag};
 pub use curve::Curve;
-pub use dreaming::DreamRequest;
+pub use dreaming::{DreamRequest, Guides, PrecisionRequest, read_prompts};
 pub use drive::{Options, Outcome, resume, start};
 pub use eval::EvalRequest;
 pub use event::Event;
@@ -47,6 +47,12 @@ pub enum Error {
     NothingToTune(String),
     #[error("run {0} is a dream, and has no windows to sample. Name a training run")]
     NotAModel(String),
+    #[error("run {0} trains a model, and has no build to export. Name a dream")]
+    NotADream(String),
+    #[error("run {0} has not begun its steps, so it has no build yet. Try again once it has")]
+    NoCheckpoint(String),
+    #[error("there is no finished dream of \"{0}\". Make them all with `lancet dream --prompts`")]
+    Undreamt(String),
     #[error("run {0} has not finished. Wait for it, or go on with `lancet runs resume {0}`")]
     Unfinished(String),
     #[error("run {0} is already running. `lancet runs stop {0}` stops it")]

@@ -11,13 +11,16 @@ use crate::workspace::Workspace;
 use crate::{dream, files, layout};
 
 pub const DEFAULT_TRAIN: &str = "joint";
-pub const DEFAULT_DREAM: &str = "fog";
+pub const DEFAULT_DREAM: &str = "carve";
 const FORMAT: u32 = 1;
-const BUILT_IN: [(&str, &str); 5] = [
+const BUILT_IN: [(&str, &str); 8] = [
     ("joint", include_str!("../../models/presets/joint.toml")),
     ("small", include_str!("../../models/presets/small.toml")),
     ("tune", include_str!("../../models/presets/tune.toml")),
     ("post", include_str!("../../models/presets/post.toml")),
+    ("carve", include_str!("../../models/presets/carve.toml")),
+    ("paper", include_str!("../../models/presets/paper.toml")),
+    ("baseline", include_str!("../../models/presets/baseline.toml")),
     ("fog", include_str!("../../models/presets/fog.toml")),
 ];
 

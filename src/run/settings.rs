@@ -44,9 +44,12 @@ pub struct Dreaming {
     /// Paths are absolute, so that the run resumes from any folder.
     pub out: PathBuf,
     pub no_clobber: bool,
+    pub turntable: Option<PathBuf>,
     pub textures: Option<PathBuf>,
     pub game_version: Option<DataVersion>,
     pub recipe: dream::Recipe,
+    #[serde(default)]
+    pub constraints: dream::Constraints,
 }
 
 /// A request that has been checked, and can become a run.
@@ -67,7 +70,7 @@ impl Settings {
         let settings: Self = files::parse_toml(path, &files::read_text(path)?, FORMAT)?;
         let checked = match &settings.job {
             Job::Train(training) => training.recipe.check(),
-            Job::Dream(dreaming) => dreaming.recipe.check(),
+            Job::Dream(dreaming) => dreaming.recipe.check().and(dreaming.constraints.check()),
         };
         checked.map_err(|fault| files::malformed(path, fault))?;
         Ok(settings)

@@ -1,8 +1,10 @@
+use std::io::Write;
 use std::process::Command;
 
 use serde_json::json;
 
-use crate::sandbox::{LANCET, Sandbox, TINY_GUIDE, items, printed, text};
+use crate::constraints::blocks;
+use crate::sandbox::{LANCET, Sandbox, TINY_GUIDE, WHEEL, eventually, items, printed, text};
 
 #[test]
 fn a_dream_is_made_of_the_blocks_asked_for() {
@@ -42,6 +44,106 @@ fn a_bad_request_is_refused_before_any_download() {
     refuses(&[], &["cannot download", "--guide"]);
     let run = &sandbox.json(&["runs"])["runs"][0];
     assert!(run["state"] == "failed" && text(&run["notes"][0]).contains("cannot download"));
+}
+
+#[test]
+fn each_preset_reports_both_scores_and_its_materials() {
+    let sandbox = Sandbox::new();
+    for more in [
+        "--palette Medieval --turntable t.gif",
+        "--preset paper --air annealed --solids soft",
+        "--preset baseline",
+        "--preset fog",
+    ] {
+        let line = format!("dream keep --out d.litematic --size 8 --steps 3 {more}");
+        let run = sandbox.json(&[Vec::from_iter(line.split(' ')), vec!["--guide", TINY_GUIDE]].concat());
+        let (report, all) = (&run["dream"], &sandbox.json(&["inspect", "d.litematic"])["non_air"]);
+        assert!(
+            report["scores"]["soft"].is_f64() && report["scores"]["soft"] != report["scores"]["discrete"],
+            "{report}"
+        );
+        assert_eq!(all, items(&report["materials"]).iter().filter_map(|supply| supply["count"].as_u64()).sum::<u64>());
+        let list = sandbox.read(format!("{}/materials.csv", text(&run["runs"][0]["folder"])));
+        assert_eq!(list.split(|&byte| byte == b'\n').count(), items(&report["materials"]).len() + 2);
+    }
+    let mut gif = gif::Decoder::new(std::fs::File::open(sandbox.path("t.gif")).unwrap()).unwrap();
+    assert_eq!(std::iter::from_fn(|| gif.read_next_frame().unwrap().map(drop)).count(), 36);
+}
+
+#[test]
+fn a_running_dream_is_exported_and_goes_on() {
+    let sandbox = Sandbox::new();
+    let dream = ["dream", "a keep", "--out", "d.schem", "--size", "8", "--steps", "1000000", "--guide", TINY_GUIDE];
+    let mut child = sandbox.command(&dream).spawn().unwrap();
+    let id = eventually(|| match &sandbox.json(&["runs"])["runs"][0] {
+        run if run["step"].as_u64() > Some(0) => Ok(text(&run["id"]).to_owned()),
+        run => Err(run.to_string()),
+    });
+    let [first, second] = ["a.nbt", "b.schem"].map(|file| sandbox.json(&["runs", "export", &id, "--out", file]));
+    sandbox.refuses(&["runs", "export", &id, "--out", "a.nbt"], &["--force"]);
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert!(first["step"].as_u64() < second["step"].as_u64());
+    assert_eq!(sandbox.json(&["inspect", "a.nbt"])["non_air"], first["dream"]["blocks"]);
+}
+
+#[test]
+fn a_run_from_before_there_were_constraints_gives_the_build_that_it_gave() {
+    let (sandbox, stored) = (Sandbox::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/fog-run"));
+    for file in ["run.toml", "checkpoint.safetensors"] {
+        sandbox.write(&format!("models/runs/old/{file}"), sandbox.read(format!("{stored}/{file}")));
+    }
+    for file in ["config.json", "tokenizer.json", "model.safetensors"] {
+        sandbox.write(&format!("guide/{file}"), sandbox.read(format!("{TINY_GUIDE}/{file}")));
+    }
+    sandbox.typed("runs resume old");
+    assert_eq!(blocks(&sandbox, "old.schem"), blocks(&sandbox, &format!("{stored}/result.schem")));
+}
+
+#[test]
+fn a_list_is_dreamed_alike_in_shards_and_then_measured() {
+    let sandbox = Sandbox::new();
+    sandbox.write("p.txt", "\u{feff}a red house\r\n\r\n# a note\r\n a  red house \r\na red house!\r\na castle");
+    let dream = |more: &[&str]| {
+        sandbox.json(
+            &[&["dream", "--prompts", "p.txt", "--size", "6", "--steps", "4", "--guide", TINY_GUIDE], more].concat(),
+        )
+    };
+    assert_eq!(dream(&["--out", "b", "--shard", "1/2"])["files"], json!(["b/a-red-house-2.schem"]));
+    sandbox.refuses(&["eval", "--prompts", "p.txt"], &["no finished dream of \"a red house\""]);
+    assert_eq!(dream(&["--out", "b"])["skipped"], json!(["b/a-red-house-2.schem"]));
+    for file in items(&dream(&["--out", "a"])["files"]) {
+        assert_eq!(blocks(&sandbox, text(file)), blocks(&sandbox, &text(file).replace("a/", "b/")));
+    }
+    let figures = sandbox.json(&["eval", "--prompts", "p.txt", "--builds", "b", "--scorer", TINY_GUIDE]);
+    let hits: f64 = items(&figures["prompts"]).iter().filter_map(|tally| tally["hits"].as_f64()).sum();
+    assert!(
+        (figures["r_precision"].as_f64().unwrap() - hits / 15.0).abs() < 1e-6 && figures["scorer_is_guide"] == true
+    );
+}
+
+#[test]
+fn the_installed_game_lends_its_textures() {
+    let sandbox = Sandbox::new();
+    sandbox.refuses(&["render", WHEEL, "--out", "v", "--textures", "game"], &["no copy of the game"]);
+    for (version, colour) in [("1.21.4", [255, 0, 0]), ("1.20.1", [0, 0, 255])] {
+        let (mut png, mut jar) =
+            (std::io::Cursor::new(Vec::new()), zip::ZipWriter::new(std::io::Cursor::new(Vec::new())));
+        image::RgbImage::from_pixel(16, 16, image::Rgb(colour)).write_to(&mut png, image::ImageFormat::Png).unwrap();
+        jar.start_file("assets/minecraft/textures/block/stone.png", zip::write::SimpleFileOptions::default()).unwrap();
+        jar.write_all(png.get_ref()).unwrap();
+        sandbox.write(&format!(".minecraft/versions/{version}/{version}.jar"), jar.finish().unwrap().into_inner());
+    }
+    sandbox.write(".minecraft/versions/1.21.5/1.21.5.jar", "");
+    let is_red = |more: &[&str]| {
+        let files = sandbox.json(&[&["render", WHEEL, "--out", "v", "--only", "stone", "--views", "1"], more].concat());
+        image::open(sandbox.path(text(&files["files"][0])))
+            .unwrap()
+            .into_rgb8()
+            .pixels()
+            .any(|pixel| pixel[0] > 99 && pixel[2] == 0)
+    };
+    assert!(is_red(&[]) && !is_red(&["--textures", "generated"]));
 }
 
 #[test]

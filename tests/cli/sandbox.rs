@@ -40,6 +40,8 @@ impl Sandbox {
         let mut command = Command::new(LANCET);
         command.args(arguments).current_dir(&self.0).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command.env("HF_HUB_CACHE", self.path("cache")).env("HF_HUB_OFFLINE", "1");
+        // Or an installed game would lend its textures.
+        command.env("HOME", self.0.path()).env_remove("APPDATA");
         command
     }
 

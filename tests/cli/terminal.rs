@@ -76,7 +76,7 @@ fn from_a_schematic_through_labels_a_model_and_the_editor_to_new_windows_and_a_d
     terminal.shows("Wrote 5 files to schematics");
     terminal.press(&["d", "--a; $(house)", "Tab", "8", "Tab", "20", "Tab", "Tab", "Tab", TINY_GUIDE, "Enter"]);
     terminal.shows("20/20");
-    terminal.shows("in one piece");
+    terminal.shows("Met: one piece");
     terminal.press(&["Enter", "+", "Left"]);
     terminal.shows("--a; $(house) ─");
     terminal.shows("arrows turn");

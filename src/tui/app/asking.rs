@@ -11,7 +11,7 @@ use crate::dataset::Cut;
 use crate::picture::sheet;
 use crate::tui::dialogs::{Form, Picker};
 use crate::tui::keys::{Request, Screen};
-use crate::tui::requests::{Question, curation, models, schematics};
+use crate::tui::requests::{Question, curation, dream, models, schematics};
 use crate::tui::screens::{Mode, Sample};
 use crate::tui::work::Task;
 use crate::window::stitch::WindowPart;
@@ -57,7 +57,8 @@ impl App {
                 models::sample(context, self.sampled()?, self.samples.rerolled(), &self.samples.dressing)
             }
             (Request::Eval, _) => models::eval(self.sampled()?),
-            (Request::Dream, _) => models::dream(context),
+            (Request::Dream, _) => dream::dream(context),
+            (Request::Precision, _) => dream::precision(),
             (Request::Bench, _) => models::bench(),
             (Request::Stitch, _) => {
                 schematics::stitch(context, dataset, self.parts(), context.seed.wrapping_add(self.walls))

@@ -306,6 +306,9 @@ impl App {
             (_, Screen::Runs) => match (self.dream(), self.runs.chosen()) {
                 (Some(dream), _) => self.start(schematics::open(dream.result(), None, dream.settings.job.subject())),
                 (_, Some(watched)) if watched.is_model() => self.turn_to(Screen::Model),
+                (_, Some(watched)) if matches!(watched.run.settings.job, Job::Dream(_)) => {
+                    self.start(crate::tui::requests::dream::snapshot(watched.run.clone()))
+                }
                 _ => bail!("There is nothing to open until a run has finished."),
             },
             _ => {

@@ -104,6 +104,7 @@ pub enum Request {
     Dream,
     Bench,
     Eval,
+    Precision,
     Export,
     ExportAll,
     Picture,

@@ -165,6 +165,7 @@ pub const TABLE: &[Row] = &[
     row("patches", "", Ask(Request::Patches), TABS, "", "update the patch store"),
     row("bench", "", Ask(Request::Bench), TABS, "", "time a step of a dream"),
     row("eval", "", Ask(Request::Eval), TABS, "", "measure the model"),
+    row("precision", "", Ask(Request::Precision), TABS, "", "measure dreams"),
     row("doctor", "", Doctor, TABS, "", "check the set-up"),
     row("agreement", "", Agreement, TABS, "", "test the device"),
     row("messages", "M", Messages, EVERY, "", "earlier messages"),

@@ -1,6 +1,7 @@
 //! Each form: its fields, and the task that they describe. The tasks make the calls that the commands do.
 
 pub mod curation;
+pub mod dream;
 pub mod models;
 pub mod schematics;
 

@@ -1,4 +1,4 @@
-//! The forms that train, sample and dream.
+//! The forms that train, sample and measure.
 
 use std::ffi::OsString;
 
@@ -10,8 +10,7 @@ use crate::doctor::BenchRequest;
 use crate::dressing::{DressingRequest, PLAIN_GLASS, palettes};
 use crate::game::DataVersion;
 use crate::layout;
-use crate::run::{DreamRequest, EvalRequest, Model, TrainRequest, check_request, flag, preset};
-use crate::text::slug;
+use crate::run::{EvalRequest, Model, TrainRequest, check_request, flag, preset};
 use crate::tui::Context;
 use crate::tui::dialogs::{Field, Form, Page};
 use crate::tui::screens::Batch;
@@ -24,13 +23,18 @@ const BASELINES: [&str; 2] = ["none", "train them"];
 const WEIGHTS: [&str; 2] = ["random", "real"];
 
 /// The fields that end the form of any run.
-fn with_start(context: &Context, fields: impl IntoIterator<Item = Field>) -> Vec<Field> {
+pub(super) fn with_start(context: &Context, fields: impl IntoIterator<Item = Field>) -> Vec<Field> {
     let last = [Field::new("Seed", context.seed.to_string()), Field::new("Start", START[0]).among(START)];
     fields.into_iter().chain(last).collect()
 }
 
 /// `arguments` start with the command's name.
-fn start(form: &Form, context: &Context, mut arguments: Vec<OsString>, warnings: Vec<String>) -> Result<Task> {
+pub(super) fn start(
+    form: &Form,
+    context: &Context,
+    mut arguments: Vec<OsString>,
+    warnings: Vec<String>,
+) -> Result<Task> {
     arguments.insert(1, flag("seed", form.number("Seed")?.unwrap_or(context.seed).to_string()));
     if !form.is_second("Start", START)? {
         arguments.insert(1, "--queue".into());
@@ -60,39 +64,6 @@ pub fn train(context: &Context, datasets: &[DatasetName], shown: Option<&Dataset
         let mut warnings = Vec::new();
         request.plan(&context.workspace, |warning| warnings.push(warning))?;
         start(form, context, request.arguments(), warnings)
-    })
-}
-
-pub fn dream(context: &Context) -> Question {
-    let usual = preset::dream(&context.workspace, preset::DEFAULT_DREAM).unwrap_or_else(|_| preset::default_dream());
-    let presets = |value: usize| format!("the preset's; {} has {value}", preset::DEFAULT_DREAM);
-    let fields = [
-        Field::new("Prompt", "such as: a medieval castle"),
-        Field::new("Size", format!("blocks along each side, 4 to 100; {}", presets(usual.size))),
-        Field::new("Steps", presets(usual.steps)),
-        Field::new("Blocks", "such as stone, red_wool; empty for the preset's"),
-        Field::path("Textures", "a resource pack; empty for generated ones"),
-        Field::path("Guide", "a SigLIP model's hub name or folder; empty for the preset's"),
-        Field::new("Preset", preset::DEFAULT_DREAM).among(preset::for_dreaming(&context.workspace)),
-        Field::new("File", format!("named after the prompt, in {}", context.workspace.schematics().display())),
-    ];
-    Question::new(Form::new("Dream a build", with_start(context, fields)), move |form, context| {
-        let prompt = form.text("Prompt").unwrap_or_default();
-        let named = || context.workspace.schematics().join(format!("{}.schem", slug(&prompt, "dream")));
-        let request = DreamRequest {
-            out: form.path("File").unwrap_or_else(named),
-            no_clobber: true,
-            size: form.number("Size")?,
-            steps: form.number("Steps")?,
-            preset: form.text("Preset").unwrap_or(preset::DEFAULT_DREAM.into()),
-            textures: form.path("Textures"),
-            blocks: form.text("Blocks"),
-            guide: form.path("Guide").map(|guide| guide.display().to_string()),
-            game_version: None,
-            prompt,
-        };
-        request.plan(&context.workspace)?;
-        start(form, context, request.arguments(), Vec::new())
     })
 }
 
@@ -177,9 +148,11 @@ pub fn bench() -> Question {
             size: form.number("Size")?.unwrap_or(32),
             views: form.number("Views")?.unwrap_or(1),
             random_weights: !form.is_second("Weights", WEIGHTS)?,
+            preset: preset::DEFAULT_DREAM.into(),
+            exact: false,
         };
-        Ok(Task::background(move |_| {
-            Ok(Done::Page(Page::new("Benchmark", request.run(device, seed, &mut |_| ())?.lines())))
+        Ok(Task::background(move |workspace| {
+            Ok(Done::Page(Page::new("Benchmark", request.run(workspace, device, seed, &mut |_| ())?.lines())))
         }))
     })
 }

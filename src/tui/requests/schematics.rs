@@ -11,7 +11,7 @@ use crate::dataset::{DatasetName, Outbox, Parcel};
 use crate::dressing::{DressingRequest, PLAIN_GLASS};
 use crate::game::DataVersion;
 use crate::inspection::{Inspection, point};
-use crate::picture::{Scene, Textures, write_png, write_views};
+use crate::picture::{Scene, Textures, find_pack, write_png, write_views};
 use crate::run::STARTER;
 use crate::schematic::{self, Conversion, STITCHER, Target};
 use crate::text::{count, slug};
@@ -111,7 +111,7 @@ pub fn render(context: &Context, path: &Path) -> Question {
         Field::path("Folder", usual.display().to_string()).holding(""),
         Field::new("Views", "4"),
         Field::new("Pixels", "448"),
-        Field::path("Textures", "a resource pack; empty for generated ones"),
+        Field::path("Textures", super::dream::TEXTURES),
         box_field(),
     ];
     Question::new(Form::new(format!("Render {}", files::name(&path)), fields), move |form, _| {
@@ -122,7 +122,7 @@ pub fn render(context: &Context, path: &Path) -> Question {
         Ok(Task::background(move |_| {
             let build = schematic::read(&path, area)?.build()?;
             write_views(
-                &Scene::new(&build, &Textures::open(pack.as_deref())?),
+                &Scene::new(&build, &Textures::open(find_pack(pack.as_deref())?.as_deref())?),
                 &folder,
                 &files::stem(&path),
                 views,

@@ -138,8 +138,13 @@ impl Bench {
 fn train(workspace: &Workspace) -> Run {
     let request =
         run::TrainRequest { datasets: Vec::new(), kind: "window".into(), preset: "post".into(), steps: Some(30) };
-    let options =
-        run::Options { device: DeviceChoice::Cpu, queues: false, interrupt: &false.into(), observer: &mut |_| () };
+    let options = run::Options {
+        device: DeviceChoice::Cpu,
+        queues: false,
+        interrupt: &false.into(),
+        observer: &mut |_| (),
+        guides: &run::Guides::default(),
+    };
     run::start(workspace, &request.plan(workspace, drop).unwrap(), 0, options).unwrap().0
 }
 

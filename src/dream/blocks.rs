@@ -1,0 +1,156 @@
+//! Which blocks to dream with: the named palettes, and what each block is made of.
+
+use serde::{Deserialize, Serialize};
+
+use crate::block::BlockState;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Assortment {
+    /// Those that suit the prompt, out of about a hundred
+    Suited,
+    /// Stone, timber, brick, thatch and banners
+    Medieval,
+    /// Rock, earth, wood, leaves and snow
+    Natural,
+    /// Concrete and wool in every dye
+    #[value(alias = "colorful")]
+    #[serde(alias = "colorful")]
+    Colourful,
+    /// What is cheap in survival, with no dye
+    #[value(alias = "cheap")]
+    #[serde(alias = "cheap")]
+    Survival,
+}
+
+const DYES: &str =
+    "white light_gray gray black brown red orange yellow lime green cyan light_blue blue purple magenta pink";
+const MEDIEVAL: &str = "stone stone_bricks mossy_stone_bricks cobblestone andesite smooth_stone deepslate_bricks \
+    deepslate_tiles bricks sandstone calcite white_terracotta oak_planks spruce_planks dark_oak_planks birch_planks \
+    oak_log spruce_log hay_block moss_block red_wool blue_wool white_wool";
+const NATURAL: &str = "stone cobblestone mossy_cobblestone andesite granite deepslate calcite sandstone red_sandstone \
+    terracotta clay dirt sand gravel moss_block oak_leaves spruce_leaves oak_log spruce_log birch_log snow_block \
+    packed_ice hay_block";
+const SURVIVAL: &str = "cobblestone stone stone_bricks andesite diorite granite cobbled_deepslate tuff sandstone dirt \
+    netherrack oak_planks spruce_planks birch_planks dark_oak_planks acacia_planks oak_log spruce_log oak_leaves \
+    white_wool";
+const SPECIAL: &str = "acacia_planks jungle_planks mangrove_planks cherry_planks quartz_block blackstone nether_bricks \
+    mud_bricks prismarine_bricks iron_block gold_block copper_block oxidized_copper";
+
+impl Assortment {
+    pub fn blocks(self) -> Vec<String> {
+        let listed = |list: &str| Vec::from_iter(list.split(' ').map(String::from));
+        let dyed = |kind: &str| Vec::from_iter(DYES.split(' ').map(|dye| format!("{dye}_{kind}")));
+        match self {
+            Self::Medieval => listed(MEDIEVAL),
+            Self::Natural => listed(NATURAL),
+            Self::Survival => listed(SURVIVAL),
+            Self::Colourful => [dyed("concrete"), dyed("wool")].concat(),
+            Self::Suited => {
+                let lists =
+                    [listed(MEDIEVAL), listed(NATURAL), listed(SPECIAL), Self::Colourful.blocks(), dyed("terracotta")];
+                let mut all = lists.concat();
+                all.sort();
+                all.dedup();
+                all.retain(|name| !falls(&BlockState::new(name)));
+                all
+            }
+        }
+    }
+}
+
+/// Whether it drops when there is air beneath it.
+pub fn falls(state: &BlockState) -> bool {
+    matches!(state.short_name().rsplit('_').next(), Some("sand" | "gravel" | "powder"))
+        && state.short_name() != "soul_sand"
+}
+
+/// What a builder would say that a block is made of.
+#[derive(Clone, Copy, Debug)]
+pub struct Material {
+    /// As it is put to the guide.
+    pub name: &'static str,
+    /// Words in the names of its blocks.
+    words: &'static str,
+    /// The squared distance in colour by which it loses to stone or wood, when a prompt does not call for it.
+    reluctance: f32,
+}
+
+/// Affinities below this are noise.
+const CHANCE: f32 = 0.04;
+/// What a unit of affinity is worth in squared distance.
+const WORTH: f32 = 0.3;
+/// No meaning outweighs more of a difference in colour than this.
+const MOST_FAVOUR: f32 = 0.015;
+
+impl Material {
+    /// A block is of the first that has a word of its name.
+    pub const ALL: [Self; 13] = [
+        Self { name: "wool and fur", words: "wool", reluctance: 0.005 },
+        Self { name: "painted plastic", words: "concrete terracotta", reluctance: 0.004 },
+        Self { name: "leaves and plants", words: "leaves moss hay", reluctance: 0.008 },
+        Self { name: "wood", words: "planks log wood", reluctance: 0.0 },
+        Self { name: "sandstone", words: "sandstone", reluctance: 0.002 },
+        Self { name: "marble", words: "quartz calcite", reluctance: 0.0 },
+        Self { name: "snow and ice", words: "snow ice", reluctance: 0.015 },
+        Self { name: "gold", words: "gold", reluctance: 0.03 },
+        Self { name: "metal", words: "iron copper", reluctance: 0.02 },
+        Self { name: "earth and mud", words: "dirt mud clay sand gravel grass", reluctance: 0.05 },
+        Self { name: "mossy rock", words: "mossy granite prismarine nether", reluctance: 0.008 },
+        Self { name: "stone", words: "stone cobblestone andesite deepslate blackstone diorite tuff", reluctance: 0.0 },
+        Self { name: "bricks", words: "bricks", reluctance: 0.004 },
+    ];
+
+    /// What it costs to choose `state`, in squared distance of colour, given the prompt's `affinities` to [`Self::ALL`].
+    pub fn cost(state: &BlockState, affinities: &[f32]) -> f32 {
+        let is_of = |material: &Self| {
+            state.short_name().split('_').any(|word| material.words.split(' ').any(|own| own == word))
+        };
+        let found = Self::ALL.iter().zip(affinities).find(|(material, _)| is_of(material));
+        found.map_or(0.0, |(material, affinity)| {
+            (material.reluctance - WORTH * (affinity - CHANCE).max(0.0)).max(-MOST_FAVOUR)
+        })
+    }
+}
+
+/// Splits at the commas that are not between a state's brackets.
+pub fn block_list(text: &str) -> Vec<String> {
+    let mut is_inside = false;
+    let parts = text.split(|c| {
+        is_inside = (is_inside || c == '[') && c != ']';
+        c == ',' && !is_inside
+    });
+    parts.map(str::trim).filter(|name| !name.is_empty()).map(String::from).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::ValueEnum;
+
+    use super::*;
+    use crate::game;
+    use crate::picture::Textures;
+
+    #[test]
+    fn block_lists_keep_their_properties() {
+        assert_eq!(block_list(" stone, oak_log[axis=x,a=b],,dirt,"), ["stone", "oak_log[axis=x,a=b]", "dirt"]);
+    }
+
+    #[test]
+    fn every_block_of_every_palette_is_in_the_game_and_has_a_texture() {
+        assert!((60..=128).contains(&Assortment::Suited.blocks().len()));
+        for name in Assortment::value_variants().iter().flat_map(|assortment| assortment.blocks()) {
+            let state = BlockState::new(&name);
+            assert!(game::block(&state).is_some() && Textures::Generated.skin(&state).is_some(), "{name}");
+        }
+    }
+
+    #[test]
+    fn dirt_loses_to_planks_until_the_prompt_calls_for_it() {
+        let costs = |earth: f32| {
+            let affinities = Material::ALL.map(|material| if material.words.contains("dirt") { earth } else { 0.02 });
+            ["dirt", "spruce_planks"].map(|name| Material::cost(&BlockState::new(name), &affinities))
+        };
+        assert!(costs(0.02)[0] > costs(0.02)[1] + 0.04 && costs(0.3)[0] < costs(0.3)[1]);
+    }
+}

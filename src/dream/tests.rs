@@ -1,0 +1,167 @@
+use burn::tensor::Device;
+use rand::RngExt;
+
+use super::export::Changes;
+use super::*;
+use crate::block::{BlockState, Build, Region};
+use crate::guide::{Glance, Image, Verdict};
+use crate::learn::Learner;
+use crate::picture::Textures;
+use crate::random::stream;
+use crate::run::preset;
+use crate::workspace::Workspace;
+
+fn recipe(preset: &str, size: usize, blocks: &str) -> Recipe {
+    let mut recipe = preset::dream(&Workspace::new("nowhere"), preset).unwrap();
+    (recipe.size, recipe.steps, recipe.palette, recipe.blocks) = (size, 80, None, block_list(blocks));
+    (recipe.views.pixels, recipe.views.per_step) = (32, 1);
+    recipe
+}
+
+fn brief(recipe: &Recipe, constraints: &str, start: Option<&Build>) -> Result<Brief, Error> {
+    Brief::new(recipe, &toml::from_str(constraints).unwrap(), start, Textures::Generated, 0)
+}
+
+/// Wants the build red in the top half of every picture, and blue in the bottom half.
+fn two_tone(image: &Image, _: Glance) -> Verdict {
+    let wanted = |index: usize| if index < image.pixels.len() / 2 { [0.6, 0.1, 0.1] } else { [0.1, 0.1, 0.6] };
+    let error = |(index, pixel): (usize, &[f32; 3])| [0, 1, 2].map(|channel| pixel[channel] - wanted(index)[channel]);
+    let pixels: Vec<_> = image.pixels.iter().enumerate().map(error).collect();
+    let loss = pixels.as_flattened().iter().map(|error| error * error / 2.0).sum();
+    Verdict { loss, gradient: Image { side: image.side, pixels } }
+}
+
+/// The export, and each step's losses.
+fn dream(recipe: &Recipe, brief: &Brief) -> (Export, Vec<crate::learn::Losses>) {
+    let mut dreamer = Dreamer::new(recipe, brief, &two_tone, &[], 0, &Device::flex());
+    let losses = (0..recipe.steps).map(|step| dreamer.step(step)).collect();
+    (dreamer.export().unwrap(), losses)
+}
+
+#[test]
+fn every_field_follows_its_judge() {
+    for preset in ["carve", "fog", "paper", "baseline"] {
+        let recipe = recipe(preset, 8, "stone, red_wool, blue_wool");
+        let (Export { build, .. }, _) = dream(&recipe, &brief(&recipe, "", None).unwrap());
+        let height = |name| {
+            let heights = Vec::from_iter(
+                build.map(|state| state.short_name() == name).iter().filter(|cell| *cell.1).map(|cell| cell.0[1]),
+            );
+            heights.iter().sum::<usize>() as f32 / heights.len() as f32
+        };
+        assert!(height("red_wool") > height("blue_wool") + 1.0, "{preset}");
+    }
+}
+
+#[test]
+fn a_named_palette_is_narrowed_to_the_blocks_that_serve() {
+    let mut recipe = Recipe { palette: Some(Assortment::Suited), blocks: Vec::new(), ..recipe("carve", 8, "") };
+    recipe.field = FieldRecipe::Planes { colour_rate: 0.3, kinds: 3 };
+    let materials = dream(&recipe, &brief(&recipe, "", None).unwrap()).0.account.materials;
+    assert!(materials.len() <= 3 && materials.iter().any(|supply| supply.block.contains("blue")), "{materials:?}");
+}
+
+#[test]
+fn the_losses_do_most_of_the_work_of_each_rule() {
+    let rules = [
+        ("shares", "shares = { stone = 0.5 }"),
+        ("forbid red_wool over blue_wool", "forbid = ['red_wool over blue_wool']"),
+        ("path", "path = { from = [0, 2, 5], to = [9, 2, 4], length = 14 }"),
+    ];
+    for (curve, constraints) in rules {
+        let mut recipe = recipe("carve", 10, "stone, red_wool, blue_wool");
+        recipe.weights.guide = 0.05;
+        let brief = brief(&recipe, constraints, None).unwrap();
+        let (export, losses) = dream(&recipe, &brief);
+        recipe.weights.rules = 0.0;
+        let [with, without] = [losses, dream(&recipe, &brief).1].map(|losses| losses[recipe.steps - 1][curve]);
+        assert!(with < 0.3 * without, "{curve}: {with} with its loss, and {without} without");
+        assert!(export.account.constraints.iter().all(|finding| finding.met), "{:?}", export.account);
+    }
+}
+
+#[test]
+fn a_reward_brings_its_pattern_about() {
+    let recipe = recipe("carve", 10, "stone, red_wool, blue_wool");
+    let places = |weight| {
+        let brief = brief(&recipe, &format!("reward = ['blue_wool over red_wool *{weight}']"), None).unwrap();
+        brief.rules.stamps[0].anchors(&dream(&recipe, &brief).0.cells, &brief.palette).len()
+    };
+    assert!(places(2) > 2 * places(0) + 10);
+}
+
+#[test]
+fn a_spire_is_joined_a_speck_goes_and_the_rest_stands_on_the_floor() {
+    let cells = Cells::from_fn([10; 3], |pos| match pos {
+        [0..=3, 2..=5, 0..=3] => Some(0),
+        // A spire over a gap, and a speck that touches only along an edge.
+        [1, 7..=9, 1] | [4, 1, 0] => Some(1),
+        _ => None,
+    });
+    let brief = brief(&recipe("carve", 10, "stone, bricks"), "symmetry = 'none'\nhollow = true", None).unwrap();
+    let Export { build, account, .. } = Export::new(&brief, cells).unwrap();
+    assert_eq!((account.blocks, account.repair), (60, Changes { added: 1, removed: 1, replaced: 0, hollowed: 8 }));
+    assert_eq!(build.bounds(), Some(Region { min: [0; 3], max: [3, 7, 3] }));
+    assert_eq!(build[[1, 4, 1]].short_name(), "bricks");
+    assert!(matches!(Export::new(&brief, Cells::filled([10; 3], None)), Err(Error::OnlyAir)));
+}
+
+#[test]
+fn the_repair_makes_any_rubble_keep_the_rules_and_the_audit_sees_that_it_did_not() {
+    let pillar = Build::from_fn([2, 5, 2], |_| BlockState::new("oak_log").with("axis", "y"));
+    let cases = [
+        ("symmetry = 'xz'\nshares = { sand = 0.2, stone = 0.5, dirt = 0 }", None),
+        (
+            "hollow = true\nforbid = ['stone over bricks', 'dirt@0,0,0 dirt@1,0,0 air@0,1,0']\nshares = { bricks = 0.4 }",
+            None,
+        ),
+        ("forbid = ['solid over air']", None),
+        ("box = [16, 8, 11]\npath = { from = [0, 0, 0], to = [15, 5, 10], length = 52 }", None),
+        ("symmetry = 'z'\npath = { from = [0, 1, 1], to = [11, 3, 2], length = 16 }", None),
+        ("path = { from = [0, 0, 5], to = [11, 0, 6], length = 30 }\nshares = { stone = 0.6 }", Some(&pillar)),
+    ];
+    for (constraints, start) in cases {
+        let brief = brief(&recipe("carve", 12, "stone, bricks, sand, dirt"), constraints, start).unwrap();
+        for seed in 0..8 {
+            let mut rng = stream(seed, "rubble", 0);
+            let (density, choices) = (rng.random_range(0.15..0.9), brief.palette.choices().len());
+            let locked = |pos| brief.rules.locks.as_ref().and_then(|locks| locks[pos]);
+            let rubble = Cells::from_fn(brief.rules.size, |pos| {
+                locked(pos).or(rng.random_bool(density).then(|| rng.random_range(0..choices)))
+            });
+            assert!(brief.audit(&rubble).iter().filter(|finding| !finding.met).count() >= 2, "{constraints}");
+            let findings = Export::new(&brief, rubble).unwrap().account.constraints;
+            assert!(findings.iter().all(|finding| finding.met), "seed {seed} of {constraints}: {findings:?}");
+        }
+    }
+}
+
+#[test]
+fn conflicts_are_named() {
+    let wall = Build::from_fn([3, 2, 1], |[_, y, _]| BlockState::new(["stone", "dirt"][y]));
+    for (constraints, start, words) in [
+        ("shares = { stone = 0.7, dirt = 0.6 }", None, "dirt, stone add up to 130%"),
+        ("shares = { stone = 0.2, dirt = 0.2, sand = 0 }", None, "only 40%"),
+        ("shares = { bricks = 0.2 }", None, "bricks is wanted"),
+        ("shares = { air = 0.2 }", None, "not air"),
+        ("shares = { dirt = 0.2 }\nforbid = ['dirt']", None, "forbidden"),
+        ("shares = { dirt = 0 }\nreward = ['dirt over stone']", None, "share of 0"),
+        ("forbid = ['solid over stone']\nreward = ['air over dirt over stone']", None, "without \"solid over stone\""),
+        ("reward = ['sand over air']", None, "bound to fall"),
+        ("forbid = ['air over solid']", None, "every build"),
+        ("forbid = ['drit over air']", None, "spelling"),
+        ("path = { from = [0, 0, 0], to = [8, 0, 0], length = 9 }", None, "outside the box"),
+        ("path = { from = [0, 0, 0], to = [7, 0, 7], length = 9 }", None, "14 steps apart"),
+        ("path = { from = [0, 0, 0], to = [7, 0, 7], length = 90 }", None, "no path of 90"),
+        ("path = { from = [3, 0, 3], to = [7, 0, 7], length = 10 }", Some(&wall), "no room to stand"),
+        ("forbid = ['dirt over stone']", Some(&wall), "locked blocks at 2,1,3"),
+        ("shares = { dirt = 0 }", Some(&wall), "any dirt"),
+        ("symmetry = 'x'", Some(&wall), "no locked twin"),
+        ("start = { file = '', at = [6, 0, 0] }", Some(&wall), "does not fit"),
+        ("start = { file = '', lock = 'sand' }", Some(&wall), "no sand to lock"),
+    ] {
+        let fault =
+            brief(&recipe("carve", 8, "stone, dirt, sand"), constraints, start).err().map(|fault| fault.to_string());
+        assert!(fault.as_ref().is_some_and(|fault| fault.contains(words)), "{constraints}: {fault:?}");
+    }
+}

@@ -1,0 +1,134 @@
+//! Weights rounded to bytes, which a processor multiplies two to four times as fast as `f32`.
+//!
+//! Each column of weights and each row of inputs has a scale of its own. A transformer has a few huge values that would
+//! leave the others no precision, so both sides first go through a Hadamard transform: it shares a huge value out
+//! among its row, and cancels in the product (Ashkboos et al., "QuaRot", 2024).
+
+use aligned_vec::{AVec, ConstAlign};
+use rayon::prelude::*;
+
+use super::lanes::{magnitude, round, spread};
+use super::matrix::Matrix;
+use super::simd::{PanelRow, Quad, Simd, TILE_COLUMNS, TILE_ROWS};
+
+/// Weights are stored with this added, as the instructions want one side unsigned.
+const OFFSET: i32 = 64;
+
+pub struct Bytes {
+    /// How many groups of four inputs there are, and so how many rows a panel has.
+    depth: usize,
+    /// One panel for each [`TILE_COLUMNS`] outputs.
+    panels: AVec<PanelRow, ConstAlign<64>>,
+    scales: Vec<f32>,
+}
+
+/// A row of inputs, besides its bytes.
+#[derive(Clone, Copy, Default)]
+struct Scale {
+    step: f32,
+    /// What [`OFFSET`] adds to each of its sums.
+    excess: i32,
+}
+
+impl Bytes {
+    /// `weights` has a row for each output.
+    pub fn new(weights: &Matrix, simd: Simd) -> Self {
+        let (depth, mut panels) = (weights.width().div_ceil(4), AVec::new(64));
+        panels.resize(depth * weights.height().div_ceil(TILE_COLUMNS), [[0; 4]; TILE_COLUMNS]);
+        let mut rounder = Rounder::new(weights.width());
+        let pack = |(output, row)| {
+            let (step, gain) = simd.run(
+                #[inline(always)]
+                || rounder.round(row, OFFSET - 1),
+            );
+            for (row, quad) in panels[output / TILE_COLUMNS * depth..].iter_mut().zip(rounder.quads()) {
+                row[output % TILE_COLUMNS] = quad.map(|byte| byte.wrapping_add(OFFSET as u8));
+            }
+            step / gain
+        };
+        let scales = weights.rows().enumerate().map(pack).collect();
+        Self { depth, panels, scales }
+    }
+
+    /// Each thread takes a band of rows. A row's result does not depend on its band.
+    pub fn apply(&self, inputs: &Matrix, bias: &[f32], simd: Simd) -> Matrix {
+        let mut outputs = Matrix::zeros(inputs.height(), self.scales.len());
+        let (stride, band) =
+            (outputs.stride(), inputs.height().div_ceil(rayon::current_num_threads()).next_multiple_of(TILE_ROWS));
+        outputs.padded_mut().par_chunks_mut(band * stride).enumerate().for_each(|(index, outputs)| {
+            simd.run(
+                #[inline(always)]
+                || {
+                    let rows = Vec::from_iter(inputs.rows().skip(index * band).take(band));
+                    self.apply_band(&rows, bias, outputs, simd);
+                },
+            );
+        });
+        outputs
+    }
+
+    #[inline(always)]
+    fn apply_band(&self, rows: &[&[f32]], bias: &[f32], outputs: &mut [f32], simd: Simd) {
+        let (stride, tiles) = (outputs.len() / rows.len(), rows.len().div_ceil(TILE_ROWS));
+        let mut quads: Vec<[Quad; TILE_ROWS]> = vec![[0; TILE_ROWS]; tiles * self.depth];
+        let (mut scales, mut rounder) = (vec![Scale::default(); rows.len()], Rounder::new(rows[0].len()));
+        for (index, (row, scale)) in rows.iter().zip(&mut scales).enumerate() {
+            let (step, _) = rounder.round(row, i8::MAX.into());
+            *scale = Scale { step, excess: OFFSET * rounder.sum() };
+            for (slot, &quad) in quads[index / TILE_ROWS * self.depth..].iter_mut().zip(rounder.quads()) {
+                slot[index % TILE_ROWS] = Quad::from_le_bytes(quad);
+            }
+        }
+
+        for (index, panel) in self.panels.chunks(self.depth).enumerate() {
+            let columns = index * TILE_COLUMNS..self.scales.len().min((index + 1) * TILE_COLUMNS);
+            // Weights come from main memory, so each tile fetches a share of the next panel.
+            let mut upcoming = self.panels[(index + 1) * self.depth..].chunks(self.depth.div_ceil(tiles));
+            let bands = outputs.chunks_mut(TILE_ROWS * stride).zip(scales.chunks(TILE_ROWS));
+            for (quads, (outputs, scales)) in quads.chunks(self.depth).zip(bands) {
+                let sums = simd.byte_tile(quads, panel, upcoming.next().unwrap_or_default());
+                for ((outputs, sums), row) in outputs.chunks_exact_mut(stride).zip(&sums).zip(scales) {
+                    let terms = self.scales[columns.clone()].iter().zip(&bias[columns.clone()]);
+                    for ((output, sum), (step, bias)) in outputs[columns.clone()].iter_mut().zip(sums).zip(terms) {
+                        *output = (sum - row.excess) as f32 * row.step * step + bias;
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// Room to round one row after another.
+struct Rounder {
+    spread: Vec<f32>,
+    /// Signed, and padded with zeros to whole quads.
+    bytes: Vec<u8>,
+}
+
+impl Rounder {
+    fn new(width: usize) -> Self {
+        Self { spread: vec![0.0; width], bytes: vec![0; width.next_multiple_of(4)] }
+    }
+
+    /// Spreads `row`, and rounds it to within `limit` of zero. Returns the worth of one step, and the spreading's gain.
+    #[inline(always)]
+    fn round(&mut self, row: &[f32], limit: i32) -> (f32, f32) {
+        self.spread.copy_from_slice(row);
+        let gain = spread(&mut self.spread);
+        let step = (magnitude(&self.spread) / limit as f32).max(f32::MIN_POSITIVE);
+        let steps = step.recip();
+        for (byte, value) in self.bytes.iter_mut().zip(&self.spread) {
+            *byte = round(value * steps) as u8;
+        }
+        (step, gain)
+    }
+
+    #[inline(always)]
+    fn sum(&self) -> i32 {
+        self.bytes.iter().map(|byte| i32::from(byte.cast_signed())).sum()
+    }
+
+    fn quads(&self) -> &[[u8; 4]] {
+        self.bytes.as_chunks().0
+    }
+}

@@ -1,0 +1,157 @@
+//! Choosing vector instructions while the program runs. This is all of Lancet's unsafe code.
+
+/// A set of instructions. Only [`Self::available`] makes one, so to hold one is proof that it runs here.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Simd(Level);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Level {
+    /// Whatever the compiler's target always has.
+    Portable,
+    /// With fused multiply-add.
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+    /// With the dot products of bytes, VNNI.
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
+}
+
+impl Simd {
+    /// The quickest first.
+    pub fn available() -> Vec<Self> {
+        let mut levels = Vec::new();
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma") {
+            if is_x86_feature_detected!("avx512bw")
+                && is_x86_feature_detected!("avx512vl")
+                && is_x86_feature_detected!("avx512vnni")
+            {
+                levels.push(Level::Avx512);
+            }
+            levels.push(Level::Avx2);
+        }
+        levels.push(Level::Portable);
+        levels.into_iter().map(Self).collect()
+    }
+
+    pub fn best() -> Self {
+        Self::available()[0]
+    }
+
+    pub fn level(self) -> Level {
+        self.0
+    }
+
+    /// Does `work` with these instructions. Only what is inlined into it gets them.
+    #[inline(always)]
+    #[cfg_attr(target_arch = "x86_64", expect(unsafe_code))]
+    pub fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        match self.0 {
+            Level::Portable => work(),
+            // SAFETY: `available` detected every feature that the function enables.
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2 => unsafe { x86::avx2(work) },
+            // SAFETY: likewise.
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512 => unsafe { x86::avx512(work) },
+        }
+    }
+
+    /// `sums[row][column] = Σ rows[row][k] × panel[k / 4][column][k % 4]`. The bytes of `panel` must be under 128.
+    /// The cache is asked for `upcoming` along the way.
+    #[cfg_attr(target_arch = "x86_64", expect(unsafe_code))]
+    pub fn byte_tile(self, rows: &[[Quad; TILE_ROWS]], panel: &[PanelRow], upcoming: &[PanelRow]) -> ByteTile {
+        match self.0 {
+            Level::Portable => portable_tile(rows, panel),
+            // SAFETY: as in `run`.
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2 => unsafe { x86::avx2_tile(rows, panel, upcoming) },
+            // SAFETY: likewise.
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512 => unsafe { x86::avx512_tile(rows, panel, upcoming) },
+        }
+    }
+}
+
+/// 7 × 3 sums fill most of AVX-512's registers, and 7 divides the 196 or 49 patches of the usual models.
+pub const TILE_ROWS: usize = 7;
+pub const TILE_COLUMNS: usize = 48;
+
+/// Four signed bytes, the first in the lowest bits.
+pub type Quad = i32;
+pub type PanelRow = [[u8; 4]; TILE_COLUMNS];
+pub type ByteTile = [[i32; TILE_COLUMNS]; TILE_ROWS];
+
+fn portable_tile(rows: &[[Quad; TILE_ROWS]], panel: &[PanelRow]) -> ByteTile {
+    let mut sums = [[0; TILE_COLUMNS]; TILE_ROWS];
+    for (quads, weights) in rows.iter().zip(panel) {
+        for (sums, quad) in sums.iter_mut().zip(quads) {
+            let quad = quad.to_le_bytes().map(|byte| i32::from(byte.cast_signed()));
+            for (sum, weights) in sums.iter_mut().zip(weights) {
+                *sum += quad.iter().zip(weights).map(|(&a, &b)| a * i32::from(b)).sum::<i32>();
+            }
+        }
+    }
+    sums
+}
+
+#[cfg(target_arch = "x86_64")]
+mod x86 {
+    use std::arch::x86_64::*;
+
+    use bytemuck::cast;
+
+    use super::{ByteTile, PanelRow, Quad, TILE_ROWS};
+
+    #[target_feature(enable = "avx2,fma")]
+    pub fn avx2<R>(work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
+    #[target_feature(enable = "avx512bw,avx512vl,avx512vnni")]
+    pub fn avx512<R>(work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
+    #[target_feature(enable = "sse")]
+    fn prefetch(rows: &[PanelRow]) {
+        for line in rows.as_flattened().chunks(16) {
+            _mm_prefetch::<_MM_HINT_T1>(line.as_ptr().cast());
+        }
+    }
+
+    #[target_feature(enable = "avx512bw,avx512vl,avx512vnni")]
+    pub fn avx512_tile(rows: &[[Quad; TILE_ROWS]], panel: &[PanelRow], upcoming: &[PanelRow]) -> ByteTile {
+        prefetch(upcoming);
+        let mut sums = [[_mm512_setzero_si512(); 3]; TILE_ROWS];
+        for (quads, &weights) in rows.iter().zip(panel) {
+            let weights: [__m512i; 3] = cast(weights);
+            for (sums, &quad) in sums.iter_mut().zip(quads) {
+                for (sum, weights) in sums.iter_mut().zip(weights) {
+                    *sum = _mm512_dpbusd_epi32(*sum, weights, _mm512_set1_epi32(quad));
+                }
+            }
+        }
+        cast(sums)
+    }
+
+    /// There are sixteen registers, so it goes eight columns at a time. The sums of pairs are 16 bits wide, and would
+    /// saturate if the weights had all eight.
+    #[target_feature(enable = "avx2,fma")]
+    pub fn avx2_tile(rows: &[[Quad; TILE_ROWS]], panel: &[PanelRow], upcoming: &[PanelRow]) -> ByteTile {
+        prefetch(upcoming);
+        let (mut tile, ones) = ([[_mm256_setzero_si256(); 6]; TILE_ROWS], _mm256_set1_epi16(1));
+        for strip in 0..6 {
+            let mut sums = [_mm256_setzero_si256(); TILE_ROWS];
+            for (quads, weights) in rows.iter().zip(panel) {
+                let weights: __m256i = cast(weights.as_chunks::<8>().0[strip]);
+                for (sum, &quad) in sums.iter_mut().zip(quads) {
+                    let pairs = _mm256_maddubs_epi16(weights, _mm256_set1_epi32(quad));
+                    *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(pairs, ones));
+                }
+            }
+            tile.iter_mut().zip(sums).for_each(|(row, sum)| row[strip] = sum);
+        }
+        cast(tile)
+    }
+}

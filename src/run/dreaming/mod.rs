@@ -1,0 +1,122 @@
+//! Dreaming a build: from a plan to a schematic.
+
+mod guides;
+mod list;
+mod precision;
+mod request;
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+pub use self::guides::Guides;
+pub use self::list::{Listed, Shard, read_prompts};
+pub use self::precision::PrecisionRequest;
+pub use self::request::DreamRequest;
+use super::drive::Driver;
+use super::settings::Dreaming;
+use super::{Error, Event, Job, Outcome, Run};
+use crate::block::Build;
+use crate::dream::{Account, Brief, Dreamer, Export, Scores};
+use crate::error::Result;
+use crate::learn::{Checkpoint, DeviceChoice, Learner};
+use crate::picture::{Scene, TURNTABLE_SIDE, Textures, write_turntable};
+use crate::{files, schematic};
+
+const REPORT_FORMAT: u32 = 1;
+
+/// `report.toml`: what came of a dream.
+#[derive(Serialize, Deserialize)]
+pub struct DreamReport {
+    format: u32,
+    pub scores: Scores,
+    #[serde(flatten)]
+    pub account: Account,
+}
+
+impl Dreaming {
+    /// `start` is the schematic to build on, if there is one.
+    fn brief(&self, start: Option<&Build>, seed: u64) -> Result<Brief> {
+        Ok(Brief::new(&self.recipe, &self.constraints, start, Textures::open(self.textures.as_deref())?, seed)?)
+    }
+
+    fn start(&self) -> Result<Option<Build>> {
+        self.constraints.start.as_ref().map(|start| read_start(&start.file)).transpose()
+    }
+}
+
+fn read_start(path: &Path) -> Result<Build> {
+    Ok(schematic::read(path, None)?.build()?)
+}
+
+impl Run {
+    fn report_file(&self) -> PathBuf {
+        self.folder.join("report.toml")
+    }
+
+    /// `None` unless it is a dream that ended with a report.
+    pub fn report(&self) -> Result<Option<DreamReport>> {
+        let path = self.report_file();
+        let read = || files::parse_toml(&path, &files::read_text(&path)?, REPORT_FORMAT);
+        Ok(path.exists().then(read).transpose()?)
+    }
+
+    /// It keeps a copy of its start, so that it resumes alike whatever becomes of the original.
+    fn brief(&self, dreaming: &Dreaming) -> Result<Brief> {
+        let Some(start) = &dreaming.constraints.start else { return dreaming.brief(None, self.settings.seed()) };
+        let copy = self.folder.join("start.schem");
+        if !copy.exists() {
+            schematic::write_generated(&copy, &read_start(&start.file)?, None)?;
+        }
+        dreaming.brief(Some(&read_start(&copy)?), self.settings.seed())
+    }
+
+    /// A dream's build as it stands, repaired as the last one will be, and the step that it is from.
+    pub fn snapshot(&self) -> Result<(Export, usize)> {
+        let Job::Dream(dreaming) = &self.settings.job else { return Err(Error::NotADream(self.id.clone()).into()) };
+        self.ask_to_save()?;
+        if !self.checkpoint().exists() {
+            return Err(Error::NoCheckpoint(self.id.clone()).into());
+        }
+        let (brief, checkpoint) = (self.brief(dreaming)?, Checkpoint::read(&self.checkpoint())?);
+        let judge = |_: &_, _| unreachable!("an export asks the guide nothing");
+        let mut dreamer =
+            Dreamer::new(&dreaming.recipe, &brief, &judge, &[], self.settings.seed(), &DeviceChoice::Cpu.open()?);
+        dreamer.restore(&checkpoint)?;
+        Ok((dreamer.export()?, checkpoint.step))
+    }
+}
+
+pub(super) fn work(dreaming: &Dreaming, driver: &mut Driver) -> Result<Outcome> {
+    let Dreaming { prompt, out, no_clobber, turntable, game_version, recipe, .. } = dreaming;
+    let (run, guides, device) = (driver.run, driver.options.guides, driver.options.device);
+    let brief = run.brief(dreaming)?;
+    // A log that cannot be written fails the run at its next event.
+    let mut on_download = |download: &crate::guide::Download| drop(driver.emit(Event::Download(download.clone())));
+    let guide = guides.load(&recipe.guide.model, recipe.guide.exact, device, &mut on_download)?;
+    let target = guide.target(prompt, &recipe.guide)?;
+    let affinities = if recipe.palette.is_some() { guide.affinities(prompt)? } else { Vec::new() };
+    let eye = &guide.eye;
+    let judge = |image: &_, glance| eye.judge(image, &target, glance);
+
+    let mut dreamer = Dreamer::new(recipe, &brief, &judge, &affinities, run.settings.seed(), &driver.device);
+    driver.drive(&mut dreamer, |dreamer| {
+        let export = dreamer.export()?;
+        let (scores, Export { build, account, .. }) = (dreamer.scores(&export), export);
+        let mut lines = account.lines();
+        lines.push(format!("The guide scores it {:.3}, and the soft field {:.3}", scores.discrete, scores.soft));
+        files::write(&run.folder.join("materials.csv"), account.csv().as_bytes())?;
+        files::write_toml(&run.report_file(), &DreamReport { format: REPORT_FORMAT, scores, account })?;
+
+        let free = |path: &PathBuf| if *no_clobber { files::unused(path) } else { path.clone() };
+        let (out, turntable) = (free(out), turntable.as_ref().map(free));
+        [&run.result(), &out]
+            .into_iter()
+            .try_for_each(|path| schematic::write_generated(path, &build, *game_version))?;
+        if let Some(path) = &turntable {
+            write_turntable(&Scene::new(&build, brief.textures()), path, TURNTABLE_SIDE)?;
+        }
+        lines.extend([out].iter().chain(&turntable).map(|path| format!("Wrote {}", path.display())));
+        Ok(lines)
+    })
+}
