@@ -9,7 +9,7 @@ use super::Globals;
 use super::report::{Report, say, spelled};
 use super::runs::{Turn, Watch};
 use crate::dream::Account;
-use crate::run::{self, DreamRequest, Job, Outcome, Run, read_prompts};
+use crate::run::{self, DreamRequest, Outcome, Run, read_prompts};
 use crate::{files, schematic};
 
 pub fn dream(request: &DreamRequest, turn: Turn, globals: &Globals) -> Result<Report> {
@@ -60,8 +60,7 @@ pub fn export(run: &Run, out: PathBuf, is_forced: bool) -> Result<Report> {
     files::check_free(&out, is_forced)?;
     schematic::check_destination(&out)?;
     let (export, step) = run.snapshot()?;
-    let version = if let Job::Dream(dreaming) = &run.settings.job { dreaming.game_version } else { None };
-    schematic::write_generated(&out, &export.build, version)?;
+    run.write_dream(&export, &out)?;
     let json = json!({ "files": [spelled(&out)], "run": run.id, "step": step, "dream": export.account });
     let written = format!("Wrote {}, from step {step} of {}", spelled(&out), run.settings.job.steps());
     Ok(Report::new(json, export.account.lines()).with_lines([written]).with_warnings(unmet(&export.account)))

@@ -1,4 +1,4 @@
-//! Which blocks to dream with: the named palettes, and what each block is made of.
+//! Which blocks to dream with: the named palettes.
 
 use serde::{Deserialize, Serialize};
 
@@ -65,54 +65,6 @@ pub fn falls(state: &BlockState) -> bool {
         && state.short_name() != "soul_sand"
 }
 
-/// What a builder would say that a block is made of.
-#[derive(Clone, Copy, Debug)]
-pub struct Material {
-    /// As it is put to the guide.
-    pub name: &'static str,
-    /// Words in the names of its blocks.
-    words: &'static str,
-    /// The squared distance in colour by which it loses to stone or wood, when a prompt does not call for it.
-    reluctance: f32,
-}
-
-/// Affinities below this are noise.
-const CHANCE: f32 = 0.04;
-/// What a unit of affinity is worth in squared distance.
-const WORTH: f32 = 0.3;
-/// No meaning outweighs more of a difference in colour than this.
-const MOST_FAVOUR: f32 = 0.015;
-
-impl Material {
-    /// A block is of the first that has a word of its name.
-    pub const ALL: [Self; 13] = [
-        Self { name: "wool and fur", words: "wool", reluctance: 0.005 },
-        Self { name: "painted plastic", words: "concrete terracotta", reluctance: 0.004 },
-        Self { name: "leaves and plants", words: "leaves moss hay", reluctance: 0.008 },
-        Self { name: "wood", words: "planks log wood", reluctance: 0.0 },
-        Self { name: "sandstone", words: "sandstone", reluctance: 0.002 },
-        Self { name: "marble", words: "quartz calcite", reluctance: 0.0 },
-        Self { name: "snow and ice", words: "snow ice", reluctance: 0.015 },
-        Self { name: "gold", words: "gold", reluctance: 0.03 },
-        Self { name: "metal", words: "iron copper", reluctance: 0.02 },
-        Self { name: "earth and mud", words: "dirt mud clay sand gravel grass", reluctance: 0.05 },
-        Self { name: "mossy rock", words: "mossy granite prismarine nether", reluctance: 0.008 },
-        Self { name: "stone", words: "stone cobblestone andesite deepslate blackstone diorite tuff", reluctance: 0.0 },
-        Self { name: "bricks", words: "bricks", reluctance: 0.004 },
-    ];
-
-    /// What it costs to choose `state`, in squared distance of colour, given the prompt's `affinities` to [`Self::ALL`].
-    pub fn cost(state: &BlockState, affinities: &[f32]) -> f32 {
-        let is_of = |material: &Self| {
-            state.short_name().split('_').any(|word| material.words.split(' ').any(|own| own == word))
-        };
-        let found = Self::ALL.iter().zip(affinities).find(|(material, _)| is_of(material));
-        found.map_or(0.0, |(material, affinity)| {
-            (material.reluctance - WORTH * (affinity - CHANCE).max(0.0)).max(-MOST_FAVOUR)
-        })
-    }
-}
-
 /// Splits at the commas that are not between a state's brackets.
 pub fn block_list(text: &str) -> Vec<String> {
     let mut is_inside = false;
@@ -143,14 +95,5 @@ mod tests {
             let state = BlockState::new(&name);
             assert!(game::block(&state).is_some() && Textures::Generated.skin(&state).is_some(), "{name}");
         }
-    }
-
-    #[test]
-    fn dirt_loses_to_planks_until_the_prompt_calls_for_it() {
-        let costs = |earth: f32| {
-            let affinities = Material::ALL.map(|material| if material.words.contains("dirt") { earth } else { 0.02 });
-            ["dirt", "spruce_planks"].map(|name| Material::cost(&BlockState::new(name), &affinities))
-        };
-        assert!(costs(0.02)[0] > costs(0.02)[1] + 0.04 && costs(0.3)[0] < costs(0.3)[1]);
     }
 }

@@ -5,7 +5,7 @@ use super::palette::Palette;
 use super::repair::Repair;
 use super::rules::{Conflict, Route, Rules, Stamp, Symmetry, Wish, shortest_walk};
 use super::{Cells, Constraints, Error, Recipe, block_list};
-use crate::block::{BlockState, Build, Kind, Size};
+use crate::block::{BlockState, Build, Kind, Pos, Size};
 use crate::picture::Textures;
 use crate::{game, random};
 
@@ -16,6 +16,7 @@ pub struct Brief {
     pub(super) palette: Palette,
     pub(super) rules: Rules,
     pub(super) textures: Textures,
+    pub(super) start_corner: Option<Pos>,
     /// Whether the blocks are a named palette to choose from, and not the user's own list.
     pub(super) is_choosy: bool,
 }
@@ -30,9 +31,8 @@ impl Brief {
         seed: u64,
     ) -> Result<Self, Error> {
         let palette = palette(recipe, constraints, start, &textures)?;
-        let roomy = || [0, 1, 2].map(|axis| start.map_or(0, |start| start.size()[axis].min(100)).max(recipe.size));
-        let size = constraints.size.unwrap_or_else(roomy);
-        let start = start.map(|start| place(start, constraints, size, &palette)).transpose()?;
+        let size = constraints.size.unwrap_or_else(|| room(recipe.size, constraints, start));
+        let (start, start_corner) = start.map(|start| place(start, constraints, size, &palette)).transpose()?.unzip();
         let locks = start.as_ref().map(|start| locks(start, constraints, &palette)).transpose()?.flatten();
 
         let shares =
@@ -50,14 +50,12 @@ impl Brief {
             shares.iter().map(|share| share.0).chain(stamps.iter().flat_map(Stamp::blocks)).any(|named| named == *block)
         };
 
-        let is_placed = start.is_some() || constraints.path.is_some();
+        // The preset's mirror gives way to any rule that it could stand in the way of.
+        let is_sided = stamps.iter().flat_map(|stamp| &stamp.cells).any(|([x, ..], _)| *x != 0);
+        let is_mirrored = recipe.mirror && start.is_none() && constraints.path.is_none() && !is_sided;
         let rules = Rules {
             size,
-            symmetry: constraints.symmetry.unwrap_or(if recipe.mirror && !is_placed {
-                Symmetry::X
-            } else {
-                Symmetry::None
-            }),
+            symmetry: constraints.symmetry.unwrap_or(if is_mirrored { Symmetry::X } else { Symmetry::None }),
             must_be_symmetric: constraints.symmetry.is_some_and(|symmetry| symmetry != Symmetry::None),
             is_grounded: !constraints.floating,
             is_hollow: constraints.hollow,
@@ -69,7 +67,7 @@ impl Brief {
             locks,
         };
         rules.check(&palette)?;
-        let mut brief = Self { palette, rules, textures, is_choosy: recipe.palette.is_some() };
+        let mut brief = Self { palette, rules, textures, start_corner, is_choosy: recipe.palette.is_some() };
         brief.plan_route(constraints, seed)?;
         Ok(brief)
     }
@@ -92,10 +90,10 @@ impl Brief {
         self.rules.check_ends(walk)?;
         let locks = self.rules.locks.clone().unwrap_or_else(|| Cells::filled(self.rules.size, None));
         for attempt in 0..ROUTES {
-            self.rules.route = Route::plan(walk, &locks, &mut random::stream(seed, "route", attempt));
+            self.rules.route = Route::plan(walk, &locks, &self.palette, &mut random::stream(seed, "route", attempt));
             let mut trial = Repair::new(self, locks.clone());
             trial.clear_path(usize::MAX);
-            let length = shortest_walk(&trial.cells, walk.from, walk.to).map(|found| found.len() - 1);
+            let length = shortest_walk(&trial.cells, &self.palette, walk.from, walk.to).map(|found| found.len() - 1);
             if self.rules.route.is_some() && length == Some(walk.steps()) {
                 return Ok(());
             }
@@ -122,11 +120,17 @@ fn palette(
         return Err(Conflict::ShareOfAir.into());
     }
 
-    choices.retain(|state| !is_among(&excluded, state));
+    let banned = Vec::from_iter(constraints.forbid.iter().filter_map(|pattern| pattern.sole_block()));
+    choices.retain(|state| {
+        !is_among(&excluded, state) && (!is_among(&banned, state) || is_among(&constraints.wanted(), state))
+    });
+    if choices.is_empty() {
+        return Err(Conflict::NoBlocks.into());
+    }
     for state in constraints.wanted() {
         if is_among(&excluded, &state) {
             return Err(Conflict::Excluded(state.short_name().into()).into());
-        } else if !is_among(&choices, &state) {
+        } else if !is_among(&choices, &state) && !is_among(&others, &state) {
             return Err(Conflict::NotAChoice(state.short_name().into()).into());
         }
     }
@@ -139,7 +143,18 @@ fn palette(
     Palette::new(&choices, &others, textures)
 }
 
-fn place(start: &Build, constraints: &Constraints, size: Size, palette: &Palette) -> Result<Cells, Conflict> {
+/// A box of `side` that has grown to hold the start, and to have it in the very middle where it has to be symmetric.
+fn room(side: usize, constraints: &Constraints, start: Option<&Build>) -> Size {
+    let mirrored = constraints.symmetry.map_or(&[][..], Symmetry::axes);
+    [0, 1, 2].map(|axis| {
+        let own = start.map_or(side, |start| start.size()[axis]);
+        let spare = side.saturating_sub(own);
+        (own + if mirrored.contains(&axis) { spare.next_multiple_of(2) } else { spare }).min(100)
+    })
+}
+
+/// The start's blocks in the box, and its least corner there.
+fn place(start: &Build, constraints: &Constraints, size: Size, palette: &Palette) -> Result<(Cells, Pos), Conflict> {
     let middle = [0, 1, 2].map(|axis| if axis == 1 { 0 } else { size[axis].saturating_sub(start.size()[axis]) / 2 });
     let at = constraints.start.as_ref().and_then(|start| start.at).unwrap_or(middle);
     if (0..3).any(|axis| at[axis].saturating_add(start.size()[axis]) > size[axis]) {
@@ -149,7 +164,7 @@ fn place(start: &Build, constraints: &Constraints, size: Size, palette: &Palette
     for (pos, &block) in start.map(|state| palette.states().iter().position(|other| other == state)).iter() {
         cells[[0, 1, 2].map(|axis| at[axis] + pos[axis])] = block;
     }
-    Ok(cells)
+    Ok((cells, at))
 }
 
 fn locks(start: &Cells, constraints: &Constraints, palette: &Palette) -> Result<Option<Cells>, Error> {

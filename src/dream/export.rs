@@ -7,12 +7,14 @@ use serde::{Deserialize, Serialize};
 use super::repair::Repair;
 use super::rules::Finding;
 use super::{Brief, Cells, Error};
-use crate::block::Build;
+use crate::block::{Build, Pos};
 use crate::text::count;
 
 pub struct Export {
     pub build: Build,
     pub account: Account,
+    /// Where the least corner of its start lies.
+    pub start_corner: Option<Pos>,
     pub(super) cells: Cells,
 }
 
@@ -80,7 +82,12 @@ impl Export {
         let build = brief.palette.build(&cells);
         let account = Account { blocks, materials, repair: changes, constraints: brief.audit(&cells) };
         // Anew, so that its palette has only the blocks that it uses.
-        Ok(Self { build: Build::from_fn(build.size(), |pos| build[pos].clone()), account, cells })
+        Ok(Self {
+            build: Build::from_fn(build.size(), |pos| build[pos].clone()),
+            account,
+            start_corner: brief.start_corner,
+            cells,
+        })
     }
 }
 

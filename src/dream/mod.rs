@@ -10,6 +10,7 @@ mod dreamer;
 mod export;
 mod field;
 mod light;
+mod material;
 mod palette;
 mod progress;
 mod recipe;
@@ -21,11 +22,12 @@ mod stencil;
 #[cfg(test)]
 mod tests;
 
-pub use blocks::{Assortment, Material, block_list};
+pub use blocks::{Assortment, block_list};
 pub use brief::Brief;
 pub use dreamer::{Dreamer, Scores};
 pub use export::{Account, Export};
 pub use field::{FieldRecipe, Hardness};
+pub use material::Material;
 pub use recipe::{GuideRecipe, Recipe};
 pub use rules::{ConstraintFlags, Constraints};
 

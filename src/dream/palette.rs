@@ -10,6 +10,7 @@ pub struct Palette {
     choices: usize,
     /// For each, the first with its name. Rules go by names.
     kin: Vec<usize>,
+    is_firm: Vec<bool>,
     colours: Vec<Colour>,
     /// `[face, texel, channel, block]`
     texels: Vec<f32>,
@@ -47,8 +48,10 @@ impl Palette {
             }
         }
         let first = |state: &BlockState| states.iter().position(|other| other.name() == state.name());
+        let is_firm = |state| matches!(Kind::of(state), Kind::Full | Kind::Glass | Kind::Slab | Kind::Stairs);
+        let is_firm = states.iter().map(is_firm).collect();
         let colours = skins.iter().map(|skin| mean(opaque(skin, Face::South))).collect();
-        Ok(Self { kin: states.iter().filter_map(first).collect(), states, choices, colours, texels })
+        Ok(Self { kin: states.iter().filter_map(first).collect(), states, choices, is_firm, colours, texels })
     }
 
     pub fn states(&self) -> &[BlockState] {
@@ -61,6 +64,11 @@ impl Palette {
 
     pub fn kin(&self, block: usize) -> usize {
         self.kin[block]
+    }
+
+    /// Whether a player can stand on it as on a cube.
+    pub fn is_firm(&self, block: usize) -> bool {
+        self.is_firm[block]
     }
 
     /// The first with the name of `state`.

@@ -15,11 +15,13 @@ impl Embedding {
         Self::unit((0..width).map(|index| all.iter().map(|each| each.0[index]).sum()).collect())
     }
 
-    /// What sets each apart from the others.
-    pub fn contrasts(all: &[Self]) -> Vec<Self> {
-        let (direction, count) = (Self::mean(all), all.len() as f32);
-        let length = all.iter().map(|each| each.cosine(&direction)).sum::<f32>() / count;
-        all.iter().map(|each| each.away_from(&direction, length)).collect()
+    /// What sets it apart from the average of `others`.
+    pub fn among(&self, others: &[Self]) -> Self {
+        let direction = Self::mean(others);
+        self.away_from(
+            &direction,
+            others.iter().map(|other| other.cosine(&direction)).sum::<f32>() / others.len() as f32,
+        )
     }
 
     /// With `weight` times `other` taken off.

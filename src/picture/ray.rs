@@ -107,7 +107,7 @@ impl Ray {
     pub fn walk(self, size: Size) -> impl Iterator<Item = (Pos, Entry)> {
         let mut entry = self.enter([0.0; 3], size.map(|extent| extent as f32));
         let point = self.at(entry.map_or(0.0, |entry| entry.distance));
-        let mut cell: Pos = std::array::from_fn(|axis| (point[axis] as usize).min(size[axis] - 1));
+        let mut cell: Pos = std::array::from_fn(|axis| (point[axis] as usize).min(size[axis].saturating_sub(1)));
         let steps = self.direction.map(|d| if d > 0.0 { 1 } else { -1 });
         let mut exits =
             [0, 1, 2].map(|axis| self.distance_to(axis, (cell[axis] + usize::from(steps[axis] > 0)) as f32));

@@ -46,6 +46,20 @@ impl Clipboard {
         }
     }
 
+    /// With the block entities of a `part` whose least corner is at `corner`, where their blocks are still there.
+    pub fn furnished(self, part: Self, corner: Pos) -> Self {
+        let moved = part.entities.into_iter().filter_map(|(pos, entity)| {
+            let here = [0, 1, 2].map(|axis| corner[axis] + pos[axis]);
+            (self.build[here].name() == part.build[pos].name()).then_some((here, entity))
+        });
+        Self {
+            entities: moved.collect(),
+            entity_version: part.entity_version,
+            source_version: part.source_version,
+            ..self
+        }
+    }
+
     /// The paste point stays where it is, as when WorldEdit turns its clipboard.
     pub fn transformed(self, transform: Transform) -> Self {
         let (size, destination) = (self.build.size(), transform.positions(self.build.size()));

@@ -100,6 +100,16 @@ fn the_locked_blocks_of_a_start_stay_whatever_their_shape() {
 }
 
 #[test]
+#[ignore = "needs LANCET_SHARED"]
+fn a_shared_start_keeps_what_its_chests_hold() {
+    let (sandbox, shared) = (Sandbox::new(), std::env::var("LANCET_SHARED").unwrap());
+    let start = format!("{shared}/formats/files/nucleation/new_chest_test.schem");
+    dream(&sandbox, &["--size", "12", "--start", &start]);
+    let [before, after] = [&start, "d.schem"].map(|file| sandbox.json(&["inspect", file])["block_entities"].take());
+    assert!(before.as_u64() > Some(0) && before == after, "{before} became {after}");
+}
+
+#[test]
 fn a_hollow_build_has_no_buried_block() {
     let (printed, blocks) = dream(&Sandbox::new(), &["--size", "16", "--hollow"]);
     assert_stands(&blocks);

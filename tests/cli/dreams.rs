@@ -109,9 +109,10 @@ fn a_list_is_dreamed_alike_in_shards_and_then_measured() {
             &[&["dream", "--prompts", "p.txt", "--size", "6", "--steps", "4", "--guide", TINY_GUIDE], more].concat(),
         )
     };
-    assert_eq!(dream(&["--out", "b", "--shard", "1/2"])["files"], json!(["b/a-red-house-2.schem"]));
+    let second = dream(&["--out", "b", "--shard", "1/2"])["files"].take();
+    assert!(items(&second).len() == 1 && text(&second[0]).starts_with("b/a-red-house_"), "{second}");
     sandbox.refuses(&["eval", "--prompts", "p.txt"], &["no finished dream of \"a red house\""]);
-    assert_eq!(dream(&["--out", "b"])["skipped"], json!(["b/a-red-house-2.schem"]));
+    assert_eq!(dream(&["--out", "b"])["skipped"], second);
     for file in items(&dream(&["--out", "a"])["files"]) {
         assert_eq!(blocks(&sandbox, text(file)), blocks(&sandbox, &text(file).replace("a/", "b/")));
     }

@@ -20,11 +20,13 @@ use crate::random::Rng;
 
 /// The height of the starting dome's centre, and its steepness.
 const DOME: (f32, f32) = (-0.3, 4.0);
-/// From brightness, warmth and greenness to the logits of red, green and blue. Hues move slower than brightness, as
-/// much of what a guide says about them is noise.
-const TO_RGB: [f32; 9] = [1.0, 0.56, -0.315, 1.0, 0.0, 0.56, 1.0, -0.56, -0.315];
+/// From brightness, warmth and greenness to the logits of red, green and blue. One learned unit then changes all three
+/// together, as they vary in real pictures.
+const TO_RGB: [f32; 9] = [1.0, 0.8, -0.4, 1.0, 0.0, 0.7, 1.0, -0.8, -0.4];
 /// The opacity that hard air keeps beside a surface, so that the renderer still visits it and it can grow.
 const TRACE: f32 = 0.002;
+/// This share of the cells are kept above this logit. A build that fades to air gets no gradient to bring it back.
+const LEAST: (f32, f32) = (0.005, 0.25);
 /// The cost of a block that is out of the running.
 const DROPPED: f32 = 1000.0;
 /// What a block's logit loses for each unit of squared distance from its cell's colour.
@@ -111,7 +113,8 @@ impl Planes {
 impl Field for Planes {
     fn soft(&self, site: &Site, progress: Progress, _: Option<Rng>) -> Soft {
         let logits = self.solid.values(site) + site.prior(DOME.0, DOME.1 * progress.dome());
-        let (solid, hues) = (sigmoid(logits * progress.solid_sharpness()), self.colours(site));
+        let lift = (LEAST.1 - quantile(to_vec(logits.clone()), LEAST.0)).max(0.0);
+        let (solid, hues) = (sigmoid((logits + lift) * progress.solid_sharpness()), self.colours(site));
         let (likelihoods, settled) = (to_vec(solid.clone()), progress.block_hardness());
         let (blocks, chances) = self.choose(site, &hues, |cell| settled > 0.0 || likelihoods[cell] > 0.5);
         let cells = site.cells(|cell| (likelihoods[cell] > 0.5).then_some(blocks[cell].into()));
@@ -171,6 +174,12 @@ impl Field for Planes {
     fn pace(&self, steps: usize) -> f32 {
         (USUAL_STEPS / steps as f32).sqrt().min(2.5)
     }
+}
+
+/// The value that a `share` of them exceed.
+fn quantile(mut values: Vec<f32>, share: f32) -> f32 {
+    let place = (share * values.len() as f32) as usize;
+    *values.select_nth_unstable_by(place, |a, b| b.total_cmp(a)).1
 }
 
 fn by_cell(colours: &Tensor<4>) -> Vec<Colour> {

@@ -35,8 +35,14 @@ impl Repair<'_> {
                     self.likenesses(self.filling(pos)).into_iter().map(move |block| (pos, Some(block)))
                 }))
             };
-        let fillings = blocks(&clear);
-        let changes = [blocks(&solid), fillings.clone(), solid.iter().map(|&pos| (pos, None)).collect()].concat();
+        let (fillings, Brief { rules, palette, .. }) = (blocks(&clear), self.brief);
+        // Where the shares add up to all, another block is no way out.
+        let is_free = rules.shares.iter().map(|share| share.1).sum::<f32>() < 1.0 - SHARE_TOLERANCE;
+        let mut swaps = blocks(&solid);
+        swaps.retain(|&(_, block)| {
+            is_free || rules.shares.iter().any(|share| Some(share.0) == block.map(|block| palette.kin(block)))
+        });
+        let changes = [swaps, fillings.clone(), solid.iter().map(|&pos| (pos, None)).collect()].concat();
         changes.iter().any(|&(pos, block)| self.try_set(pos, block, |_, after| after == 0))
             || fillings.iter().any(|&(pos, block)| self.try_set(pos, block, |before, after| after <= before))
             || changes.iter().any(|&(pos, block)| self.try_set(pos, block, |before, after| after < before))
@@ -54,7 +60,10 @@ impl Repair<'_> {
         shares.push(1.0 - shares.iter().sum::<f32>());
         let mut lacking = Vec::from_iter(shares.iter().map(|share| share * solid.len() as f32));
         solid.iter().filter_map(|&pos| self.cells[pos]).for_each(|block| lacking[class(block)] -= 1.0);
-        if lacking[..rules.shares.len()].iter().all(|lack| lack.abs() <= 0.75 * SHARE_TOLERANCE * solid.len() as f32) {
+        let is_near = |(lack, &(_, share)): (&f32, &(usize, f32))| {
+            lack.abs() <= 0.75 * SHARE_TOLERANCE.min(share) * solid.len() as f32
+        };
+        if lacking.iter().zip(&rules.shares).all(is_near) {
             return;
         }
 

@@ -83,7 +83,7 @@ impl<'a> Repair<'a> {
             self.pin(pos);
         }
         for _ in 0..most {
-            let walk = shortest_walk(&self.cells, route.asked.from, route.asked.to)
+            let walk = shortest_walk(&self.cells, &self.brief.palette, route.asked.from, route.asked.to)
                 .filter(|walk| walk.len() < route.feet.len());
             let is_off_route = |&pos: &Pos| self.orbit(pos).into_iter().all(|image| !self.is_pinned[image]);
             let Some(feet) = walk.into_iter().flatten().find(is_off_route) else { break };

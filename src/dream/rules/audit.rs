@@ -30,7 +30,7 @@ impl Brief {
         }
         for &(block, share) in &rules.shares {
             let found = solid.iter().filter(|&&pos| kin(pos) == Some(block)).count() as f32 / solid.len().max(1) as f32;
-            let met = if share == 0.0 { found == 0.0 } else { (found - share).abs() <= SHARE_TOLERANCE };
+            let met = if share == 0.0 { found == 0.0 } else { found > 0.0 && (found - share).abs() <= SHARE_TOLERANCE };
             let name = palette.states()[block].short_name();
             note(format!("{:.1}% {name}", 100.0 * share), met, format!("{:.1}%", 100.0 * found));
         }
@@ -40,8 +40,13 @@ impl Brief {
             note(constraint, (places > 0) == is_rewarded, count(places, "place"));
         }
         if let Some(route) = &rules.route {
-            let steps = shortest_walk(cells, route.asked.from, route.asked.to).map(|walk| walk.len() - 1);
-            let found = steps.map_or("no way through".into(), |steps| format!("the shortest has {steps}"));
+            let steps = shortest_walk(cells, palette, route.asked.from, route.asked.to).map(|walk| walk.len() - 1);
+            let parity = if route.asked.steps() == route.asked.length {
+                ""
+            } else {
+                "; none between these ends can have one more"
+            };
+            let found = steps.map_or("no way through".into(), |steps| format!("the shortest has {steps}{parity}"));
             note(format!("a walk of {}", count(route.asked.length, "step")), steps == Some(route.asked.steps()), found);
         }
         if rules.must_be_symmetric {

@@ -11,6 +11,14 @@ use crate::text::{coordinates, dimensions, percent};
 pub enum Conflict {
     #[error("{0} is given two shares, {1} and {2}. Keep one")]
     TwoShares(String, f32, f32),
+    #[error("every block is forbidden or has a share of 0. Allow one")]
+    NoBlocks,
+    #[error("the locked blocks leave too little room for {} of {block}. Enlarge the box, or lower the share", percent(*.share))]
+    NoRoom { block: String, share: f32 },
+    #[error(
+        "the path's ends are above or beside each other, and a route never passes itself. Put them two columns apart"
+    )]
+    EndsTooClose,
     #[error("air is given a share, and shares are of the blocks that are not air. Leave it out")]
     ShareOfAir,
     #[error("the shares of {blocks} add up to {}, which is more than all. Lower them", percent(*.total))]
@@ -31,7 +39,7 @@ pub enum Conflict {
     NothingToLock(String),
     #[error("the locked blocks at {} break the rule against \"{rule}\". Unlock them, or drop the rule", spot(*.at))]
     Locked { at: Pos, rule: String },
-    #[error("the locked block at {} has no locked twin, so the build cannot be symmetric. Unlock it, or drop the symmetry", spot(*.0))]
+    #[error("the locked block at {} has no locked twin, so the build cannot be symmetric. An odd width needs an odd box; or unlock it, or drop the symmetry", spot(*.0))]
     Lopsided(Pos),
     #[error("the path's end at {} lies outside the box of {}. Cells count from 0", spot(*.0), dimensions(*.1))]
     EndOutside(Pos, Size),
@@ -58,6 +66,7 @@ impl Rules {
             return Err(Conflict::TooMuch { blocks: Vec::from_iter(wanted.into_iter().map(name)).join(", "), total });
         }
         if total < 1.0 - SHARE_TOLERANCE
+            && self.locks.is_none()
             && (0..palette.choices().len()).all(|block| wanted.contains(&palette.kin(block)))
         {
             return Err(Conflict::TooLittle(total));
@@ -91,6 +100,12 @@ impl Rules {
     fn check_locks(&self, palette: &Palette) -> Result<(), Conflict> {
         let Some(locks) = &self.locks else { return Ok(()) };
         let kin = |pos: Pos| locks[pos].map(|block| palette.kin(block));
+        for &(block, share) in &self.shares {
+            let others = locks.iter().filter(|&(pos, _)| kin(pos).is_some_and(|found| found != block)).count();
+            if 1.0 - others as f32 / locks.cells().len() as f32 + SHARE_TOLERANCE < share {
+                return Err(Conflict::NoRoom { block: palette.states()[block].short_name().into(), share });
+            }
+        }
         for (at, block) in locks.iter().filter_map(|(at, _)| Some((at, kin(at)?))) {
             if self.shares.contains(&(block, 0.0)) {
                 return Err(Conflict::Locked { at, rule: format!("any {}", palette.states()[block].short_name()) });
@@ -117,6 +132,10 @@ impl Rules {
             }
         }
         let fewest = Walk::fewest(from, to);
+        let apart = from[0].abs_diff(to[0]) + from[2].abs_diff(to[2]);
+        if apart < 2 && length > apart + 1 {
+            return Err(Conflict::EndsTooClose);
+        }
         if length < fewest { Err(Conflict::PathTooShort { length, fewest }) } else { Ok(()) }
     }
 }

@@ -50,7 +50,7 @@ pub struct Constraints {
 
 /// Between the cells that a player's feet are in.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a path such as { from = [0, 0, 0], to = [9, 0, 9], length = 30 }")]
 pub struct Walk {
     pub from: Pos,
     pub to: Pos,
@@ -59,7 +59,7 @@ pub struct Walk {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a start such as { file = 'gate.schem' }")]
 pub struct Start {
     pub file: PathBuf,
     /// Where its least corner goes. Without this, it stands in the middle of the floor.

@@ -40,6 +40,11 @@ impl Pattern {
             .filter_map(|(_, content)| if let Content::Block(state) = content { Some(state.clone()) } else { None })
     }
 
+    /// Its block, if it is of one cell.
+    pub fn sole_block(&self) -> Option<BlockState> {
+        self.blocks().next().filter(|_| self.cells.len() == 1)
+    }
+
     /// `palette` has to hold all its blocks.
     pub fn stamp(&self, wish: Wish, palette: &Palette) -> Stamp {
         let look_up = |(offset, content): &(Offset, Content<BlockState>)| {

@@ -9,6 +9,7 @@ use super::constraints::Walk;
 use super::walk::STRIDES;
 use crate::block::{Grid, Pos};
 use crate::dream::Cells;
+use crate::dream::palette::Palette;
 use crate::random::Rng;
 
 /// How many steps one search may try before it starts afresh.
@@ -38,12 +39,12 @@ impl Walk {
 
 impl Route {
     /// One try, by a depth-first search that keeps clear of `locks`.
-    pub fn plan(asked: Walk, locks: &Cells, rng: &mut Rng) -> Option<Self> {
+    pub fn plan(asked: Walk, locks: &Cells, palette: &Palette, rng: &mut Rng) -> Option<Self> {
         let [width, _, length] = locks.size();
         let (mut route, mut is_taken) =
             (Self { asked, feet: vec![asked.from] }, Grid::filled([width, 1, length], false));
         is_taken[column(asked.from)] = true;
-        let mut untried = vec![route.options(locks, &is_taken, rng)];
+        let mut untried = vec![route.options(locks, palette, &is_taken, rng)];
         for _ in 0..PATIENCE {
             if route.feet.len() > asked.steps() {
                 return Some(route);
@@ -51,7 +52,7 @@ impl Route {
             if let Some(next) = untried.last_mut()?.pop() {
                 is_taken[column(next)] = true;
                 route.feet.push(next);
-                untried.push(route.options(locks, &is_taken, rng));
+                untried.push(route.options(locks, palette, &is_taken, rng));
             } else {
                 is_taken[column(route.feet.pop()?)] = false;
                 untried.pop();
@@ -61,7 +62,7 @@ impl Route {
     }
 
     /// Where the next step may go, the best last.
-    fn options(&self, locks: &Cells, is_taken: &Grid<bool>, rng: &mut Rng) -> Vec<Pos> {
+    fn options(&self, locks: &Cells, palette: &Palette, is_taken: &Grid<bool>, rng: &mut Rng) -> Vec<Pos> {
         let (Walk { from, to, .. }, steps, here) = (self.asked, self.asked.steps(), self.feet[self.feet.len() - 1]);
         let Some(left) = steps.checked_sub(self.feet.len()) else { return Vec::new() };
         let is_free = |pos, rise| locks.beside(pos, [0, rise, 0]).is_none_or(|above| locks[above].is_none());
@@ -72,6 +73,10 @@ impl Route {
                 && (from_end > 1 || from_end == left)
                 && !is_taken[column(next)]
                 && beside.filter(|&other| is_taken[other]).count() == 1
+                && locks
+                    .beside(next, [0, -1, 0])
+                    .and_then(|floor| locks[floor])
+                    .is_none_or(|block| palette.is_firm(block))
                 && is_free(next, 0)
                 && is_free(next, 1)
                 && (next[1] == here[1] || is_free(if next[1] > here[1] { here } else { next }, 2))

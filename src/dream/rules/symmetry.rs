@@ -8,10 +8,13 @@ use crate::block::{Pos, Size};
 pub enum Symmetry {
     None,
     /// East mirrors west
+    #[serde(alias = "X")]
     X,
     /// North mirrors south
+    #[serde(alias = "Z")]
     Z,
     /// Both
+    #[serde(alias = "XZ")]
     Xz,
 }
 

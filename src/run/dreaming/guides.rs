@@ -8,10 +8,6 @@ use crate::error::Result;
 use crate::guide::{Download, Embedding, Engine, ModelFiles, Reader, Siglip};
 use crate::learn::DeviceChoice;
 
-/// What any prompt has in common with any material.
-const ANYTHING: [&str; 3] = ["an object", "a photo of a thing", "a 3d render of something"];
-const PLAINLY: [&str; 3] = ["{}", "a photo of {}", "a 3d render of {}"];
-
 /// Keeps the last guide, so that a list of prompts loads it once.
 #[derive(Default)]
 pub struct Guides(RefCell<Option<Rc<Guide>>>);
@@ -46,19 +42,22 @@ impl Guides {
 }
 
 impl Guide {
-    pub fn target(&self, prompt: &str, recipe: &GuideRecipe) -> Result<Embedding> {
-        let wanted = Embedding::mean(&self.reader.read(&recipe.texts(prompt))?);
+    /// A `material` adds one more wording.
+    pub fn target(&self, prompt: &str, material: Option<&str>, recipe: &GuideRecipe) -> Result<Embedding> {
+        let mut texts = recipe.texts(prompt);
+        texts.extend(material.map(|material| format!("{prompt} made of {material}")));
+        let wanted = Embedding::mean(&self.reader.read(&texts)?);
         Ok(wanted.away_from(&Embedding::mean(&self.reader.read(&recipe.avoid)?), recipe.avoid_weight))
     }
 
-    /// How much nearer than just anything the prompt lies to what sets each of [`Material::ALL`] apart.
+    /// To each of [`Material::ALL`]: the best cosine to its examples, less what all examples have in common.
     pub fn affinities(&self, prompt: &str) -> Result<Vec<f32>> {
-        let own = Embedding::mean(&self.reader.read(&PLAINLY.map(|wording| wording.replace("{}", prompt)))?);
-        let anything = Embedding::mean(&self.reader.read(&ANYTHING)?);
-        let materials = self.reader.read(&Material::ALL.map(|material| format!("made of {}", material.name)))?;
-        Ok(Embedding::contrasts(&materials)
-            .iter()
-            .map(|material| own.cosine(material) - anything.cosine(material))
+        let examples = self.reader.read(Material::ALL.map(|material| material.examples).as_flattened())?;
+        let own = Embedding::mean(&self.reader.read(&[prompt])?).among(&examples);
+        let likenesses = Vec::from_iter(examples.iter().map(|example| own.cosine(&example.among(&examples))));
+        Ok(likenesses
+            .chunks(likenesses.len() / Material::ALL.len())
+            .map(|each| each.iter().copied().fold(-1.0, f32::max))
             .collect())
     }
 }

@@ -9,30 +9,26 @@ use crate::{files, text};
 
 pub struct Listed {
     pub prompt: String,
-    /// Its build's file name, which follows from the whole list and so is the same in every shard.
-    name: String,
 }
 
 impl Listed {
+    /// The name follows from the prompt alone. Where its words do not tell all, a hash does.
     pub fn file(&self, folder: &Path) -> PathBuf {
-        folder.join(format!("{}.schem", self.name))
+        let (slug, hash) = (text::slug(&self.prompt, "dream"), blake3::hash(self.prompt.as_bytes()).to_hex());
+        let is_whole = slug.replace('-', " ") == self.prompt;
+        folder.join(if is_whole { format!("{slug}.schem") } else { format!("{slug}_{}.schem", &hash[..8]) })
     }
 }
 
 /// One on each line. Blank lines, lines that start with `#` and repeats are left out.
 pub fn read_prompts(path: &Path) -> Result<Vec<Listed>> {
-    let (text, mut seen, mut names) = (files::read_text(path)?, HashSet::new(), HashSet::new());
+    let (text, mut seen) = (files::read_text(path)?, HashSet::new());
     let lines = text
         .trim_start_matches('\u{feff}')
         .split(['\n', '\r'])
         .map(|line| Vec::from_iter(line.split_whitespace()).join(" "));
-    let listed = |prompt: String| {
-        let slug = text::slug(&prompt, "dream");
-        let numbered = (1..).map(|number| if number == 1 { slug.clone() } else { format!("{slug}-{number}") });
-        Some(Listed { name: numbered.into_iter().find(|name| names.insert(name.clone()))?, prompt })
-    };
     let prompts = lines.filter(|line| !line.is_empty() && !line.starts_with('#') && seen.insert(line.clone()));
-    let prompts = Vec::from_iter(prompts.filter_map(listed));
+    let prompts = Vec::from_iter(prompts.map(|prompt| Listed { prompt }));
     if prompts.is_empty() { Err(files::malformed(path, "it has no prompt").into()) } else { Ok(prompts) }
 }
 

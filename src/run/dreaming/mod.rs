@@ -17,11 +17,12 @@ use super::drive::Driver;
 use super::settings::Dreaming;
 use super::{Error, Event, Job, Outcome, Run};
 use crate::block::Build;
-use crate::dream::{Account, Brief, Dreamer, Export, Scores};
+use crate::dream::{Account, Brief, Dreamer, Export, Material, Scores};
 use crate::error::Result;
+use crate::files;
 use crate::learn::{Checkpoint, DeviceChoice, Learner};
 use crate::picture::{Scene, TURNTABLE_SIDE, Textures, write_turntable};
-use crate::{files, schematic};
+use crate::schematic::{self, Clipboard, Target};
 
 const REPORT_FORMAT: u32 = 1;
 
@@ -54,6 +55,21 @@ impl Run {
         self.folder.join("report.toml")
     }
 
+    fn start_file(&self) -> PathBuf {
+        self.folder.join("start.schem")
+    }
+
+    /// Writes its `export`, with what the chests and signs of its start held.
+    pub fn write_dream(&self, export: &Export, path: &Path) -> Result<()> {
+        let version = if let Job::Dream(dreaming) = &self.settings.job { dreaming.game_version } else { None };
+        let mut clipboard = Clipboard::generated(&export.build);
+        if let Some(corner) = export.start_corner {
+            clipboard = clipboard.furnished(schematic::read(&self.start_file(), None)?.copy()?, corner);
+        }
+        schematic::Export::usual(Target::new(version, None)).write(path, clipboard)?;
+        Ok(())
+    }
+
     /// `None` unless it is a dream that ended with a report.
     pub fn report(&self) -> Result<Option<DreamReport>> {
         let path = self.report_file();
@@ -64,9 +80,10 @@ impl Run {
     /// It keeps a copy of its start, so that it resumes alike whatever becomes of the original.
     fn brief(&self, dreaming: &Dreaming) -> Result<Brief> {
         let Some(start) = &dreaming.constraints.start else { return dreaming.brief(None, self.settings.seed()) };
-        let copy = self.folder.join("start.schem");
+        let copy = self.start_file();
         if !copy.exists() {
-            schematic::write_generated(&copy, &read_start(&start.file)?, None)?;
+            let whole = schematic::read(&start.file, None)?.copy()?;
+            schematic::Export::usual(Target::new(None, None)).write(&copy, whole)?;
         }
         dreaming.brief(Some(&read_start(&copy)?), self.settings.seed())
     }
@@ -88,21 +105,21 @@ impl Run {
 }
 
 pub(super) fn work(dreaming: &Dreaming, driver: &mut Driver) -> Result<Outcome> {
-    let Dreaming { prompt, out, no_clobber, turntable, game_version, recipe, .. } = dreaming;
+    let Dreaming { prompt, out, no_clobber, turntable, recipe, .. } = dreaming;
     let (run, guides, device) = (driver.run, driver.options.guides, driver.options.device);
     let brief = run.brief(dreaming)?;
     // A log that cannot be written fails the run at its next event.
     let mut on_download = |download: &crate::guide::Download| drop(driver.emit(Event::Download(download.clone())));
     let guide = guides.load(&recipe.guide.model, recipe.guide.exact, device, &mut on_download)?;
-    let target = guide.target(prompt, &recipe.guide)?;
     let affinities = if recipe.palette.is_some() { guide.affinities(prompt)? } else { Vec::new() };
+    let target = guide.target(prompt, Material::called_for(&affinities), &recipe.guide)?;
     let eye = &guide.eye;
     let judge = |image: &_, glance| eye.judge(image, &target, glance);
 
     let mut dreamer = Dreamer::new(recipe, &brief, &judge, &affinities, run.settings.seed(), &driver.device);
     driver.drive(&mut dreamer, |dreamer| {
         let export = dreamer.export()?;
-        let (scores, Export { build, account, .. }) = (dreamer.scores(&export), export);
+        let (scores, account) = (dreamer.scores(&export), export.account.clone());
         let mut lines = account.lines();
         lines.push(format!("The guide scores it {:.3}, and the soft field {:.3}", scores.discrete, scores.soft));
         files::write(&run.folder.join("materials.csv"), account.csv().as_bytes())?;
@@ -110,11 +127,9 @@ pub(super) fn work(dreaming: &Dreaming, driver: &mut Driver) -> Result<Outcome> 
 
         let free = |path: &PathBuf| if *no_clobber { files::unused(path) } else { path.clone() };
         let (out, turntable) = (free(out), turntable.as_ref().map(free));
-        [&run.result(), &out]
-            .into_iter()
-            .try_for_each(|path| schematic::write_generated(path, &build, *game_version))?;
+        [&run.result(), &out].into_iter().try_for_each(|path| run.write_dream(&export, path))?;
         if let Some(path) = &turntable {
-            write_turntable(&Scene::new(&build, brief.textures()), path, TURNTABLE_SIDE)?;
+            write_turntable(&Scene::new(&export.build, brief.textures()), path, TURNTABLE_SIDE)?;
         }
         lines.extend([out].iter().chain(&turntable).map(|path| format!("Wrote {}", path.display())));
         Ok(lines)

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, FromArgMatches};
 
 use super::Shard;
-use crate::block::BlockState;
+use crate::block::{BlockState, Kind};
 use crate::dream::{self, Assortment, ConstraintFlags, Constraints, FieldRecipe, Hardness, Recipe, block_list};
 use crate::error::Result;
 use crate::game::DataVersion;
@@ -136,7 +136,10 @@ impl DreamRequest {
             let mut blocks = Vec::from_iter(
                 recipe.block_names().into_iter().filter(|name| !recipe.blocks.is_empty() || exists(name)),
             );
-            for state in constraints.wanted() {
+            // A start can supply blocks of other shapes.
+            for state in
+                constraints.wanted().iter().filter(|state| constraints.start.is_none() || Kind::of(state) == Kind::Full)
+            {
                 let name = state.name().trim_start_matches("minecraft:").to_owned();
                 blocks.extend((!blocks.contains(&name)).then_some(name));
             }

@@ -1,0 +1,19 @@
+#!/usr/bin/env bash
+# Dreams the judged prompts with one preset, and renders each build in colour and in one grey block.
+# Usage: dreams.sh LANCET PRESET FOLDER. LANCET_SHARED names the folder of reference files.
+set -euo pipefail
+lancet=$(realpath "$1")
+export lancet preset=$2 textures=$LANCET_SHARED/textures
+mkdir -p "$3"
+cd "$3"
+
+dream() {
+    local options=(--textures "$textures" --threads 1)
+    "$lancet" dream "${options[@]}" --preset "$preset" --out "$1.schem" -- "$2"
+    "$lancet" render "${options[@]}" "$1.schem" --out "views/$1"
+    "$lancet" render "${options[@]}" "$1.schem" --out "grey/$1" --only light_gray_concrete
+}
+export -f dream
+
+# One dream on each core is quicker than each dream on all of them.
+cut -f 1,2 "$LANCET_SHARED/bench/judged_prompts.tsv" | tr '\t\n' '\0\0' | xargs -0 -n 2 -P "$(nproc)" bash -ec 'dream "$@"' -
