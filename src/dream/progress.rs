@@ -34,9 +34,15 @@ impl Progress {
         1.0 + 2.0 * self.0
     }
 
-    /// How far each cell has gone from a blend of blocks, or a free colour, to its single best block.
+    /// How far each cell has gone from a blend of blocks to its single best one.
     pub fn block_hardness(self) -> f32 {
         self.ramp(0.5, 0.75)
+    }
+
+    /// How far each free colour has gone to that of its nearest block. It starts early, while the guide can still ask for
+    /// another.
+    pub fn settling(self) -> f32 {
+        self.ramp(0.1, 0.55)
     }
 
     /// How much is left of the smooth shading, which the game does not have.

@@ -12,9 +12,9 @@ use super::basis::Basis;
 use super::{Field, Site, Soft};
 use crate::dream::palette::distance;
 use crate::dream::progress::Progress;
-use crate::dream::render::{Coat, dot};
+use crate::dream::render::Coat;
 use crate::dream::stencil::{recombine, shape, straight_through, tabulate};
-use crate::learn::{constant, floats, to_vec};
+use crate::learn::{floats, to_vec};
 use crate::picture::{Colour, Face};
 use crate::random::Rng;
 
@@ -80,6 +80,7 @@ impl Planes {
         is_needed: impl Fn(usize) -> bool + Sync,
     ) -> (Vec<u8>, Option<Tensor<4>>) {
         let (named, tints, costs) = (&site.brief.rules.named, site.brief.palette.colours(), to_vec(self.costs.val()));
+        let (colours, tints) = (by_cell(colours), &Vec::from_iter(tints.iter().map(weighed)));
         let plain = Vec::from_iter((0..costs.len()).filter(|block| costs[*block] < DROPPED && !named.contains(block)));
         let nearest = |(cell, &colour): (usize, &Colour)| {
             let rivals = if is_needed(cell) || !named.is_empty() { &plain[..] } else { &[] };
@@ -88,16 +89,14 @@ impl Planes {
                 .map(|&block| (block as u8, -COLOUR_PULL * (distance(colour, tints[block]) + costs[block])));
             each.fold((0, -DROPPED), |best, next| if next.1 > best.1 { next } else { best })
         };
-        let (mut blocks, mut logits): (Vec<_>, Vec<_>) = by_cell(colours).par_iter().enumerate().map(nearest).unzip();
+        let (mut blocks, mut logits): (Vec<_>, Vec<_>) = colours.par_iter().enumerate().map(nearest).unzip();
         let Some(favour) = &self.favour else { return (blocks, None) };
 
-        // -|colour - tint|², term by term.
-        let along = named.iter().flat_map(|&block| tints[block].map(|channel| 2.0 * channel)).collect();
-        let biases = named.iter().map(|&block| -dot(&tints[block], &tints[block])).collect();
-        let nearness = recombine(colours.clone(), along) - colours.clone().square().sum_dim(0)
-            + floats(biases, [named.len(), 1, 1, 1], &site.device);
         // A rule should change which block is chosen, and leave what the cell wants to look like to the guide.
-        let own = constant(nearness) * COLOUR_PULL + favour.values(site);
+        let nearness = named
+            .iter()
+            .flat_map(|&block| colours.iter().map(move |&colour| -COLOUR_PULL * distance(colour, tints[block])));
+        let own = floats(nearness.collect(), shape(named.len(), site.size()), &site.device) + favour.values(site);
         let rest = floats(logits.clone(), shape(1, site.size()), &site.device);
         for (&block, own) in named.iter().zip(to_vec(own.clone()).chunks(blocks.len())) {
             for (cell, &logit) in own.iter().enumerate() {
@@ -115,7 +114,7 @@ impl Field for Planes {
         let logits = self.solid.values(site) + site.prior(DOME.0, DOME.1 * progress.dome());
         let lift = (LEAST.1 - quantile(to_vec(logits.clone()), LEAST.0)).max(0.0);
         let (solid, hues) = (sigmoid((logits + lift) * progress.solid_sharpness()), self.colours(site));
-        let (likelihoods, settled) = (to_vec(solid.clone()), progress.block_hardness());
+        let (likelihoods, settled) = (to_vec(solid.clone()), progress.settling());
         let (blocks, chances) = self.choose(site, &hues, |cell| settled > 0.0 || likelihoods[cell] > 0.5);
         let cells = site.cells(|cell| (likelihoods[cell] > 0.5).then_some(blocks[cell].into()));
 
@@ -133,7 +132,7 @@ impl Field for Planes {
         Soft { solid, opacity, paint, coat, hues, chances, cells }
     }
 
-    /// As colours start to settle, keeps the few blocks that serve the surface best, by adding the most useful one at
+    /// Halfway through, keeps the few blocks that serve the surface best, by adding the most useful one at
     /// a time. With a hundred to choose from, a wall would be a patchwork of near likenesses.
     fn ripen(&mut self, site: &Site, progress: Progress) {
         let mut costs = to_vec(self.costs.val());
@@ -142,7 +141,8 @@ impl Field for Planes {
         if progress.block_hardness() == 0.0 || costs.iter().filter(|&&cost| cost < DROPPED).count() <= kinds {
             return;
         }
-        let (Soft { cells, hues, .. }, tints) = (self.soft(site, progress, None), site.brief.palette.colours());
+        let (Soft { cells, hues, .. }, tints) =
+            (self.soft(site, progress, None), Vec::from_iter(site.brief.palette.colours().iter().map(weighed)));
         let is_open = |pos| {
             Face::ALL.iter().any(|face| cells.beside(pos, face.outwards()).is_none_or(|next| cells[next].is_none()))
         };
@@ -182,6 +182,14 @@ fn quantile(mut values: Vec<f32>, share: f32) -> f32 {
     *values.select_nth_unstable_by(place, |a, b| b.total_cmp(a)).1
 }
 
+/// Each cell's colour, [`weighed`].
 fn by_cell(colours: &Tensor<4>) -> Vec<Colour> {
-    to_vec(colours.clone().permute([1, 2, 3, 0])).as_chunks().0.to_vec()
+    to_vec(colours.clone().permute([1, 2, 3, 0])).as_chunks().0.iter().map(weighed).collect()
+}
+
+/// With hue counting for more than brightness. A cell in the shade asks for a brighter red than any block has, and the
+/// nearest to that would be orange or pink.
+fn weighed(colour: &Colour) -> Colour {
+    let grey = colour.iter().sum::<f32>() / 3.0;
+    colour.map(|channel| 0.55 * grey + 1.15 * (channel - grey))
 }
