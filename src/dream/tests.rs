@@ -156,7 +156,7 @@ fn conflicts_are_named() {
         ("path = { from = [3, 0, 3], to = [7, 0, 7], length = 10 }", Some(&wall), "no room to stand"),
         ("forbid = ['dirt over stone']", Some(&wall), "locked blocks at 2,1,3"),
         ("shares = { dirt = 0 }", Some(&wall), "any dirt"),
-        ("symmetry = 'x'", Some(&wall), "no locked twin"),
+        ("box = [8, 8, 8]\nsymmetry = 'x'", Some(&wall), "no locked twin"),
         ("start = { file = '', at = [6, 0, 0] }", Some(&wall), "does not fit"),
         ("start = { file = '', lock = 'sand' }", Some(&wall), "no sand to lock"),
     ] {

@@ -9,8 +9,8 @@ use super::text::token_ids;
 use super::*;
 use crate::learn::{DeviceChoice, relative_error};
 
-/// Sums of `f32` in another order differ by about 1e-6 a layer; a wrong detail, by 1e-2 or more.
-const TOLERANCE: f32 = 2e-4;
+/// Sums of `f32` in another order put the real model's gradient out by about 1e-4; a wrong detail, by 1e-2 or more.
+const TOLERANCE: f32 = 1e-3;
 /// For the text, the loss and the gradient, with weights in bytes. An unrelated gradient is out by 1.4.
 const ROUNDED: [f32; 3] = [0.1, 0.02, 0.7];
 

@@ -111,7 +111,11 @@ fn a_shared_start_keeps_what_its_chests_hold() {
 
 #[test]
 fn a_hollow_build_has_no_buried_block() {
-    let (printed, blocks) = dream(&Sandbox::new(), &["--size", "16", "--hollow"]);
+    let sandbox = Sandbox::new();
+    // After one step it is still the dome that it began as.
+    let line =
+        ["dream", "a keep", "--out", "d.schem", "--size", "16", "--steps", "1", "--hollow", "--guide", TINY_GUIDE];
+    let (printed, blocks) = (sandbox.json(&line), blocks(&sandbox, "d.schem"));
     assert_stands(&blocks);
     assert!(printed["dream"]["repair"]["hollowed"].as_u64() > Some(0));
     assert!(

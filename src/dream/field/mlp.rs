@@ -88,8 +88,11 @@ impl Field for Mlps {
             let outputs = forward(mlp, features.clone());
             site.symmetric(outputs.clone().transpose().reshape(shape(outputs.dims()[1], size)))
         });
-        let density = (air + site.prior(BLOB.0, BLOB.1) + BLOB.2).clamp_max(MOST_LOG_DENSITY).exp();
-        let depth = density.clone() * (2.0 / size.into_iter().fold(0, usize::max) as f32);
+        // Finer cells need more density to be opaque.
+        let longest = size.into_iter().fold(0, usize::max) as f32;
+        let blob = site.prior(BLOB.0, BLOB.1) + (BLOB.2 + (longest / 32.0).ln().max(0.0));
+        let density = (air + blob).clamp_max(MOST_LOG_DENSITY).exp();
+        let depth = density.clone() * (2.0 / longest);
         let solid = -(-depth.clone()).exp() + 1.0;
 
         let Some([air_hardness, block_hardness]) = self.scheme.map(|scheme| scheme.map(|each| each.at(progress)))

@@ -25,8 +25,9 @@ const DOME: (f32, f32) = (-0.3, 4.0);
 const TO_RGB: [f32; 9] = [1.0, 0.8, -0.4, 1.0, 0.0, 0.7, 1.0, -0.8, -0.4];
 /// The opacity that hard air keeps beside a surface, so that the renderer still visits it and it can grow.
 const TRACE: f32 = 0.002;
-/// This share of the cells are kept above this logit. A build that fades to air gets no gradient to bring it back.
-const LEAST: (f32, f32) = (0.005, 0.25);
+/// So many cells, or an eighth of a small box, are kept above this logit. A build that fades to air gets no gradient to
+/// bring it back.
+const LEAST: (usize, f32) = (164, 0.25);
 /// The cost of a block that is out of the running.
 const DROPPED: f32 = 1000.0;
 /// What a block's logit loses for each unit of squared distance from its cell's colour.
@@ -112,7 +113,7 @@ impl Planes {
 impl Field for Planes {
     fn soft(&self, site: &Site, progress: Progress, _: Option<Rng>) -> Soft {
         let logits = self.solid.values(site) + site.prior(DOME.0, DOME.1 * progress.dome());
-        let lift = (LEAST.1 - quantile(to_vec(logits.clone()), LEAST.0)).max(0.0);
+        let lift = lift(to_vec(logits.clone()));
         let (solid, hues) = (sigmoid((logits + lift) * progress.solid_sharpness()), self.colours(site));
         let (likelihoods, settled) = (to_vec(solid.clone()), progress.settling());
         let (blocks, chances) = self.choose(site, &hues, |cell| settled > 0.0 || likelihoods[cell] > 0.5);
@@ -176,10 +177,10 @@ impl Field for Planes {
     }
 }
 
-/// The value that a `share` of them exceed.
-fn quantile(mut values: Vec<f32>, share: f32) -> f32 {
-    let place = (share * values.len() as f32) as usize;
-    *values.select_nth_unstable_by(place, |a, b| b.total_cmp(a)).1
+/// What has to be added to `logits` for the sake of [`LEAST`].
+fn lift(mut logits: Vec<f32>) -> f32 {
+    let last = LEAST.0.min(logits.len() / 8) - 1;
+    (LEAST.1 - *logits.select_nth_unstable_by(last, |a, b| b.total_cmp(a)).1).max(0.0)
 }
 
 /// Each cell's colour, [`weighed`].

@@ -14,7 +14,7 @@ use crate::tui::dialogs::{Page, Palette};
 use crate::tui::keys::{Action, Move, Screen, Way};
 use crate::tui::lens::Lens;
 use crate::tui::requests::curation::{self, named};
-use crate::tui::requests::schematics;
+use crate::tui::requests::{dream, schematics};
 use crate::tui::screens::{Editor, Mode, Original, Queue, Sample, Shown, Subject, Viewer};
 use crate::tui::work::{Done, Task};
 
@@ -307,7 +307,7 @@ impl App {
                 (Some(dream), _) => self.start(schematics::open(dream.result(), None, dream.settings.job.subject())),
                 (_, Some(watched)) if watched.is_model() => self.turn_to(Screen::Model),
                 (_, Some(watched)) if matches!(watched.run.settings.job, Job::Dream(_)) => {
-                    self.start(crate::tui::requests::dream::snapshot(watched.run.clone()))
+                    self.start(dream::snapshot(watched.run.clone()))
                 }
                 _ => bail!("There is nothing to open until a run has finished."),
             },

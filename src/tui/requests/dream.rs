@@ -17,7 +17,7 @@ use crate::tui::dialogs::{Field, Form, Page};
 use crate::tui::screens::Subject;
 use crate::tui::work::{Done, Task};
 
-pub const TEXTURES: &str = "a pack or a jar; empty for the game's, or else generated ones";
+pub const TEXTURES: &str = "a pack or a jar; empty for the game's, if installed";
 const PIECES: [&str; 2] = ["one, grounded", "floating"];
 const INSIDE: [&str; 2] = ["solid", "hollow"];
 
