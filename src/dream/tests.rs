@@ -82,12 +82,15 @@ fn the_losses_do_most_of_the_work_of_each_rule() {
 
 #[test]
 fn a_reward_brings_its_pattern_about() {
-    let recipe = recipe("carve", 10, "stone, red_wool, blue_wool");
+    let mut recipe = recipe("carve", 10, "stone, red_wool, blue_wool");
+    // The judge wants the opposite.
+    recipe.weights.guide = 0.05;
     let places = |weight| {
         let brief = brief(&recipe, &format!("reward = ['blue_wool over red_wool *{weight}']"), None).unwrap();
         brief.rules.stamps[0].anchors(&dream(&recipe, &brief).0.cells, &brief.palette).len()
     };
-    assert!(places(2) > 2 * places(0) + 10);
+    let [with, without] = [2, 0].map(places);
+    assert!(with > 2 * without + 10, "{with} with its loss, and {without} without");
 }
 
 #[test]
