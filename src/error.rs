@@ -17,6 +17,10 @@ pub enum Error {
     #[error(transparent)]
     Device(#[from] learn::DeviceError),
     #[error(transparent)]
+    Memory(#[from] learn::OutOfMemory),
+    #[error(transparent)]
+    Picture(#[from] picture::BadPicture),
+    #[error(transparent)]
     Checkpoint(#[from] learn::CheckpointError),
     #[error(transparent)]
     Layout(#[from] layout::Error),

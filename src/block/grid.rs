@@ -148,3 +148,7 @@ impl Region {
         std::array::from_fn(|axis| self.min[axis] + pos[axis])
     }
 }
+
+pub fn longest(size: Size) -> usize {
+    size.into_iter().fold(0, usize::max)
+}

@@ -14,7 +14,7 @@ mod transform;
 pub use bounds::{Bounds, Point, offset};
 pub use build::{Build, PaletteIndex};
 pub use direction::Direction;
-pub use grid::{Grid, Pos, Region, SIDES, Size, positions};
+pub use grid::{Grid, Pos, Region, SIDES, Size, longest, positions};
 pub use kind::Kind;
 pub use shape::{Cuboid, shape};
 pub use sparse::SparseGrid;

@@ -15,7 +15,7 @@ use crate::{files, schematic};
 pub fn dream(request: &DreamRequest, turn: Turn, globals: &Globals) -> Result<Report> {
     match &request.prompts {
         Some(list) => dream_all(request, list, turn, globals),
-        None => super::runs::start(&request.plan(&globals.workspace(), globals.seed)?, turn, globals),
+        None => super::runs::start(&request.plan(&globals.workspace(), globals.seed, globals.device)?, turn, globals),
     }
 }
 
@@ -32,7 +32,7 @@ fn dream_all(request: &DreamRequest, list: &Path, turn: Turn, globals: &Globals)
             continue;
         }
         // A fault here would be the same for every prompt.
-        let plan = request.plan_for(&listed.prompt, &out, &workspace, globals.seed)?;
+        let plan = request.plan_for(&listed.prompt, &out, &workspace, globals.seed, globals.device)?;
         say(format!("Prompt {} of {}: {}", place + 1, prompts.len(), listed.prompt));
         match watch.follow(|options| run::start(&workspace, &plan, globals.seed, options)) {
             Ok((run, Outcome::Finished(_))) => {

@@ -1,6 +1,6 @@
 //! Progress on stderr: a bar on a terminal, and a line for each tenth in a log.
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{DecimalBytes, ProgressBar, ProgressStyle};
 
 use super::report::say;
 use crate::guide::Download;
@@ -36,6 +36,8 @@ impl Meter {
 
     pub fn download(&mut self, Download { file, done, total }: &Download) {
         if self.bar.as_ref().is_none_or(|bar| bar.prefix() != *file) {
+            self.bar = None;
+            say(format!("Downloading {file}: {}", DecimalBytes(*total)));
             self.begin(DOWNLOAD, file, *done, *total);
         }
         self.advance(*done, "bytes".into());

@@ -155,6 +155,7 @@ enum Command {
 
 pub fn main() -> ExitCode {
     let Cli { command, globals } = Cli::parse();
+    learn::hush_exhaustion();
     execute(command, &globals).unwrap_or_else(Report::failure).print(globals.json)
 }
 

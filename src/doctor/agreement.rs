@@ -4,23 +4,22 @@
 //! optimiser as well as the forward pass.
 
 use burn::tensor::Device;
-use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use crate::block::Grid;
 use crate::dataset::Split;
-use crate::dream::{self, Brief, Constraints, Dreamer};
+use crate::dream::{self, Brief, Constraints, Dreamer, Sculpture};
 use crate::error::Result;
-use crate::guide::{Embedding, Engine, Glance, Image, Siglip, VisionConfig};
+use crate::guide::{Embedding, Eye, Glance, Guide, Setup, VisionConfig};
 use crate::layout::{Draw, Example, Mould, Order, Request, Specimen};
-use crate::learn::{Checkpoint, DeviceChoice, Learner, relative_error};
+use crate::learn::{Checkpoint, DeviceChoice, Engine, Learner, layers, relative_error, to_vec};
 use crate::picture::Textures;
 use crate::random;
 use crate::run::{Shipped, preset};
 use crate::table::table;
 use crate::window::Token;
 
-/// Sums in another order differ by about 1e-6. GPUs convolve in TF32, which is good to about 1e-3.
+/// Sums in another order differ by about 1e-6. Half precision, and the TF32 that GPUs convolve in, are good to about 1e-3.
 /// A wrong operation is out by a tenth or more.
 pub const TOLERANCE: f32 = 1e-2;
 const STEPS: usize = 10;
@@ -46,8 +45,14 @@ impl Agreement {
             return Err(NothingToCompare.into());
         }
         let (device, cpu) = (choice.open()?, DeviceChoice::Cpu.open()?);
-        let trials: [(_, Trial); 4] =
-            [("guide", guide), ("dream", dream), ("training", training), ("sampling", sampling)];
+        let trials: [(_, Trial); 6] = [
+            ("guide", guide),
+            ("half", half_precision),
+            ("renderer", renderer),
+            ("dream", dream),
+            ("training", training),
+            ("sampling", sampling),
+        ];
         let errors =
             trials.map(|(name, trial)| Ok((name, relative_error(&trial(&device, seed)?, &trial(&cpu, seed)?))));
         Ok(Self { device: choice.resolve()?, errors: errors.into_iter().collect::<Result<_>>()? })
@@ -68,33 +73,55 @@ impl Agreement {
     }
 }
 
-/// On `cpu` it is the fused engine, unrounded, so the trials compare the two engines as well.
-fn small_guide(device: &Device, seed: u64) -> (Siglip, Embedding) {
-    let mut config = VisionConfig { image_size: 48, patch_size: 8, ..VisionConfig::default() };
+/// The reference has the fused engine and any other device the one in tensors, so the trials compare those as well.
+fn setup(device: &Device) -> Setup {
+    let engine = if *device == Device::flex() { Engine::Fused } else { Engine::Tensors };
+    Setup { device: device.clone(), engine, is_exact: true }
+}
+
+fn small_guide(setup: &Setup, seed: u64) -> (Eye, Embedding) {
+    let mut config = VisionConfig { image_size: 48, patch_size: 8, ..VisionConfig::base() };
     let encoder = &mut config.encoder;
     (encoder.hidden_size, encoder.intermediate_size, encoder.num_hidden_layers, encoder.num_attention_heads) =
         (48, 96, 2, 4);
-    let engine = if *device == Device::flex() { Engine::suited(DeviceChoice::Cpu, true) } else { Engine::Tensors };
-    Siglip::random(&config, seed, engine, device)
+    Eye::random(&config, seed, setup)
+}
+
+fn gradient(setup: &Setup, seed: u64) -> Vec<f32> {
+    let picture = layers::uniform([1, 3, 32, 32], 0.5, &mut random::stream(seed, "agreement image", 0), &setup.device);
+    let (eye, target) = small_guide(setup, seed);
+    to_vec(eye.towards(&target).judge(picture + 0.5, &mut Glance::full()).gradient)
 }
 
 fn guide(device: &Device, seed: u64) -> Result<Vec<f32>> {
-    let mut rng = random::stream(seed, "agreement image", 0);
-    let image = Image { side: 32, pixels: (0..32 * 32).map(|_| rng.random()).collect() };
-    let (guide, target) = small_guide(device, seed);
-    Ok(guide.judge(&image, &target, Glance::full()).gradient.pixels.into_flattened())
+    Ok(gradient(&setup(device), seed))
 }
 
-fn dream(device: &Device, seed: u64) -> Result<Vec<f32>> {
+fn half_precision(device: &Device, seed: u64) -> Result<Vec<f32>> {
+    let setup = setup(device);
+    Ok(gradient(&Setup { is_exact: setup.engine == Engine::Fused, ..setup }, seed))
+}
+
+fn small_dream(seed: u64) -> Result<(dream::Recipe, Brief)> {
     let mut recipe = dream::Recipe { size: 10, steps: STEPS, ..preset::default_dream() };
     recipe.views.pixels = 32;
-    let (guide, target) = small_guide(device, seed);
-    let judge = |image: &_, glance| guide.judge(image, &target, glance);
     // Loose blocks are counted, and one block more or less would outweigh all else.
     let mut constraints = Constraints::default();
     constraints.floating = true;
     let brief = Brief::new(&recipe, &constraints, None, Textures::Generated, seed)?;
-    Ok(losses(&mut Dreamer::new(&recipe, &brief, &judge, &[], seed, device)))
+    Ok((recipe, brief))
+}
+
+fn renderer(device: &Device, seed: u64) -> Result<Vec<f32>> {
+    let (recipe, brief) = small_dream(seed)?;
+    Ok(dream::probe_renderer(&recipe, &brief, device, setup(device).engine, seed))
+}
+
+fn dream(device: &Device, seed: u64) -> Result<Vec<f32>> {
+    let ((recipe, brief), setup) = (small_dream(seed)?, setup(device));
+    let (eye, target) = small_guide(&setup, seed);
+    let sculpture = Sculpture::new(&recipe, &brief, &[], seed, device, setup.engine);
+    Ok(losses(&mut Dreamer::new(sculpture, &recipe, &eye.towards(&target), seed)))
 }
 
 fn losses(learner: &mut (impl Learner + ?Sized)) -> Vec<f32> {
@@ -137,7 +164,7 @@ mod tests {
 
     #[test]
     fn each_trial_is_repeatable_and_notices_other_weights() {
-        for trial in [guide, dream, training, sampling] {
+        for trial in [guide, half_precision, renderer, dream, training, sampling] {
             let [first, again, other] = [1, 1, 2].map(|seed| trial(&Device::flex(), seed).unwrap());
             assert_eq!(first, again);
             assert!(relative_error(&other, &first) > TOLERANCE);

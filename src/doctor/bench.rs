@@ -1,14 +1,15 @@
 //! Timing one step of a dream.
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::cell::Cell;
 use std::time::{Duration, Instant};
 
+use burn::tensor::Tensor;
 use serde::Serialize;
 
-use crate::dream::{Brief, Constraints, Dreamer};
+use crate::dream::{Brief, Constraints, Dreamer, Recipe, Sculpture};
 use crate::error::Result;
-use crate::guide::{Download, Engine, ModelFiles, Reader, Siglip, VisionConfig};
-use crate::learn::{DeviceChoice, Learner};
+use crate::guide::{Download, Eye, Glance, Guide, Model, Setup, Source, Verdict, VisionConfig};
+use crate::learn::{DeviceChoice, Engine, Learner, within_memory};
 use crate::picture::Textures;
 use crate::run::preset;
 use crate::table::table;
@@ -32,9 +33,12 @@ pub struct BenchRequest {
     /// The preset whose field is timed
     #[arg(long, value_name = "NAME", default_value = preset::DEFAULT_DREAM)]
     pub preset: String,
-    /// Keep the guide's weights in f32, and do not round them to bytes
+    /// Keep the guide's weights in f32, and do not round them to bytes or half precision
     #[arg(long)]
     pub exact: bool,
+    /// Take the way that a GPU does, on any device
+    #[arg(long)]
+    pub tensors: bool,
 }
 
 #[derive(Serialize)]
@@ -71,43 +75,54 @@ impl BenchRequest {
         seed: u64,
         on_download: &mut dyn FnMut(&Download),
     ) -> Result<Timings> {
-        let (mut recipe, config) = (preset::dream(workspace, &self.preset)?, VisionConfig::default());
+        let (mut recipe, config) = (preset::dream(workspace, &self.preset)?, VisionConfig::base());
         (recipe.size, recipe.views.per_step, recipe.views.pixels) = (self.size, self.views, config.image_size);
         (recipe.blocks, recipe.guide.patches) = (recipe.block_names().into_iter().take(BLOCKS).collect(), 1.0);
         recipe.check()?;
-        let (device, engine) = (choice.open()?, Engine::suited(choice.resolve()?, self.exact));
-        let (guide, target) = if self.random_weights {
-            Siglip::random(&config, seed, engine, &device)
-        } else {
-            let files = ModelFiles::fetch(&recipe.guide.model, on_download)?;
-            let target = Reader::load(&files, engine, &device)?.read(&["a medieval castle"])?.remove(0);
-            (Siglip::load(&files, engine, &device)?, target)
-        };
-
-        let (judging, side_by_side) = (AtomicU64::new(0), self.views.min(rayon::current_num_threads()) as u64);
-        let judge = |image: &_, glance| {
-            let start = Instant::now();
-            let verdict = guide.judge(image, &target, glance);
-            judging.fetch_add(start.elapsed().as_nanos() as u64 / side_by_side, Ordering::Relaxed);
-            verdict
-        };
-        let brief = Brief::new(&recipe, &Constraints::default(), None, Textures::Generated, seed)?;
-        let mut dreamer = Dreamer::new(&recipe, &brief, &judge, &[], seed, &device);
-        let time = |step| {
-            let start = Instant::now();
-            dreamer.step(step);
-            (start.elapsed(), Duration::from_nanos(judging.swap(0, Ordering::Relaxed)))
-        };
-        let times: Vec<_> = (0..=REPEATS).map(time).collect();
-        let (step, guide) = times[1..].iter().min().copied().unwrap_or_default();
+        let (choice, mut setup) = (choice.resolve()?, Setup::new(choice, self.exact)?);
+        if self.tensors {
+            setup.engine = Engine::Tensors;
+        }
+        let (step, guide) = within_memory("--views or --size", || {
+            let (eye, target) = if self.random_weights {
+                Eye::random(&config, seed, &setup)
+            } else {
+                let (eye, reader) = Model::twin(Source::new(&recipe.guide.model, on_download), &setup)?;
+                (eye, reader.read(&["a medieval castle"])?.remove(0))
+            };
+            quickest_step(&recipe, &eye.towards(&target), &setup, seed)
+        })??;
         let [guide_s, render_s, step_s] = [guide, step - guide, step].map(|time| time.as_secs_f64());
-        Ok(Timings {
-            device: choice.resolve()?.to_string(),
-            size: self.size,
-            views: self.views,
-            guide_s,
-            render_s,
-            step_s,
-        })
+        Ok(Timings { device: choice.to_string(), size: self.size, views: self.views, guide_s, render_s, step_s })
+    }
+}
+
+/// Its time, and the guide's part of that.
+fn quickest_step(recipe: &Recipe, guide: &dyn Guide, setup: &Setup, seed: u64) -> Result<(Duration, Duration)> {
+    let brief = Brief::new(recipe, &Constraints::default(), None, Textures::Generated, seed)?;
+    let timed = Timed { guide, spent: Cell::default() };
+    let sculpture = Sculpture::new(recipe, &brief, &[], seed, &setup.device, setup.engine);
+    let mut dreamer = Dreamer::new(sculpture, recipe, &timed, seed);
+    let time = |step| {
+        let start = Instant::now();
+        dreamer.step(step);
+        (start.elapsed(), timed.spent.take())
+    };
+    Ok(Vec::from_iter((0..=REPEATS).map(time))[1..].iter().min().copied().unwrap_or_default())
+}
+
+struct Timed<'a> {
+    guide: &'a dyn Guide,
+    spent: Cell<Duration>,
+}
+
+impl Guide for Timed<'_> {
+    fn judge(&self, pictures: Tensor<4>, glance: &mut Glance) -> Verdict {
+        // A GPU works on after a call has returned. If it has failed, the next call says so.
+        let device = pictures.device();
+        let now = || device.sync().map_or_else(|_| Instant::now(), |()| Instant::now());
+        let (start, verdict) = (now(), self.guide.judge(pictures, glance));
+        self.spent.set(self.spent.get() + (now() - start));
+        verdict
     }
 }

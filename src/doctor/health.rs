@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::dataset::Catalogue;
 use crate::error::Result;
 use crate::game::DataVersion;
-use crate::guide::{DEFAULT_GUIDE, ModelFiles};
+use crate::guide::{DEFAULT_GUIDE, cached_weights};
 use crate::learn::{DeviceChoice, has_torch};
 use crate::run::Run;
 use crate::table::table;
@@ -46,7 +46,7 @@ impl Health {
             libtorch: has_torch(),
             threads: rayon::current_num_threads(),
             guide: DEFAULT_GUIDE,
-            guide_weights: ModelFiles::cached(DEFAULT_GUIDE),
+            guide_weights: cached_weights(DEFAULT_GUIDE),
             workspace: workspace.root().into(),
             game_version: game_version.as_ref().ok().copied().flatten().unwrap_or(DataVersion::DEFAULT).to_string(),
             windows: windows.entries.len(),

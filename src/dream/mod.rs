@@ -6,17 +6,20 @@
 
 mod blocks;
 mod brief;
+mod critique;
 mod dreamer;
 mod export;
 mod field;
 mod light;
 mod material;
 mod palette;
+mod probe;
 mod progress;
 mod recipe;
 mod render;
 mod repair;
 mod rules;
+mod sculpture;
 mod shot;
 mod stencil;
 #[cfg(test)]
@@ -28,8 +31,10 @@ pub use dreamer::{Dreamer, Scores};
 pub use export::{Account, Export};
 pub use field::{FieldRecipe, Hardness};
 pub use material::Material;
-pub use recipe::{GuideRecipe, Recipe};
+pub use probe::probe_renderer;
+pub use recipe::{GuideRecipe, Recipe, Weighted};
 pub use rules::{ConstraintFlags, Constraints};
+pub use sculpture::Sculpture;
 
 /// The palette entry of each solid cell.
 type Cells = crate::block::Grid<Option<usize>>;

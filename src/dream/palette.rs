@@ -12,7 +12,6 @@ pub struct Palette {
     kin: Vec<usize>,
     is_firm: Vec<bool>,
     colours: Vec<Colour>,
-    /// `[face, texel, channel, block]`
     texels: Vec<f32>,
 }
 
@@ -84,6 +83,11 @@ impl Palette {
     /// How unlike two blocks look.
     pub fn contrast(&self, a: usize, b: usize) -> f32 {
         distance(self.colours[a], self.colours[b])
+    }
+
+    /// `[face, texel, channel, block]`
+    pub fn texels(&self) -> &[f32] {
+        &self.texels
     }
 
     /// Red, green and blue at one texel, each for every block.

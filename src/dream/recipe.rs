@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Assortment, FieldRecipe};
-use crate::guide::Flow;
+use crate::guide::{Distillation, Flow};
 use crate::learn::{MAX_STEPS, OutOfRange, within};
 
 pub const MAX_BLOCKS: usize = 128;
@@ -34,6 +34,21 @@ pub struct Recipe {
 pub struct GuideRecipe {
     /// A name on the hub, or a folder.
     pub model: String,
+    /// Takes its place on a GPU.
+    pub gpu_model: Option<String>,
+    /// Beside those of the `others`.
+    #[serde(default = "one")]
+    pub weight: f32,
+    #[serde(default)]
+    pub others: Vec<Weighted>,
+    /// What a reference image counts for beside the prompt, from 0 to 1.
+    #[serde(default = "half")]
+    pub image_weight: f32,
+    /// The negative prompt, which may be empty.
+    #[serde(default)]
+    pub negative: String,
+    #[serde(default)]
+    pub distillation: Distillation,
     /// Ways to say the prompt, which stands for `{}`.
     pub wordings: Vec<String>,
     /// What the build should not look like.
@@ -44,9 +59,16 @@ pub struct GuideRecipe {
     pub patches: f32,
     #[serde(default)]
     pub flow: Flow,
-    /// Whether its weights stay as they are, and are not rounded to bytes on a CPU.
+    /// Whether its weights stay as they are, and are not rounded to bytes on a CPU or to half precision on a GPU.
     #[serde(default)]
     pub exact: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Weighted {
+    pub model: String,
+    pub weight: f32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -99,6 +121,10 @@ fn one() -> f32 {
     1.0
 }
 
+fn half() -> f32 {
+    0.5
+}
+
 fn grain() -> f32 {
     0.05
 }
@@ -116,6 +142,10 @@ impl Recipe {
         within("rate", self.rate, 0.0..=10.0)?;
         within("the number of wordings", self.guide.wordings.len(), 1..=64)?;
         within("guide.avoid_weight", self.guide.avoid_weight, 0.0..=0.99)?;
+        within("the number of guides", self.guide.models().count(), 1..=8)?;
+        self.guide.models().try_for_each(|guide| within("a guide's weight", guide.weight, 0.001..=1000.0))?;
+        within("guide.image_weight", self.guide.image_weight, 0.0..=1.0)?;
+        self.guide.distillation.check()?;
         let (Self { guide, views, .. }, flow) = (self, self.guide.flow);
         let names =
             ["guide.patches", "guide.flow.mlp", "guide.flow.attention", "views.grain", "views.clay", "views.relief"];
@@ -144,6 +174,10 @@ impl Recipe {
 }
 
 impl GuideRecipe {
+    pub fn models(&self) -> impl Iterator<Item = Weighted> {
+        [Weighted { model: self.model.clone(), weight: self.weight }].into_iter().chain(self.others.iter().cloned())
+    }
+
     pub fn texts(&self, prompt: &str) -> Vec<String> {
         self.wordings.iter().map(|wording| wording.replace("{}", prompt.trim())).collect()
     }

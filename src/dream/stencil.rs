@@ -19,6 +19,24 @@ pub fn shape(channels: usize, [x, y, z]: Size) -> [usize; 4] {
     [channels, y, z, x]
 }
 
+pub fn size_of(values: &Tensor<4>) -> Size {
+    let [_, y, z, x] = values.dims();
+    [x, y, z]
+}
+
+/// As `[y, z, x, channels]`.
+pub fn by_cell(values: Tensor<4>) -> Tensor<4> {
+    values.permute([1, 2, 3, 0])
+}
+
+pub fn dot(a: &[f32], b: &[f32]) -> f32 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
+pub fn unit(direction: [f32; 3]) -> [f32; 3] {
+    direction.map(|part| part / dot(&direction, &direction).sqrt())
+}
+
 /// A tensor with `channels` values at each position.
 pub fn tabulate(channels: usize, size: Size, device: &Device, value: impl Fn(usize, Pos) -> f32) -> Tensor<4> {
     let value = &value;

@@ -1,11 +1,11 @@
-use burn::tensor::Device;
+use burn::tensor::{Device, Tensor};
 use rand::RngExt;
 
 use super::export::Changes;
 use super::*;
-use crate::block::{BlockState, Build, Region};
-use crate::guide::{Glance, Image, Verdict};
-use crate::learn::Learner;
+use crate::block::{BlockState, Build, Region, positions};
+use crate::guide::{Glance, Guide, Verdict};
+use crate::learn::{Engine, Learner, Losses, floats};
 use crate::picture::Textures;
 use crate::random::stream;
 use crate::run::preset;
@@ -23,33 +23,50 @@ fn brief(recipe: &Recipe, constraints: &str, start: Option<&Build>) -> Result<Br
 }
 
 /// Wants the build red in the top half of every picture, and blue in the bottom half.
-fn two_tone(image: &Image, _: Glance) -> Verdict {
-    let wanted = |index: usize| if index < image.pixels.len() / 2 { [0.6, 0.1, 0.1] } else { [0.1, 0.1, 0.6] };
-    let error = |(index, pixel): (usize, &[f32; 3])| [0, 1, 2].map(|channel| pixel[channel] - wanted(index)[channel]);
-    let pixels: Vec<_> = image.pixels.iter().enumerate().map(error).collect();
-    let loss = pixels.as_flattened().iter().map(|error| error * error / 2.0).sum();
-    Verdict { loss, gradient: Image { side: image.side, pixels } }
+struct TwoTone;
+
+impl Guide for TwoTone {
+    fn judge(&self, pictures: Tensor<4>, _: &mut Glance) -> Verdict {
+        let [views, _, side, _] = pictures.dims();
+        let wanted =
+            [[0.6, 0.1], [0.1, 0.1], [0.1, 0.6]].map(|halves| (0..side).map(move |row| halves[2 * row / side]));
+        let gradient = pictures - floats(wanted.into_iter().flatten().collect(), [1, 3, side, 1], &Device::flex());
+        Verdict {
+            losses: gradient.clone().square().reshape([views as isize, -1]).mean_dim(1).reshape([views]),
+            gradient,
+        }
+    }
 }
 
 /// The export, and each step's losses.
-fn dream(recipe: &Recipe, brief: &Brief) -> (Export, Vec<crate::learn::Losses>) {
-    let mut dreamer = Dreamer::new(recipe, brief, &two_tone, &[], 0, &Device::flex());
+fn dream(recipe: &Recipe, brief: &Brief) -> (Export, Vec<Losses>) {
+    dream_with(Engine::Fused, recipe, brief)
+}
+
+fn dream_with(engine: Engine, recipe: &Recipe, brief: &Brief) -> (Export, Vec<Losses>) {
+    let mut dreamer = Dreamer::new(Sculpture::new(recipe, brief, &[], 0, &Device::flex(), engine), recipe, &TwoTone, 0);
     let losses = (0..recipe.steps).map(|step| dreamer.step(step)).collect();
-    (dreamer.export().unwrap(), losses)
+    (dreamer.sculpture.export().unwrap(), losses)
 }
 
 #[test]
-fn every_field_follows_its_judge() {
+fn every_field_follows_its_guide_on_either_engine() {
     for preset in ["carve", "fog", "paper", "baseline"] {
-        let recipe = recipe(preset, 8, "stone, red_wool, blue_wool");
-        let (Export { build, .. }, _) = dream(&recipe, &brief(&recipe, "", None).unwrap());
-        let height = |name| {
-            let heights = Vec::from_iter(
-                build.map(|state| state.short_name() == name).iter().filter(|cell| *cell.1).map(|cell| cell.0[1]),
-            );
-            heights.iter().sum::<usize>() as f32 / heights.len() as f32
-        };
-        assert!(height("red_wool") > height("blue_wool") + 1.0, "{preset}");
+        for engine in [Engine::Fused, Engine::Tensors] {
+            let recipe = recipe(preset, 8, "stone, red_wool, blue_wool");
+            let (Export { build, .. }, losses) = dream_with(engine, &recipe, &brief(&recipe, "", None).unwrap());
+            let mean = |steps: &[Losses]| steps.iter().map(|losses| losses["guide"]).sum::<f32>() / 20.0;
+            let [first, last] = [&losses[..20], &losses[60..]].map(mean);
+            assert!(last < first, "{preset}, {engine:?}: from {first} to {last}");
+
+            let Region { min, max } = build.bounds().unwrap();
+            let commonest = |height: usize| {
+                let layer = Vec::from_iter(positions([8, 1, 8]).map(|[x, _, z]| build[[x, height, z]].short_name()));
+                let count = |name: &&str| layer.iter().filter(|found| *found == name).count();
+                ["red_wool", "blue_wool", "stone"].into_iter().max_by_key(count).unwrap()
+            };
+            assert_eq!([max[1], min[1]].map(commonest), ["red_wool", "blue_wool"], "{preset}, {engine:?}");
+        }
     }
 }
 

@@ -1,33 +1,50 @@
-//! A model's `config.json`. It omits whatever has transformers' default, which is the base model.
+//! The `config.json` of SigLIP, CLIP or one of their halves. It omits whatever has transformers' default.
 
 use std::path::Path;
 
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
 
 use super::Error;
-use crate::files;
+use super::source::read_json;
 
-#[derive(Clone, Deserialize)]
 pub struct Config {
-    model_type: String,
-    #[serde(default)]
-    pub text_config: TextConfig,
-    #[serde(default)]
-    pub vision_config: VisionConfig,
+    pub text: Option<TextConfig>,
+    pub vision: VisionConfig,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Family {
+    Siglip,
+    Clip,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub enum Activation {
+    #[serde(rename = "gelu")]
+    Exact,
+    #[serde(rename = "gelu_pytorch_tanh", alias = "gelu_new")]
+    Tanh,
+    #[serde(rename = "quick_gelu")]
+    Quick,
 }
 
 #[derive(Clone, Copy, Deserialize)]
-#[serde(default)]
 pub struct EncoderConfig {
+    pub family: Family,
     pub hidden_size: usize,
     pub intermediate_size: usize,
     pub num_hidden_layers: usize,
     pub num_attention_heads: usize,
     pub layer_norm_eps: f64,
+    pub hidden_act: Activation,
+    /// The width of CLIP's embeddings.
+    pub projection_dim: usize,
 }
 
 #[derive(Clone, Copy, Deserialize)]
-#[serde(default)]
 pub struct TextConfig {
     #[serde(flatten)]
     pub encoder: EncoderConfig,
@@ -36,7 +53,6 @@ pub struct TextConfig {
 }
 
 #[derive(Clone, Copy, Deserialize)]
-#[serde(default)]
 pub struct VisionConfig {
     #[serde(flatten)]
     pub encoder: EncoderConfig,
@@ -46,42 +62,90 @@ pub struct VisionConfig {
 
 impl Config {
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let config: Self =
-            serde_json::from_str(&files::read_text(path)?).map_err(|fault| Error::unusable(path, fault))?;
-        if config.model_type != "siglip" {
-            return Err(Error::unusable(path, format!("it describes a {} model", config.model_type)));
-        }
-        let (text, vision) = (config.text_config, config.vision_config);
-        let splits = |encoder: EncoderConfig| encoder.hidden_size.checked_rem(encoder.num_attention_heads) == Some(0);
-        let agree = text.encoder.hidden_size == vision.encoder.hidden_size
-            && (1..=vision.image_size).contains(&vision.patch_size);
-        if !(splits(text.encoder) && splits(vision.encoder) && agree && text.max_position_embeddings > 0) {
-            return Err(Error::unusable(path, "its sizes contradict each other"));
-        }
-        Ok(config)
-    }
-}
+        let file: Value = read_json(path)?;
+        let kind = file["model_type"].as_str().unwrap_or("nameless");
+        let (name, is_whole) = kind.strip_suffix("_vision_model").map_or((kind, true), |name| (name, false));
+        let family = Family::deserialize(json!(name))
+            .map_err(|_| Error::unsupported(path, format!("it describes a {kind} model")))?;
+        // The width that the towers state is not the one that a whole CLIP uses.
+        let shared = json!({ "projection_dim": file.get("projection_dim").unwrap_or(&json!(512)) });
+        let own = if is_whole { &file["vision_config"] } else { &file };
+        let vision: VisionConfig = merged(path, [&family.encoder(), &family.vision(), own, &shared])?;
+        let text = is_whole.then(|| merged(path, [&family.encoder(), &family.text(), &file["text_config"], &shared]));
+        let text: Option<TextConfig> = text.transpose()?;
 
-impl Default for EncoderConfig {
-    fn default() -> Self {
-        Self {
-            hidden_size: 768,
-            intermediate_size: 3072,
-            num_hidden_layers: 12,
-            num_attention_heads: 12,
-            layer_norm_eps: 1e-6,
+        let fits = |text: TextConfig| text.is_sound() && text.encoder.embedding() == vision.encoder.embedding();
+        if vision.encoder.is_sound() && (1..=vision.image_size).contains(&vision.patch_size) && text.is_none_or(fits) {
+            Ok(Self { text, vision })
+        } else {
+            Err(Error::damaged(path, "its sizes contradict each other"))
         }
     }
 }
 
-impl Default for TextConfig {
-    fn default() -> Self {
-        Self { encoder: EncoderConfig::default(), vocab_size: 32_000, max_position_embeddings: 64 }
+impl TextConfig {
+    /// Of CLIP's text tower on its own.
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        let config: Self = merged(path, [&Family::Clip.encoder(), &Family::Clip.text(), &read_json(path)?])?;
+        if config.is_sound() { Ok(config) } else { Err(Error::damaged(path, "its sizes contradict each other")) }
+    }
+
+    fn is_sound(&self) -> bool {
+        self.encoder.is_sound() && self.max_position_embeddings > 1
     }
 }
 
-impl Default for VisionConfig {
-    fn default() -> Self {
-        Self { encoder: EncoderConfig::default(), image_size: 224, patch_size: 16 }
+impl VisionConfig {
+    /// Of the default guide.
+    pub fn base() -> Self {
+        merged(Path::new(""), [&Family::Siglip.encoder(), &Family::Siglip.vision()]).expect("the defaults are whole")
     }
+}
+
+impl EncoderConfig {
+    /// The width of an embedding.
+    pub fn embedding(&self) -> usize {
+        match self.family {
+            Family::Siglip => self.hidden_size,
+            Family::Clip => self.projection_dim,
+        }
+    }
+
+    fn is_sound(&self) -> bool {
+        self.hidden_size.checked_rem(self.num_attention_heads) == Some(0) && (1..=256).contains(&self.num_hidden_layers)
+    }
+}
+
+/// transformers' defaults.
+impl Family {
+    fn encoder(self) -> Value {
+        let (family, epsilon, activation) = match self {
+            Self::Siglip => ("siglip", 1e-6, "gelu_pytorch_tanh"),
+            Self::Clip => ("clip", 1e-5, "quick_gelu"),
+        };
+        json!({
+            "family": family, "hidden_size": 768, "intermediate_size": 3072, "num_hidden_layers": 12,
+            "num_attention_heads": 12, "layer_norm_eps": epsilon, "hidden_act": activation, "projection_dim": 512,
+        })
+    }
+
+    fn text(self) -> Value {
+        match self {
+            Self::Siglip => json!({ "vocab_size": 32_000, "max_position_embeddings": 64 }),
+            Self::Clip => json!({
+                "vocab_size": 49_408, "max_position_embeddings": 77,
+                "hidden_size": 512, "intermediate_size": 2048, "num_attention_heads": 8,
+            }),
+        }
+    }
+
+    fn vision(self) -> Value {
+        json!({ "image_size": 224, "patch_size": if self == Self::Clip { 32 } else { 16 } })
+    }
+}
+
+/// Later objects override earlier ones.
+pub fn merged<T: DeserializeOwned, const N: usize>(path: &Path, objects: [&Value; N]) -> Result<T, Error> {
+    let entries = objects.into_iter().filter_map(Value::as_object).flat_map(Clone::clone);
+    T::deserialize(Value::Object(entries.collect())).map_err(|fault| Error::unsupported(path, fault))
 }

@@ -31,6 +31,11 @@ impl Embedding {
         Self::unit(values)
     }
 
+    /// A `share` of the way to `other`.
+    pub fn towards(&self, other: &Self, share: f32) -> Self {
+        Self::unit(self.0.iter().zip(&other.0).map(|(own, other)| own + share * (other - own)).collect())
+    }
+
     pub fn cosine(&self, other: &Self) -> f32 {
         self.0.iter().zip(&other.0).map(|(a, b)| a * b).sum()
     }

@@ -1,40 +1,68 @@
-//! Finding a model's files: in a folder, in the hub's cache, or by downloading them.
+//! Telling what kind of model a name or a folder holds, and loading it.
 
 use std::path::{Path, PathBuf};
 
 use super::config::Config;
-use super::hub::Repository;
-use super::{Download, Error};
+use super::source::Source;
+use super::vocabulary::Vocabulary;
+use super::{Diffusion, Error, Eye, Reader, Setup};
 
 pub const DEFAULT_GUIDE: &str = "google/siglip-base-patch16-224";
 const CONFIG: &str = "config.json";
-const TOKENIZER: &str = "tokenizer.json";
-const WEIGHTS: &str = "model.safetensors";
+const PIPELINE: &str = "model_index.json";
 
-#[derive(Clone)]
-pub struct ModelFiles {
-    pub(super) config: Config,
-    pub(super) tokenizer: PathBuf,
-    pub(super) weights: PathBuf,
+pub enum Model {
+    /// SigLIP or CLIP, which put pictures and texts in one space.
+    Twin {
+        eye: Box<Eye>,
+        reader: Option<Box<Reader>>,
+    },
+    Diffusion(Box<Diffusion>),
 }
 
-impl ModelFiles {
-    /// `model` is a folder or, if there is no such folder, a name on the hub.
-    pub fn fetch(model: &str, on_progress: &mut dyn FnMut(&Download)) -> Result<Self, Error> {
-        let repository = Repository::named(model).filter(|_| !Path::new(model).exists());
-        let mut find = |file| match (&repository, Path::new(model).join(file)) {
-            (Some(repository), _) => repository.cached(file).map_or_else(|| repository.download(file, on_progress), Ok),
-            (None, local) if local.is_file() => Ok(local),
-            (None, local) => Err(Error::Missing(local)),
-        };
-        // The configuration comes first, so that an unsuitable model costs no large download.
-        let config = Config::read(&find(CONFIG)?)?;
-        Ok(Self { config, tokenizer: find(TOKENIZER)?, weights: find(WEIGHTS)? })
+impl Model {
+    /// Unless it `reads`, only the half that looks is loaded. Every small file is checked before a large one is fetched.
+    pub fn load(mut source: Source, reads: bool, setup: &Setup) -> Result<Self, Error> {
+        let description = description(&mut source)?;
+        match (description.ends_with(PIPELINE), reads) {
+            (true, true) => Ok(Self::Diffusion(Diffusion::load(&mut source, &description, setup)?.into())),
+            (true, false) => Err(Error::NeedsPrompt(source.name.into())),
+            (false, true) => Self::twin(source, setup)
+                .map(|(eye, reader)| Self::Twin { eye: eye.into(), reader: Some(reader.into()) }),
+            (false, false) => {
+                let Config { vision, .. } = Config::read(&description)?;
+                Ok(Self::Twin { eye: Eye::load(&weights(&mut source)?, &vision, setup)?.into(), reader: None })
+            }
+        }
     }
 
-    /// Where the weights of a hub `model` lie, if it needs no download.
-    pub fn cached(model: &str) -> Option<PathBuf> {
-        let repository = Repository::named(model)?;
-        repository.cached(CONFIG).and(repository.cached(TOKENIZER)).and(repository.cached(WEIGHTS))
+    /// Both halves of SigLIP or CLIP.
+    pub fn twin(mut source: Source, setup: &Setup) -> Result<(Eye, Reader), Error> {
+        let description = description(&mut source)?;
+        if description.ends_with(PIPELINE) {
+            return Err(Error::CannotCompare(source.name.into()));
+        }
+        let Config { text, vision } = Config::read(&description)?;
+        let text = text.ok_or_else(|| Error::CannotRead(source.name.into()))?;
+        let (vocabulary, weights) = (Vocabulary::fetch(&mut source, "", &text)?, weights(&mut source)?);
+        let reader = Reader::load(&weights, &text, vocabulary, setup)?;
+        Ok((Eye::load(&weights, &vision, setup)?, reader))
     }
+}
+
+/// The file that says what kind of model it is.
+fn description(source: &mut Source) -> Result<PathBuf, Error> {
+    if Path::new(source.name).is_file() {
+        return Err(Error::unsupported(Path::new(source.name), "it is a single file, and not a model's folder"));
+    }
+    source.at_hand(PIPELINE).map_or_else(|| source.any(&[CONFIG, PIPELINE]), Ok)
+}
+
+fn weights(source: &mut Source) -> Result<PathBuf, Error> {
+    source.weights("model", "pytorch_model.bin")
+}
+
+/// Where the weights of a SigLIP or CLIP `model` lie, if they need no download.
+pub fn cached_weights(model: &str) -> Option<PathBuf> {
+    Source::new(model, &mut |_| ()).at_hand("model.safetensors")
 }

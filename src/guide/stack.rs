@@ -1,29 +1,13 @@
 //! A transformer's layers, run by whichever engine suits the device.
 
 use burn::tensor::Tensor;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::Setup;
 use super::fused::{self, Matrix, Precision};
 use super::transformer::Encoder;
-use crate::learn::{DeviceChoice, floats, inject, to_vec};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Engine {
-    /// burn's operations, on any device.
-    Tensors,
-    Fused(Precision),
-}
-
-impl Engine {
-    /// `device` is not `Auto`.
-    pub fn suited(device: DeviceChoice, is_exact: bool) -> Self {
-        match device {
-            DeviceChoice::Cuda(_) | DeviceChoice::Mps => Self::Tensors,
-            _ if is_exact => Self::Fused(Precision::Single),
-            _ => Self::Fused(Precision::quickest()),
-        }
-    }
-}
+use crate::learn::{Engine, floats, to_vec};
 
 /// How much of the gradient goes back through two parts of each layer. All of it gives the true gradient.
 ///
@@ -43,50 +27,66 @@ impl Default for Flow {
     }
 }
 
+/// Tokens are `[views, tokens, width]`.
 pub enum Stack {
     Tensors(Encoder),
     Fused(Vec<fused::Layer>),
 }
 
 impl Stack {
-    pub fn new(encoder: Encoder, engine: Engine) -> Self {
-        match engine {
-            Engine::Tensors => Self::Tensors(encoder),
-            Engine::Fused(precision) => Self::Fused(encoder.fuse(precision)),
+    pub fn new(encoder: Encoder, setup: &Setup) -> Self {
+        match setup.engine {
+            Engine::Tensors => Self::Tensors(encoder.multiplying_in(setup.dtype())),
+            Engine::Fused if setup.is_exact => Self::Fused(encoder.fuse(Precision::Single)),
+            Engine::Fused => Self::Fused(encoder.fuse(Precision::quickest())),
         }
     }
 
     /// No gradient can be taken through this.
-    pub fn forward(&self, tokens: Tensor<2>) -> Tensor<2> {
+    pub fn forward(&self, tokens: Tensor<3>) -> Tensor<3> {
         match self {
             Self::Tensors(encoder) => encoder.forward(tokens, Flow::default()),
             Self::Fused(layers) => {
-                let mut matrix = matrix(&tokens);
-                layers.iter().for_each(|layer| drop(layer.forward(&mut matrix)));
-                floats(matrix.to_vec(), tokens.dims(), &tokens.device())
+                let mut views = split(&tokens);
+                views.iter_mut().for_each(|view| layers.iter().for_each(|layer| drop(layer.forward(view))));
+                join(&views, &tokens)
             }
         }
     }
 
-    /// The `loss` of the layers' output, and a number that has the same gradient with respect to `tokens`.
-    pub fn learn(&self, tokens: Tensor<2>, flow: Flow, loss: impl Fn(Tensor<2>) -> Tensor<1>) -> (f32, Tensor<1>) {
+    /// The `losses` of the layers' output, and a number that has the gradient of their sum with respect to `tokens`.
+    pub fn learn(
+        &self,
+        tokens: Tensor<3>,
+        flow: Flow,
+        losses: impl Fn(Tensor<3>) -> Tensor<1>,
+    ) -> (Tensor<1>, Tensor<1>) {
         let layers = match self {
             Self::Fused(layers) => layers,
             Self::Tensors(encoder) => {
-                let loss = loss(encoder.forward(tokens, flow));
-                return (loss.clone().into_scalar(), loss);
+                let losses = losses(encoder.forward(tokens, flow));
+                return (losses.clone().inner(), losses.sum());
             }
         };
-        let mut values = matrix(&tokens);
-        let traces = Vec::from_iter(layers.iter().map(|layer| layer.forward(&mut values)));
-        let output = floats(values.to_vec(), tokens.dims(), &tokens.device()).require_grad();
-        let loss = loss(output.clone());
-        let mut gradient = matrix(&output.grad(&loss.backward()).expect("the loss depends on the output"));
-        layers.iter().zip(traces).rev().for_each(|(layer, trace)| layer.backward(&mut gradient, trace, flow));
-        (loss.into_scalar(), inject(tokens, gradient.to_vec()))
+        // A thread for each view keeps the cores busy through the parts of a layer that cannot be shared.
+        let mut views = split(&tokens);
+        let forward = |view: &mut Matrix| Vec::from_iter(layers.iter().map(|layer| layer.forward(view)));
+        let traces: Vec<_> = views.par_iter_mut().map(forward).collect();
+        let output = join(&views, &tokens).autodiff().require_grad();
+        let losses = losses(output.clone());
+        let mut slopes = split(&output.grad(&losses.clone().sum().backward()).expect("the loss depends on the output"));
+        slopes.par_iter_mut().zip(traces).for_each(|(slope, traces)| {
+            layers.iter().zip(traces).rev().for_each(|(layer, trace)| layer.backward(slope, trace, flow));
+        });
+        (losses.inner(), (join(&slopes, &tokens) * tokens).sum())
     }
 }
 
-pub fn matrix(tensor: &Tensor<2>) -> Matrix {
-    Matrix::new(&to_vec(tensor.clone()), tensor.dims()[1])
+fn split(tokens: &Tensor<3>) -> Vec<Matrix> {
+    let [_, count, width] = tokens.dims();
+    to_vec(tokens.clone()).chunks(count * width).map(|view| Matrix::new(view, width)).collect()
+}
+
+fn join(views: &[Matrix], like: &Tensor<3>) -> Tensor<3> {
+    floats(Vec::from_iter(views.iter().map(Matrix::to_vec)).concat(), like.dims(), &like.device().inner())
 }

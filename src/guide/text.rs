@@ -1,74 +1,71 @@
-//! SigLIP's text tower.
+//! The text towers of SigLIP and CLIP. Stable Diffusion's is CLIP's, without the projection.
 
 use std::path::Path;
 
 use burn::module::Module;
-use burn::nn::{Embedding, EmbeddingConfig, LayerNorm, Linear};
-use burn::tensor::{Device, Tensor};
+use burn::nn::{Embedding, EmbeddingConfig, LayerNorm, Linear, LinearConfig};
+use burn::tensor::{DType, Tensor};
 
-use super::Error;
-use super::config::TextConfig;
-use super::stack::{Engine, Stack};
-use super::transformer::{Encoder, norm, projection};
-use crate::learn::indexes;
+use super::config::{Family, TextConfig};
+use super::stack::Stack;
+use super::transformer::{Encoder, norm};
+use super::vocabulary::Line;
+use super::weights::{self, Naming};
+use super::{Error, Setup};
+use crate::learn::{Engine, indexes};
+
+const NAMING: Naming = Naming {
+    renamed: &[(r"^text_model\.", ""), (r"^embeddings\.", ""), (r"^text_projection\.", "head.")],
+    foreign: &["vision_model.", "visual_projection.", "logit_", "position_ids"],
+};
 
 /// As a checkpoint holds it.
 #[derive(Module, Debug)]
-pub struct TextWeights {
+struct TextWeights {
     token_embedding: Embedding,
     position_embedding: Embedding,
     encoder: Encoder,
     final_layer_norm: LayerNorm,
-    head: Linear,
-}
-
-impl TextWeights {
-    pub fn new(config: &TextConfig, device: &Device) -> Self {
-        let table = |rows| EmbeddingConfig::new(rows, config.encoder.hidden_size).init(device);
-        Self {
-            token_embedding: table(config.vocab_size),
-            position_embedding: table(config.max_position_embeddings),
-            encoder: Encoder::new(&config.encoder, device),
-            final_layer_norm: norm(&config.encoder, device),
-            head: projection(&config.encoder, device),
-        }
-    }
+    head: Option<Linear>,
 }
 
 pub struct TextTower {
     /// Less its layers.
     weights: TextWeights,
     stack: Stack,
+    family: Family,
 }
 
 impl TextTower {
-    pub fn new(mut weights: TextWeights, engine: Engine) -> Self {
-        Self { stack: Stack::new(std::mem::take(&mut weights.encoder), engine), weights }
+    pub fn load(file: &Path, config: &TextConfig, has_head: bool, setup: &Setup) -> Result<Self, Error> {
+        let (encoder, device, family) = (&config.encoder, &setup.device, config.encoder.family);
+        let table = |rows| EmbeddingConfig::new(rows, encoder.hidden_size).init(device);
+        let head = LinearConfig::new(encoder.hidden_size, encoder.embedding()).with_bias(family == Family::Siglip);
+        let blank = TextWeights {
+            token_embedding: table(config.vocab_size),
+            position_embedding: table(config.max_position_embeddings),
+            encoder: Encoder::new(encoder, family == Family::Clip, device),
+            final_layer_norm: norm(encoder, device),
+            head: has_head.then(|| head.init(device)),
+        };
+        let mut weights = weights::load(blank, file, &NAMING, DType::F32)?;
+        // The fused engine has no mask, and CLIP's lines are short enough without it.
+        let engine = if family == Family::Clip { Engine::Tensors } else { setup.engine };
+        let setup = Setup { engine, is_exact: setup.is_exact || engine == Engine::Tensors, ..setup.clone() };
+        Ok(Self { stack: Stack::new(std::mem::take(&mut weights.encoder), &setup), weights, family })
     }
 
-    /// The `[1, width]` embedding of a full line of token ids. It is read off the last token.
-    pub fn embed(&self, ids: &[usize]) -> Tensor<2> {
-        let weights = &self.weights;
-        let table = weights.token_embedding.weight.val();
+    /// `[1, tokens, width]`
+    pub fn states(&self, ids: &[usize]) -> Tensor<3> {
+        let (table, places) = (self.weights.token_embedding.weight.val(), self.weights.position_embedding.weight.val());
         let rows = indexes(ids.iter().copied(), &table.device());
-        let tokens = self.stack.forward(table.select(0, rows) + weights.position_embedding.weight.val());
-        weights.head.forward(weights.final_layer_norm.forward(tokens.narrow(0, ids.len() - 1, 1)))
+        let tokens = table.select(0, rows) + places.narrow(0, 0, ids.len());
+        self.weights.final_layer_norm.forward(self.stack.forward(tokens.unsqueeze()))
     }
-}
 
-/// The ids of `text`, cut or padded to the model's length. The end mark is also the padding.
-pub fn token_ids(tokenizer_file: &Path, config: &TextConfig, texts: &[&str]) -> Result<Vec<Vec<usize>>, Error> {
-    let unusable = |fault: &dyn ToString| Error::unusable(tokenizer_file, fault.to_string());
-    let tokenizer = tokenizers::Tokenizer::from_file(tokenizer_file).map_err(|fault| unusable(&fault))?;
-    let end = tokenizer.token_to_id("</s>").ok_or_else(|| unusable(&"it has no </s> token"))?;
-    if tokenizer.get_vocab_size(true) > config.vocab_size {
-        return Err(unusable(&"it has more tokens than the model"));
+    /// SigLIP reads it off the last of the padding. CLIP reads it off the end mark, which sees nothing after itself.
+    pub fn embed(&self, Line { ids, end }: &Line) -> Tensor<3> {
+        let last = if self.family == Family::Clip { *end } else { ids.len() - 1 };
+        self.weights.head.iter().fold(self.states(&ids[..=last]).narrow(1, last, 1), |state, head| head.forward(state))
     }
-    let length = config.max_position_embeddings;
-    let ids = |text: &&str| {
-        let encoding = tokenizer.encode(*text, false).map_err(|fault| unusable(&fault))?;
-        let words = encoding.get_ids().iter().take(length - 1);
-        Ok(words.chain(std::iter::repeat(&end)).take(length).map(|&id| id as usize).collect())
-    };
-    texts.iter().map(ids).collect()
 }

@@ -1,116 +1,140 @@
-//! SigLIP's image tower: a vision transformer, pooled by attention.
+//! The image towers of SigLIP and CLIP: a vision transformer, pooled by attention or read off a class token.
 
 use burn::module::{Module, Param};
 use burn::nn::conv::{Conv2d, Conv2dConfig};
 use burn::nn::{Embedding, EmbeddingConfig, Initializer, LayerNorm, Linear, LinearConfig};
-use burn::tensor::activation::softmax;
 use burn::tensor::module::linear;
-use burn::tensor::{Device, Tensor};
+use burn::tensor::{Device, Int, Tensor};
 
-use super::Glance;
-use super::config::VisionConfig;
-use super::stack::{Engine, Stack};
-use super::transformer::{Encoder, Mlp, norm, projection};
-use crate::learn::{floats, indexes, interpolation, to_vec};
+use super::config::{Family, VisionConfig};
+use super::pool::{Pool, PoolWeights};
+use super::stack::Stack;
+use super::transformer::{Encoder, norm};
+use super::weights::Naming;
+use super::{Glance, Setup, resample};
+use crate::learn::{Noise, contiguous, floats};
 
-/// As a checkpoint holds it.
+pub const NAMING: Naming = Naming {
+    renamed: &[
+        (r"^vision_model\.", ""),
+        (r"^embeddings\.", ""),
+        (r"^head\.attention\.in_proj_", "head.in_proj."),
+        (r"^head\.attention\.", "head."),
+    ],
+    foreign: &["text_model.", "text_projection.", "logit_", "position_ids"],
+};
+
+/// The mean and the standard deviation of each channel in the pictures that CLIP learned from.
+const CLIP_PIXELS: [[f32; 3]; 2] =
+    [[0.481_454_66, 0.457_827_5, 0.408_210_73], [0.268_629_54, 0.261_302_6, 0.275_777_1]];
+
+/// As a checkpoint holds it. SigLIP has the head, and CLIP the other optional parts.
 #[derive(Module, Debug)]
 pub struct VisionWeights {
     patch_embedding: Conv2d,
     position_embedding: Embedding,
+    class_embedding: Option<Param<Tensor<1>>>,
+    pre_layrnorm: Option<LayerNorm>,
     encoder: Encoder,
     post_layernorm: LayerNorm,
-    head: PoolWeights,
-}
-
-#[derive(Module, Debug)]
-struct PoolWeights {
-    probe: Param<Tensor<3>>,
-    /// The query, key and value projections, side by side.
-    in_proj: Linear,
-    out_proj: Linear,
-    layernorm: LayerNorm,
-    mlp: Mlp,
+    head: Option<PoolWeights>,
+    visual_projection: Option<Linear>,
 }
 
 impl VisionWeights {
-    pub fn new(config: &VisionConfig, device: &Device) -> Self {
-        let VisionConfig { encoder, image_size, patch_size } = config;
-        let width = encoder.hidden_size;
+    pub fn new(VisionConfig { encoder, image_size, patch_size }: &VisionConfig, device: &Device) -> Self {
+        let (width, is_clip) = (encoder.hidden_size, encoder.family == Family::Clip);
+        let places = (image_size / patch_size).pow(2) + usize::from(is_clip);
+        let projection = LinearConfig::new(width, encoder.projection_dim).with_bias(false);
         Self {
-            patch_embedding: Conv2dConfig::new([3, width], [*patch_size; 2]).init(device),
-            position_embedding: EmbeddingConfig::new((image_size / patch_size).pow(2), width).init(device),
-            encoder: Encoder::new(encoder, device),
+            patch_embedding: Conv2dConfig::new([3, width], [*patch_size; 2]).with_bias(!is_clip).init(device),
+            position_embedding: EmbeddingConfig::new(places, width).init(device),
+            class_embedding: is_clip.then(|| Initializer::Ones.init([width], device)),
+            pre_layrnorm: is_clip.then(|| norm(encoder, device)),
+            encoder: Encoder::new(encoder, false, device),
             post_layernorm: norm(encoder, device),
-            head: PoolWeights {
-                probe: Initializer::Ones.init([1, 1, width], device),
-                in_proj: LinearConfig::new(width, 3 * width).init(device),
-                out_proj: projection(encoder, device),
-                layernorm: norm(encoder, device),
-                mlp: Mlp::new(encoder, device),
-            },
+            head: (!is_clip).then(|| PoolWeights::new(encoder, device)),
+            visual_projection: is_clip.then(|| projection.init(device)),
         }
     }
 }
 
 pub struct VisionTower {
-    config: VisionConfig,
-    patch_embedding: Conv2d,
-    position_embedding: Embedding,
+    pub config: VisionConfig,
+    /// `[values in a patch, width]`. Patches do not overlap, so their convolution is one product. It takes pixels as they are.
+    kernel: Tensor<2>,
+    /// `[patches, width]`: all that is added to a patch's token, whatever it shows.
+    offsets: Tensor<2>,
+    /// `[1, 1, width]`
+    class: Option<Tensor<3>>,
+    first_norm: Option<LayerNorm>,
     pub stack: Stack,
-    post_layernorm: LayerNorm,
-    /// `[heads, width]`. The pool's one query never changes, so it is taken back through the key projection once,
-    /// and no patch needs a key.
-    seekers: Tensor<2>,
-    /// `[heads, width, width / heads]`. Likewise, the value projection comes after the pooling.
-    values: Tensor<3>,
-    head: PoolWeights,
+    last_norm: LayerNorm,
+    pool: Option<Pool>,
+    projection: Option<Linear>,
+    grain: Noise,
 }
 
 impl VisionTower {
-    pub fn new(weights: VisionWeights, config: &VisionConfig, engine: Engine) -> Self {
-        let VisionWeights { patch_embedding, position_embedding, encoder, post_layernorm, head } = weights;
-        let (width, heads) = (config.encoder.hidden_size, config.encoder.num_attention_heads);
-        let part = width / heads;
-        let [keys, values] = [1, 2].map(|third| {
-            let weights = head.in_proj.weight.val().narrow(1, third * width, width);
-            let by_head = weights.reshape([width, heads, part]).swap_dims(0, 1);
-            floats(to_vec(by_head.clone()), by_head.dims(), &by_head.device())
-        });
-        let query = head.in_proj.forward(head.probe.val().reshape([1, width])).narrow(1, 0, width);
-        let seekers = keys.matmul(query.reshape([heads, part, 1])).reshape([heads, width]) / (part as f32).sqrt();
-        let stack = Stack::new(encoder, engine);
-        Self { config: *config, patch_embedding, position_embedding, stack, post_layernorm, seekers, values, head }
-    }
+    pub fn new(weights: VisionWeights, config: &VisionConfig, setup: &Setup) -> Self {
+        let (width, area, device) = (config.encoder.hidden_size, config.patch_size.pow(2), &setup.device);
+        let standard = if config.encoder.family == Family::Clip { CLIP_PIXELS } else { [[0.5; 3]; 2] };
+        let [mean, deviation] = standard.map(|values| floats(values.into(), [1, 3, 1], device));
+        let kernel = weights.patch_embedding.weight.val().reshape([width, 3, area]) / deviation;
+        let shift = -(kernel.clone() * mean).reshape([width, 3 * area]).sum_dim(1).reshape([1, width]);
+        let shift = weights.patch_embedding.bias.iter().fold(shift, |shift, bias| shift + bias.val().unsqueeze());
 
-    /// The tokens of a `[side, side, 3]` picture with values from 0 to 1. It is resampled to the model's size.
-    pub fn tokens(&self, pixels: Tensor<3>, glance: &mut Glance) -> Tensor<2> {
-        let VisionConfig { encoder, image_size, patch_size: patch } = self.config;
-        let (side, across, device) = (pixels.dims()[0], image_size / patch, pixels.device());
-        let mut planes = pixels.permute([2, 0, 1]);
-        if side != across * patch {
-            let resample = floats(interpolation(side, image_size), [1, image_size, side], &device);
-            let resample = resample.narrow(1, 0, across * patch);
-            planes = resample.clone().matmul(planes).matmul(resample.transpose());
+        let (places, patches) =
+            (weights.position_embedding.weight.val(), (config.image_size / config.patch_size).pow(2));
+        let class = weights.class_embedding.map(|class| class.val().unsqueeze() + places.clone().narrow(0, 0, 1));
+        Self {
+            config: *config,
+            kernel: contiguous(kernel.reshape([width, 3 * area]).transpose()),
+            offsets: places.narrow(0, usize::from(class.is_some()), patches) + shift,
+            class: class.map(Tensor::unsqueeze),
+            first_norm: weights.pre_layrnorm,
+            stack: Stack::new(weights.encoder, setup),
+            last_norm: weights.post_layernorm,
+            pool: weights.head.map(|head| Pool::new(head, config.encoder.num_attention_heads)),
+            projection: weights.visual_projection,
+            grain: Noise::normal(patches * 3 * area, device),
         }
-        // Patches do not overlap, so the convolution is one matrix product.
-        let (chosen, area) = (indexes(glance.choose(across), &device), 3 * patch * patch);
-        let patches = planes.reshape([3, across, patch, across, patch]).permute([1, 3, 0, 2, 4]);
-        let patches = patches.reshape([across * across, area]).select(0, chosen.clone());
-        let [count, _] = patches.dims();
-        let patches = (patches + floats(glance.noise(count * area), [count, area], &device)) * 2.0 - 1.0;
-        let kernel = self.patch_embedding.weight.val().reshape([encoder.hidden_size, area]).transpose();
-        linear(patches, kernel, self.patch_embedding.bias.as_ref().map(Param::val))
-            + self.position_embedding.weight.val().select(0, chosen)
     }
 
-    /// The `[1, width]` embedding, from what the layers made of the tokens.
-    pub fn pool(&self, tokens: Tensor<2>) -> Tensor<2> {
-        let (tokens, head, [heads, width]) = (self.post_layernorm.forward(tokens), &self.head, self.seekers.dims());
-        let gathered = softmax(self.seekers.clone().matmul(tokens.clone().transpose()), 1).matmul(tokens);
-        let values = gathered.reshape([heads, 1, width]).matmul(self.values.clone()).reshape([1, width]);
-        let bias = head.in_proj.bias.iter().map(|bias| bias.val().narrow(0, 2 * width, width).reshape([1, width]));
-        let pooled = head.out_proj.forward(bias.fold(values, |values, bias| values + bias));
-        pooled.clone() + head.mlp.forward(head.layernorm.forward(pooled))
+    pub fn device(&self) -> Device {
+        self.kernel.device()
+    }
+
+    pub fn tokens(&self, pictures: Tensor<4>, glance: &mut Glance) -> Tensor<3> {
+        let VisionConfig { image_size, patch_size: patch, .. } = self.config;
+        let ([views, ..], [area, width], across) = (pictures.dims(), self.kernel.dims(), image_size / patch);
+        let planes = resample(pictures, image_size).narrow(2, 0, across * patch).narrow(3, 0, across * patch);
+        let patches = planes.reshape([views, 3, across, patch, across, patch]).permute([0, 2, 4, 1, 3, 5]);
+        let (mut patches, mut offsets) =
+            (patches.reshape([views * across * across, area]), self.offsets.clone().unsqueeze());
+        if let Some(chosen) = glance.choose(across) {
+            let firsts = Tensor::<1, Int>::arange(0..views as i64, &self.device()) * (across * across) as i64;
+            patches = patches.select(0, (chosen.clone() + firsts.unsqueeze_dim(1)).reshape([-1]));
+            offsets =
+                self.offsets.clone().select(0, chosen.reshape([-1])).reshape([views as isize, -1, width as isize]);
+        }
+        let count = patches.dims()[0] / views;
+        if glance.grain > 0.0 {
+            let grains = glance.rngs.iter_mut().map(|rng| self.grain.draw([count, area], rng));
+            patches = patches + Tensor::cat(grains.collect(), 0) * glance.grain;
+        }
+        let tokens = linear(patches, self.kernel.clone(), None).reshape([views, count, width]) + offsets;
+        let class = self.class.clone().map(|class| class.expand([views, 1, width]));
+        let tokens = class.into_iter().fold(tokens, |tokens, class| Tensor::cat(vec![class, tokens], 1));
+        self.first_norm.iter().fold(tokens, |tokens, norm| norm.forward(tokens))
+    }
+
+    /// `[views, embedding]`, from what the layers made of the tokens.
+    pub fn pool(&self, tokens: Tensor<3>) -> Tensor<2> {
+        let pooled = match &self.pool {
+            Some(pool) => pool.forward(self.last_norm.forward(tokens)),
+            None => self.last_norm.forward(tokens.narrow(1, 0, 1)),
+        };
+        self.projection.iter().fold(pooled, |pooled, layer| layer.forward(pooled)).squeeze_dim(1)
     }
 }

@@ -16,6 +16,15 @@ pub enum DeviceChoice {
     Mps,
 }
 
+/// Which of two forms the heavy parts of a dream take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Engine {
+    /// Loops written by hand, forward and back, on the host.
+    Fused,
+    /// burn's operations, on any device.
+    Tensors,
+}
+
 #[derive(Debug, thiserror::Error)]
 #[error("device {choice} is not available: {}", self.remedy())]
 pub struct DeviceError {
@@ -52,6 +61,11 @@ impl DeviceChoice {
     pub fn resolve(self) -> Result<Self, DeviceError> {
         let fits = |&found: &Self| self == Self::Auto || self == found;
         Self::available().into_iter().find(fits).ok_or(DeviceError { choice: self })
+    }
+
+    /// The one that suits it, once it is resolved.
+    pub fn engine(self) -> Engine {
+        if matches!(self, Self::Cuda(_) | Self::Mps) { Engine::Tensors } else { Engine::Fused }
     }
 
     pub fn open(self) -> Result<Device, DeviceError> {

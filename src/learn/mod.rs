@@ -5,6 +5,8 @@ mod checkpoint;
 mod device;
 pub mod layers;
 mod learner;
+mod memory;
+mod noise;
 pub mod pca;
 
 use burn::tensor::activation::log_softmax;
@@ -12,8 +14,10 @@ use burn::tensor::{Device, Int, Tensor, TensorData};
 
 pub use adam::{Adam, AdamSettings};
 pub use checkpoint::{Checkpoint, CheckpointError};
-pub use device::{DeviceChoice, DeviceError, has_torch, limit_threads};
+pub use device::{DeviceChoice, DeviceError, Engine, has_torch, limit_threads};
 pub use learner::{Learner, Losses, MAX_STEPS, OutOfRange, losses, within};
+pub use memory::{OutOfMemory, hush_exhaustion, within_memory};
+pub use noise::Noise;
 
 pub fn floats<const D: usize>(values: Vec<f32>, shape: [usize; D], device: &Device) -> Tensor<D> {
     Tensor::from_data(TensorData::new(values, shape), device)
@@ -37,6 +41,11 @@ pub fn to_indexes(tensor: Tensor<1, Int>) -> Vec<usize> {
 /// The same values, through which no gradient flows. burn's `detach` leaves a leaf tracked.
 pub fn constant<const D: usize>(tensor: Tensor<D>) -> Tensor<D> {
     if tensor.is_autodiff() { tensor.inner().autodiff() } else { tensor }
+}
+
+/// The same values, laid out in their order, for a tensor that is made once and multiplied by often.
+pub fn contiguous<const D: usize>(tensor: Tensor<D>) -> Tensor<D> {
+    floats(to_vec(tensor.clone()), tensor.dims(), &tensor.device())
 }
 
 /// A loss whose gradient with respect to `tensor` is `gradient`, for gradients that were worked out by hand.

@@ -1,5 +1,5 @@
 use super::Ray;
-use crate::block::Size;
+use crate::block::{Size, longest};
 
 const FIELD_OF_VIEW_DEGREES: f32 = 40.0;
 
@@ -29,17 +29,20 @@ impl Camera {
     /// View `index` of `count` round a build of `size`. These are fixed, because a judge's score
     /// moves with the camera.
     pub fn standard(size: Size, index: usize, count: usize) -> Self {
-        let longest = size.into_iter().fold(1, usize::max) as f32;
         let azimuth = 30.0 + 360.0 * index as f32 / count as f32;
-        Self::orbit(size.map(|extent| extent as f32 / 2.0), 2.8 * longest, azimuth, 20.0)
+        Self::orbit(size.map(|extent| extent as f32 / 2.0), 2.8 * longest(size).max(1) as f32, azimuth, 20.0)
+    }
+
+    /// The eye, and from there to the picture's centre; and from there to its right edge, and to its bottom.
+    pub fn frame(&self) -> [[f32; 3]; 4] {
+        let reach = (FIELD_OF_VIEW_DEGREES / 2.0).to_radians().tan();
+        [self.eye, self.forward, self.right.map(|part| part * reach), self.up.map(|part| -part * reach)]
     }
 
     /// The ray through a point of a picture `side` pixels wide, counted from its top left.
     pub fn ray(&self, column: f32, row: f32, side: usize) -> Ray {
-        let reach = (FIELD_OF_VIEW_DEGREES / 2.0).to_radians().tan();
-        let [across, down] = [column, row].map(|pixel| (2.0 * pixel / side as f32 - 1.0) * reach);
-        let direction =
-            std::array::from_fn(|axis| self.forward[axis] + across * self.right[axis] - down * self.up[axis]);
-        Ray::new(self.eye, direction)
+        let [eye, forward, right, down] = self.frame();
+        let [across, along] = [column, row].map(|pixel| 2.0 * pixel / side as f32 - 1.0);
+        Ray::new(eye, std::array::from_fn(|axis| forward[axis] + across * right[axis] + along * down[axis]))
     }
 }

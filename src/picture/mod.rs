@@ -8,6 +8,7 @@ mod pack;
 mod pattern;
 mod plate;
 mod ray;
+mod reference;
 mod swatch;
 mod texture;
 mod turntable;
@@ -21,6 +22,7 @@ pub use elevation::{BACKDROP, BLOCK_PIXELS, Finish, contact_sheet, elevation, el
 pub use launcher::find_pack;
 pub use plate::Plate;
 pub use ray::{Face, Ray};
+pub use reference::{BadPicture, read_reference};
 pub use texture::{Skin, TEXELS, TextureError, Textures};
 pub use turntable::{TURNTABLE_SIDE, check_turntable, write_turntable};
 pub use view::{OCCLUSION, Scene};

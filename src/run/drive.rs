@@ -9,13 +9,17 @@ use super::event::Log;
 use super::settings::Plan;
 use super::{Error, Event, Guides, Job, Progress, Run, State, dreaming, training};
 use crate::error::Result;
-use crate::learn::{Checkpoint, DeviceChoice, Learner};
+use crate::learn::{Checkpoint, DeviceChoice, Learner, within_memory};
 use crate::picture::write_png;
 use crate::workspace::Workspace;
 
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(30);
 const PICTURE_EVERY: Duration = Duration::from_secs(2);
 const QUEUE_EVERY: Duration = Duration::from_millis(500);
+/// The settings that take the most of a device's memory.
+const TRAINING_MEMORY: &str = "the batch in the preset";
+const DREAM_MEMORY: &str =
+    "--size, or in the preset views.per_step, views.pixels or, for a diffusion model, guide.distillation.pixels";
 
 /// Hears each event once it is on disk.
 pub type Observer<'a> = &'a mut dyn FnMut(&Event);
@@ -57,8 +61,8 @@ fn work(workspace: &Workspace, run: &Run, options: Options) -> Result<Outcome> {
     let mut driver = Driver { run, device: options.device.open()?, log: Log::open(&run.events())?, options };
     let outcome = driver.await_turn(workspace).and_then(|()| match &run.settings.job {
         _ if run.is_asked_to_stop() => Ok(Outcome::Stopped(Progress::of(run)?.step)),
-        Job::Train(job) => training::work(workspace, job, &mut driver),
-        Job::Dream(job) => dreaming::work(job, &mut driver),
+        Job::Train(job) => within_memory(TRAINING_MEMORY, || training::work(workspace, job, &mut driver))?,
+        Job::Dream(job) => within_memory(DREAM_MEMORY, || dreaming::work(job, &mut driver))?,
     });
     let logged = driver.emit(match &outcome {
         Ok(Outcome::Finished(summary)) => Event::Finished { summary: summary.clone() },

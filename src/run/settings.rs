@@ -40,7 +40,9 @@ pub struct Training {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Dreaming {
+    /// It is empty if there is only an image.
     pub prompt: String,
+    pub image: Option<PathBuf>,
     /// Paths are absolute, so that the run resumes from any folder.
     pub out: PathBuf,
     pub no_clobber: bool,
@@ -90,11 +92,14 @@ impl Job {
         }
     }
 
-    /// The datasets, or the prompt.
+    /// The datasets, or the prompt, or else the image's name.
     pub fn subject(&self) -> String {
         match self {
             Self::Train(training) => training.datasets.join(", "),
-            Self::Dream(dreaming) => dreaming.prompt.clone(),
+            Self::Dream(dreaming) => match &dreaming.image {
+                Some(image) if dreaming.prompt.is_empty() => files::stem(image),
+                _ => dreaming.prompt.clone(),
+            },
         }
     }
 

@@ -2,52 +2,105 @@
 
 use std::io::{BufRead, BufReader, Write};
 use std::net::{TcpListener, TcpStream};
-use std::sync::mpsc::{Sender, channel};
+use std::process::{Command, Output};
+use std::sync::mpsc::{Receiver, Sender, channel};
 use std::{fs, thread};
 
-use crate::sandbox::{Sandbox, TINY_GUIDE, printed, text};
+use crate::sandbox::{FIXTURES, Sandbox, TINY_GUIDE, printed, text};
 
 const CUT_AT: usize = 5000;
 
-/// Redirects as the hub does, and hangs up part of the way through any large file asked for whole.
+/// Serves the fixtures as the hub would. What is owned by `cut` breaks off when it is asked for whole, and what is owned by
+/// `gated` needs a token. `moved` has become `open`.
 fn serve(mut stream: TcpStream, starts: &Sender<usize>) {
     let request: Vec<_> =
         BufReader::new(&stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
-    let path = request[0].split(' ').nth(1).unwrap();
-    let reply = if let Some(file) = path.strip_prefix("/test/tiny/resolve/main/") {
-        format!("HTTP/1.1 302 Found\r\nX-Repo-Commit: abc\r\nLocation: /{file}\r\nConnection: close\r\nContent-Length: 0\r\n\r\n").into()
-    } else {
-        let range = request.iter().find_map(|line| line.strip_prefix("Range: bytes=")).unwrap();
-        let start = range.trim_end_matches('-').parse().unwrap();
-        starts.send(start).unwrap();
-        let body = &fs::read(format!("{TINY_GUIDE}{path}")).unwrap()[start..];
-        let head =
-            format!("HTTP/1.1 206 Partial Content\r\nConnection: close\r\nContent-Length: {}\r\n\r\n", body.len());
-        [head.as_bytes(), if start == 0 { &body[..body.len().min(CUT_AT)] } else { body }].concat()
+    let header = |name: &str| request.iter().find_map(|line| line.strip_prefix(name));
+    let (owner, rest) = request[0].split(' ').nth(1).unwrap()[1..].split_once('/').unwrap();
+    let file = fs::read(format!("{FIXTURES}/{}", rest.replace("/resolve/main", "")));
+    let (head, body) = match (owner, &file) {
+        ("gated", _) if header("Authorization: ") != Some("Bearer hf_key") => {
+            ("401 No\r\nX-Error-Code: GatedRepo".into(), &[][..])
+        }
+        ("nobody", _) => ("401 No\r\nX-Error-Code: RepoNotFound".into(), &[][..]),
+        ("moved", _) => (format!("307 Moved\r\nLocation: /open/{rest}"), &[][..]),
+        (_, Err(_)) => ("404 No\r\nX-Error-Code: EntryNotFound".into(), &[][..]),
+        (_, Ok(file)) if !rest.contains("/resolve/") => {
+            let start = header("Range: bytes=").unwrap().trim_end_matches('-').parse().unwrap();
+            starts.send(start).unwrap();
+            let end = if owner == "cut" && start == 0 { file.len().min(CUT_AT) } else { file.len() };
+            (format!("206 Part\r\nContent-Length: {}", file.len() - start), &file[start..end])
+        }
+        _ => (
+            format!("302 Found\r\nX-Repo-Commit: abc\r\nLocation: /{owner}/{}", rest.replace("/resolve/main", "")),
+            &[][..],
+        ),
     };
-    stream.write_all(&reply).unwrap();
+    stream.write_all(&[format!("HTTP/1.1 {head}\r\nConnection: close\r\n\r\n").as_bytes(), body].concat()).unwrap();
+}
+
+struct Hub {
+    sandbox: Sandbox,
+    endpoint: String,
+    /// Where each download began.
+    starts: Receiver<usize>,
+}
+
+impl Hub {
+    fn new() -> Self {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let (endpoint, (sender, starts)) = (format!("http://{}", listener.local_addr().unwrap()), channel());
+        thread::spawn(move || listener.incoming().for_each(|stream| serve(stream.unwrap(), &sender)));
+        Self { sandbox: Sandbox::new(), endpoint, starts }
+    }
+
+    fn offline(&self, guide: &str) -> Command {
+        self.sandbox.command(&[
+            "dream", "a house", "--out", "d.schem", "--size", "4", "--steps", "1", "--json", "--guide", guide,
+        ])
+    }
+
+    fn dream(&self, guide: &str) -> Output {
+        let mut command = self.offline(guide);
+        for proxy in ["ALL_PROXY", "HTTPS_PROXY", "HTTP_PROXY"] {
+            command.env_remove(proxy).env_remove(proxy.to_lowercase());
+        }
+        command.env_remove("HF_HUB_OFFLINE").env("HF_ENDPOINT", &self.endpoint).output().unwrap()
+    }
+
+    fn refuses(&self, guide: &str, words: &str) {
+        let report = printed(&self.dream(guide), 1);
+        assert!(text(&report["error"]).contains(words), "{report}");
+    }
 }
 
 #[test]
 fn a_cut_download_goes_on_and_is_then_cached() {
-    let hub = TcpListener::bind("127.0.0.1:0").unwrap();
-    let (endpoint, (sender, starts)) = (format!("http://{}", hub.local_addr().unwrap()), channel());
-    thread::spawn(move || hub.incoming().for_each(|stream| serve(stream.unwrap(), &sender)));
+    let hub = Hub::new();
+    hub.refuses("cut/tiny-siglip", "cannot download model.safetensors of cut/tiny-siglip");
+    printed(&hub.dream("cut/tiny-siglip"), 0);
+    assert_eq!(Vec::from_iter(hub.starts.try_iter()), [0, 0, 0, CUT_AT - 1]);
+    let stored = hub.sandbox.read("cache/models--cut--tiny-siglip/snapshots/abc/model.safetensors");
+    assert!(stored == hub.sandbox.read(format!("{TINY_GUIDE}/model.safetensors")));
+    printed(&hub.offline("cut/tiny-siglip").output().unwrap(), 0);
+}
 
-    let sandbox = Sandbox::new();
-    let dream =
-        ["dream", "a house", "--out", "d.schem", "--size", "4", "--steps", "1", "--guide", "test/tiny", "--json"];
-    let online = || {
-        let mut command = sandbox.command(&dream);
-        for proxy in ["ALL_PROXY", "HTTPS_PROXY", "HTTP_PROXY"] {
-            command.env_remove(proxy).env_remove(proxy.to_lowercase());
-        }
-        command.env_remove("HF_HUB_OFFLINE").env("HF_ENDPOINT", &endpoint).output().unwrap()
-    };
-    assert!(text(&printed(&online(), 1)["error"]).starts_with("cannot download model.safetensors of test/tiny"));
-    printed(&online(), 0);
-    assert_eq!(Vec::from_iter(starts.try_iter()), [0, 0, 0, CUT_AT - 1]);
-    let stored = sandbox.read("cache/models--test--tiny/snapshots/abc/model.safetensors");
-    assert!(stored == sandbox.read(format!("{TINY_GUIDE}/model.safetensors")));
-    printed(&sandbox.output(&dream), 0);
+#[test]
+fn a_pipeline_is_told_from_its_files_and_says_their_sizes() {
+    let hub = Hub::new();
+    let output = hub.dream("moved/tiny-sd2");
+    printed(&output, 0);
+    let size = fs::metadata(format!("{FIXTURES}/tiny-sd2/unet/diffusion_pytorch_model.safetensors")).unwrap().len();
+    let notice = format!("Downloading unet/diffusion_pytorch_model.safetensors: {:.2} kB", size as f64 / 1000.0);
+    assert!(String::from_utf8_lossy(&output.stderr).contains(&notice), "{output:?}");
+    printed(&hub.offline("moved/tiny-sd2").output().unwrap(), 0);
+}
+
+#[test]
+fn a_gated_model_needs_the_stored_token_and_a_missing_one_is_named() {
+    let hub = Hub::new();
+    hub.refuses("nobody/tiny-clip", "misspelt");
+    hub.refuses("gated/tiny-clip", "HF_TOKEN");
+    hub.sandbox.write(".cache/huggingface/token", "hf_key\n");
+    printed(&hub.dream("gated/tiny-clip"), 0);
 }

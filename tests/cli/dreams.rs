@@ -90,12 +90,8 @@ fn a_running_dream_is_exported_and_goes_on() {
 #[test]
 fn a_run_from_before_there_were_constraints_gives_the_build_that_it_gave() {
     let (sandbox, stored) = (Sandbox::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/fog-run"));
-    for file in ["run.toml", "checkpoint.safetensors"] {
-        sandbox.write(&format!("models/runs/old/{file}"), sandbox.read(format!("{stored}/{file}")));
-    }
-    for file in ["config.json", "tokenizer.json", "model.safetensors"] {
-        sandbox.write(&format!("guide/{file}"), sandbox.read(format!("{TINY_GUIDE}/{file}")));
-    }
+    sandbox.copy_fixture("fog-run", "models/runs/old");
+    sandbox.copy_fixture("tiny-siglip", "guide");
     sandbox.typed("runs resume old");
     assert_eq!(blocks(&sandbox, "old.schem"), blocks(&sandbox, &format!("{stored}/result.schem")));
 }
@@ -162,7 +158,7 @@ fn agreement_is_tested_on_every_device_but_the_reference() {
     sandbox.refuses(&["doctor", "--agreement", "--device", "cpu"], &["--features torch"]);
     for device in items(&devices).iter().filter(|&device| device != "cpu") {
         let report = sandbox.json(&["doctor", "--agreement", "--device", text(device)]);
-        assert_eq!(report["errors"].as_object().unwrap().len(), 4);
+        assert_eq!(report["errors"].as_object().unwrap().len(), 6);
     }
 }
 

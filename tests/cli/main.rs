@@ -11,6 +11,7 @@ mod download;
 mod dreams;
 mod explain;
 mod generating;
+mod guides;
 mod hygiene;
 mod runs;
 mod sandbox;

@@ -13,6 +13,7 @@ pub const LANCET: &str = env!("CARGO_BIN_EXE_lancet");
 pub const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/schematics/examples");
 /// The starter window `four-spoked-wheel`, which is 7×15×1.
 pub const WHEEL: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/schematics/examples/four-spoked-wheel.schem");
+pub const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures");
 /// A SigLIP with random weights, small enough to dream with in an instant.
 pub const TINY_GUIDE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/tiny-siglip");
 
@@ -36,10 +37,21 @@ impl Sandbox {
         fs::write(self.path(name), content).unwrap();
     }
 
+    /// Copies a folder of `tests/fixtures`.
+    pub fn copy_fixture(&self, from: &str, to: &str) {
+        for entry in fs::read_dir(Path::new(FIXTURES).join(from)).unwrap().map(Result::unwrap) {
+            let [from, to] = [from, to].map(|folder| format!("{folder}/{}", entry.file_name().display()));
+            if entry.path().is_dir() { self.copy_fixture(&from, &to) } else { self.write(&to, self.read(entry.path())) }
+        }
+    }
+
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(LANCET);
         command.args(arguments).current_dir(&self.0).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command.env("HF_HUB_CACHE", self.path("cache")).env("HF_HUB_OFFLINE", "1");
+        for variable in ["HF_HOME", "HF_TOKEN", "HF_TOKEN_PATH", "HUGGING_FACE_HUB_TOKEN", "XDG_CACHE_HOME"] {
+            command.env_remove(variable);
+        }
         // Or an installed game would lend its textures.
         command.env("HOME", self.0.path()).env_remove("APPDATA");
         command

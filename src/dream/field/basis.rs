@@ -8,9 +8,8 @@ use burn::module::{Module, Param};
 use burn::tensor::Tensor;
 
 use super::Site;
-use crate::block::{Size, positions};
+use crate::block::Size;
 use crate::dream::stencil::{AXES, dimension, shape, upsample};
-use crate::learn::floats;
 
 /// How far a learned unit moves a value, for each kind of term. Adam moves all units alike.
 const FINEST_GRID: f32 = 0.5;
@@ -58,16 +57,8 @@ impl Basis {
     }
 }
 
-/// Sweeps a `[channels, y, 1, radii]` profile round the upright axis. Its last radius reaches the box's corners.
+/// Sweeps a `[channels, y, 1, radii]` profile round the upright axis.
 fn turn(profile: Tensor<4>, site: &Site) -> Tensor<4> {
-    let ([channels, height, _, radii], [width, _, length]) = (profile.dims(), site.size());
-    let mut weights = vec![0.0; radii * length * width];
-    for (column, pos) in positions([width, 1, length]).enumerate() {
-        let [x, _, z] = site.place(pos);
-        let radius = x.hypot(z) * std::f32::consts::FRAC_1_SQRT_2 * (radii - 1) as f32;
-        weights[radius as usize * length * width + column] = 1.0 - radius.fract();
-        weights[(radius as usize + 1) * length * width + column] = radius.fract();
-    }
-    let weights = floats(weights, [radii, length * width], &site.device);
-    profile.reshape([channels * height, radii]).matmul(weights).reshape([channels, height, length, width])
+    let [channels, height, _, radii] = profile.dims();
+    profile.reshape([channels * height, radii]).matmul(site.lathe()).reshape(shape(channels, site.size()))
 }

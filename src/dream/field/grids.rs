@@ -4,11 +4,13 @@ use burn::module::{Module, Param};
 use burn::tensor::Tensor;
 use burn::tensor::activation::{sigmoid, softmax};
 
-use super::{Field, Site, Soft, best};
+use super::search::best;
+use super::{Field, Site, Soft, where_above};
+use crate::block::longest;
 use crate::dream::progress::Progress;
-use crate::dream::render::{Coat, dot};
-use crate::dream::stencil::{recombine, straight_through, upsample};
-use crate::learn::{floats, to_vec};
+use crate::dream::render::Coat;
+use crate::dream::stencil::{dot, recombine, straight_through, upsample};
+use crate::learn::floats;
 use crate::random::Rng;
 
 const COARSE_SIDES: [usize; 4] = [2, 4, 8, 16];
@@ -30,7 +32,7 @@ pub struct Grids {
 
 impl Grids {
     pub fn new(site: &Site) -> Self {
-        let longest = site.size().into_iter().fold(0, usize::max);
+        let longest = longest(site.size());
         let sides = COARSE_SIDES.into_iter().filter(|&coarse| coarse < longest).chain([longest]);
         let level = |side: usize, channels: usize| {
             let [x, y, z] = site.size().map(|extent| (extent * side).div_ceil(longest));
@@ -64,7 +66,7 @@ impl Field for Grids {
         let logits = sum(&self.solid, site) + site.prior(DOME.0, DOME.1 * progress.dome());
         let solid = sigmoid(logits.clone() * progress.solid_sharpness());
         let hues = softmax(self.block_logits(site) * progress.block_sharpness(), 0);
-        let ((blocks, single), logits) = (best(&hues), to_vec(logits));
+        let [blocks, single] = best(&hues);
         Soft {
             opacity: solid.clone() * progress.opacity_cap(),
             solid,
@@ -72,7 +74,7 @@ impl Field for Grids {
             coat: Coat::Blend,
             chances: site.named(&hues),
             hues,
-            cells: site.cells(|cell| (logits[cell] > 0.0).then_some(blocks[cell])),
+            blocks: where_above(&logits, 0.0, blocks),
         }
     }
 }

@@ -8,16 +8,15 @@ use burn::module::Module;
 use burn::nn::Linear;
 use burn::tensor::activation::{sigmoid, silu, softmax};
 use burn::tensor::{Device, Tensor};
-use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
-use super::{Field, Site, Soft, best};
-use crate::block::positions;
-use crate::dream::palette::distance;
+use super::search::{best, nearest};
+use super::{Field, Site, Soft, where_above};
+use crate::block::{longest, positions};
 use crate::dream::progress::Progress;
-use crate::dream::render::{Coat, dot};
-use crate::dream::stencil::{shape, straight_through, upsample};
-use crate::learn::{AdamSettings, floats, layers, to_vec};
+use crate::dream::render::Coat;
+use crate::dream::stencil::{shape, straight_through, unit, upsample};
+use crate::learn::{AdamSettings, Noise, floats, layers};
 use crate::picture::Camera;
 use crate::random::Rng;
 
@@ -63,6 +62,11 @@ pub struct Mlps {
     /// For air and for blocks. The baseline has none.
     #[module(skip)]
     scheme: Option<[Hardness; 2]>,
+    /// Of every cell.
+    #[module(skip)]
+    features: Tensor<2>,
+    #[module(skip)]
+    gumbel: Noise,
 }
 
 impl Mlps {
@@ -76,6 +80,8 @@ impl Mlps {
             block: mlp(&[FEATURES, WIDTH, WIDTH, outputs]),
             background: mlp(&[FEATURES, BACKDROP.0, 3]),
             scheme,
+            features: encode(positions(site.size()).map(|pos| site.place(pos)), &site.device),
+            gumbel: Noise::gumbel(outputs.max(2) * site.size().iter().product::<usize>(), &site.device),
         }
     }
 }
@@ -83,13 +89,12 @@ impl Mlps {
 impl Field for Mlps {
     fn soft(&self, site: &Site, progress: Progress, mut dice: Option<Rng>) -> Soft {
         let (size, palette) = (site.size(), &site.brief.palette);
-        let features = encode(positions(size).map(|pos| site.place(pos)), &site.device);
         let [air, logits] = [&self.air, &self.block].map(|mlp| {
-            let outputs = forward(mlp, features.clone());
+            let outputs = forward(mlp, self.features.clone());
             site.symmetric(outputs.clone().transpose().reshape(shape(outputs.dims()[1], size)))
         });
         // Finer cells need more density to be opaque.
-        let longest = size.into_iter().fold(0, usize::max) as f32;
+        let longest = longest(size) as f32;
         let blob = site.prior(BLOB.0, BLOB.1) + (BLOB.2 + (longest / 32.0).ln().max(0.0));
         let density = (air + blob).clamp_max(MOST_LOG_DENSITY).exp();
         let depth = density.clone() * (2.0 / longest);
@@ -97,49 +102,33 @@ impl Field for Mlps {
 
         let Some([air_hardness, block_hardness]) = self.scheme.map(|scheme| scheme.map(|each| each.at(progress)))
         else {
-            let (hues, density) = (sigmoid(logits), to_vec(density));
-            let colours = to_vec(hues.clone());
-            let nearest = |cell: usize| {
-                let error = |block: usize| {
-                    distance([0, 1, 2].map(|channel| colours[channel * density.len() + cell]), palette.colours()[block])
-                };
-                (0..palette.choices().len()).min_by(|&a, &b| error(a).total_cmp(&error(b)))
-            };
-            let cells = site.cells(|cell| (density[cell] >= DENSITY_THRESHOLD).then(|| nearest(cell)).flatten());
-            return Soft {
-                opacity: solid.clone(),
-                solid,
-                paint: hues.clone(),
-                coat: Coat::Plain,
-                hues,
-                chances: None,
-                cells,
-            };
+            let (hues, tints) = (sigmoid(logits), &palette.colours()[..palette.choices().len()]);
+            let [blocks, _] = nearest(hues.clone(), tints, Tensor::zeros([tints.len()], &site.device), site.engine);
+            let (blocks, opacity) = (where_above(&density, DENSITY_THRESHOLD, blocks), solid.clone());
+            return Soft { opacity, solid, paint: hues.clone(), coat: Coat::Plain, hues, chances: None, blocks };
         };
 
         // Gumbel-softmax, with the hard sample forward and the soft one's gradient back.
         let mut draw = |logits: Tensor<4>| {
-            let noisy = dice.as_mut().map_or(logits.clone(), |dice| gumbel(logits.dims(), dice, &site.device) + logits);
-            straight_through(softmax(noisy.clone(), 0), best(&noisy).1, 1.0)
+            let noisy = dice.as_mut().map_or(logits.clone(), |dice| self.gumbel.draw(logits.dims(), dice) + logits);
+            let [_, single] = best(&noisy);
+            straight_through(softmax(noisy, 0), single, 1.0)
         };
         let is_solid = draw(Tensor::cat(vec![(solid.clone() + 1e-6).log(), -depth], 0)).narrow(0, 0, 1);
         let opacity = (is_solid * (1.0 - TRACE) + TRACE) * air_hardness + solid.clone() * (1.0 - air_hardness);
         let hues = softmax(logits.clone(), 0);
         let paint = draw(logits.clone()) * block_hardness + hues.clone() * (1.0 - block_hardness);
-        let (likelihoods, (blocks, _)) = (to_vec(solid.clone()), best(&logits));
-        let cells = site.cells(|cell| (likelihoods[cell] > 0.5).then_some(blocks[cell]));
-        Soft { solid, opacity, paint, coat: Coat::Blend, chances: site.named(&hues), hues, cells }
+        let [blocks, _] = best(&logits);
+        let blocks = where_above(&solid, 0.5, blocks);
+        Soft { solid, opacity, paint, coat: Coat::Blend, chances: site.named(&hues), hues, blocks }
     }
 
-    fn backdrop(&self, camera: &Camera, pixels: usize) -> Option<Tensor<3>> {
+    fn backdrop(&self, camera: &Camera, pixels: usize) -> Option<Tensor<4>> {
         let side = BACKDROP.1;
-        let directions = (0..side * side).map(|pixel| {
-            let direction = camera.ray((pixel % side) as f32 + 0.5, (pixel / side) as f32 + 0.5, side).direction();
-            direction.map(|part| part / dot(&direction, &direction).sqrt())
-        });
+        let directions = (0..side * side)
+            .map(|pixel| unit(camera.ray((pixel % side) as f32 + 0.5, (pixel / side) as f32 + 0.5, side).direction()));
         let colours = sigmoid(forward(&self.background, encode(directions, &self.background[0].weight.val().device())));
-        let planes = upsample(colours.transpose().reshape([3, 1, side, side]), [pixels, 1, pixels]);
-        Some(planes.reshape([3, pixels, pixels]).permute([1, 2, 0]))
+        Some(upsample(colours.transpose().reshape([1, 3, side, side]), [pixels, 3, pixels]))
     }
 
     fn adam(&self) -> AdamSettings {
@@ -158,9 +147,4 @@ fn encode(points: impl Iterator<Item = [f32; 3]>, device: &Device) -> Tensor<2> 
 
 fn forward(mlp: &[Linear], features: Tensor<2>) -> Tensor<2> {
     mlp[1..].iter().fold(mlp[0].forward(features), |hidden, layer| layer.forward(silu(hidden)))
-}
-
-fn gumbel(shape: [usize; 4], dice: &mut Rng, device: &Device) -> Tensor<4> {
-    let draws = (0..shape.iter().product()).map(|_| -(-dice.random_range(1e-7..0.999_999f32).ln()).ln());
-    floats(draws.collect(), shape, device)
 }

@@ -6,25 +6,22 @@ mod basis;
 mod grids;
 mod mlp;
 mod planes;
+mod search;
+mod site;
 
 use burn::module::Module;
-use burn::tensor::{Device, Int, Tensor};
+use burn::tensor::Tensor;
 use serde::{Deserialize, Serialize};
 
 pub use self::mlp::Hardness;
+pub use self::site::Site;
+use super::Cells;
 use super::progress::Progress;
 use super::render::Coat;
-use super::stencil::{AXES, dimension, tabulate};
-use super::{Brief, Cells};
-use crate::block::{Grid, Pos, Size};
-use crate::learn::{
-    Adam, AdamSettings, Checkpoint, CheckpointError, OutOfRange, constant, indexes, to_indexes, within,
-};
+use super::stencil::size_of;
+use crate::learn::{Adam, AdamSettings, Checkpoint, CheckpointError, OutOfRange, to_vec, within};
 use crate::picture::Camera;
 use crate::random::{self, Rng};
-
-/// The logit that a start gives to its blocks, and the most that it leaves to its air.
-const START: (f32, f32) = (3.0, -1.0);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase", deny_unknown_fields)]
@@ -78,8 +75,23 @@ pub struct Soft {
     pub hues: Tensor<4>,
     /// How likely each cell is to take each block that a rule names. `None` if there is none, or the field cannot say.
     pub chances: Option<Tensor<4>>,
-    /// The fully discrete build.
-    pub cells: Cells,
+    /// The fully discrete build: each cell's block, or -1 for air.
+    pub blocks: Tensor<4>,
+}
+
+impl Soft {
+    /// Reads the discrete build from the device.
+    pub fn cells(&self) -> Cells {
+        let mut blocks = to_vec(self.blocks.clone()).into_iter();
+        Cells::from_fn(size_of(&self.blocks), |_| {
+            blocks.next().filter(|&block| block >= 0.0).map(|block| block as usize)
+        })
+    }
+}
+
+/// `blocks` where `measure` is above `threshold`, and air elsewhere.
+fn where_above(measure: &Tensor<4>, threshold: f32, blocks: Tensor<4>) -> Tensor<4> {
+    blocks.mask_fill(measure.clone().inner().lower_equal_elem(threshold), -1.0)
 }
 
 pub trait Field: Weights {
@@ -89,8 +101,8 @@ pub trait Field: Weights {
     /// Makes the decisions that no gradient does, before a step.
     fn ripen(&mut self, _site: &Site, _progress: Progress) {}
 
-    /// A `[pixels, pixels, 3]` background, if it learns its own.
-    fn backdrop(&self, _camera: &Camera, _pixels: usize) -> Option<Tensor<3>> {
+    /// A `[1, 3, pixels, pixels]` background, if it learns its own.
+    fn backdrop(&self, _camera: &Camera, _pixels: usize) -> Option<Tensor<4>> {
         None
     }
 
@@ -129,59 +141,4 @@ impl<M: Module> Weights for M {
     fn fill(&mut self, checkpoint: &Checkpoint) -> Result<(), CheckpointError> {
         checkpoint.fill_module("field", self)
     }
-}
-
-/// What every field knows of where it builds.
-pub struct Site<'a> {
-    pub brief: &'a Brief,
-    pub device: Device,
-}
-
-impl Site<'_> {
-    pub fn size(&self) -> Size {
-        self.brief.rules.size
-    }
-
-    /// The centre of a cell, where the box spans -1 to 1.
-    fn place(&self, pos: Pos) -> [f32; 3] {
-        AXES.map(|axis| (2 * pos[axis] + 1) as f32 / self.size()[axis] as f32 - 1.0)
-    }
-
-    /// Logits that give the first views something to look at: the start, and a dome about a point at `height`.
-    fn prior(&self, height: f32, steepness: f32) -> Tensor<4> {
-        tabulate(1, self.size(), &self.device, |_, pos| {
-            let [x, y, z] = self.place(pos);
-            let dome = 1.0 - steepness * (x * x + (0.8 * (y - height)).powi(2) + z * z);
-            self.brief
-                .rules
-                .start
-                .as_ref()
-                .map_or(dome, |start| if start[pos].is_some() { START.0 } else { dome.min(START.1) })
-        })
-    }
-
-    /// The mean of `values` and their mirror images.
-    fn symmetric(&self, values: Tensor<4>) -> Tensor<4> {
-        let mirrored = |values: Tensor<4>, &axis: &usize| (values.clone() + values.flip([dimension(axis)])) * 0.5;
-        self.brief.rules.symmetry.axes().iter().fold(values, mirrored)
-    }
-
-    /// The channels of `chances` that the rules name.
-    fn named(&self, chances: &Tensor<4>) -> Option<Tensor<4>> {
-        let named = &self.brief.rules.named;
-        (!named.is_empty()).then(|| chances.clone().select(0, indexes(named.iter().copied(), &self.device)))
-    }
-
-    /// From what each cell holds, by its index.
-    fn cells(&self, block: impl FnMut(usize) -> Option<usize>) -> Cells {
-        let mut blocks = (0..).map(block);
-        Grid::from_fn(self.size(), |_| blocks.next().flatten())
-    }
-}
-
-/// The likeliest block of each cell, as an index and as a 1 among 0s.
-fn best(logits: &Tensor<4>) -> (Vec<usize>, Tensor<4>) {
-    let (best, shape) = (constant(logits.clone()).argmax(0), logits.dims());
-    let blocks = Tensor::<1, Int>::arange(0..shape[0] as i64, &logits.device()).reshape([shape[0], 1, 1, 1]);
-    (to_indexes(best.clone().reshape([-1])), best.expand(shape).equal(blocks.expand(shape)).float())
 }

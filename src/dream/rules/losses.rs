@@ -59,7 +59,12 @@ impl Slopes<'_> {
 
 impl Brief {
     pub(in crate::dream) fn losses(&self, soft: &Soft, progress: Progress) -> Vec<Term> {
-        let (rules, cells) = (&self.rules, &soft.cells);
+        let (rules, is_weighed) = (&self.rules, self.rules.is_grounded && progress.gravity() > 0.0);
+        let is_asked = rules.stamps.iter().any(|stamp| stamp.wish != Wish::Unsupported);
+        if !(is_weighed || is_asked || rules.is_placed() || !rules.shares.is_empty()) {
+            return Vec::new();
+        }
+        let cells = &soft.cells();
         let blocks = cells.cells().iter().flatten().count().max(1) as f32;
         let mut terms = Vec::new();
         // `measure` adds the slope of a count of cells, and returns the value to show.
@@ -87,7 +92,7 @@ impl Brief {
                 if stamp.wish == Wish::Rewarded { ("reward", -REWARDED) } else { ("forbid", FORBIDDEN) };
             term(format!("{name} {stamp}"), weight * stamp.weight, &|slopes| self.convolve(stamp, cells, slopes));
         }
-        if rules.is_grounded {
+        if is_weighed {
             term("loose".into(), LOOSE * progress.gravity(), &|slopes| {
                 let falling = rules.stamps.iter().filter(|stamp| stamp.wish == Wish::Unsupported);
                 falling.map(|stamp| self.convolve(stamp, cells, slopes)).sum::<f32>()

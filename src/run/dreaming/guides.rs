@@ -1,63 +1,108 @@
-//! Loading a guide, and putting a prompt to it.
+//! Loading guides, and putting a prompt and an image to them.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use image::RgbImage;
+
 use crate::dream::{GuideRecipe, Material};
 use crate::error::Result;
-use crate::guide::{Download, Embedding, Engine, ModelFiles, Reader, Siglip};
-use crate::learn::DeviceChoice;
+use crate::guide::{self, Download, Embedding, Eye, Guide, Model, Panel, Reader, Setup, Source};
 
-/// Keeps the last guide, so that a list of prompts loads it once.
+/// How much of a negative prompt's embedding is taken off the target.
+const NEGATIVE: f32 = 0.3;
+
+/// Keeps the last dream's models, so that a list of prompts loads them once.
 #[derive(Default)]
-pub struct Guides(RefCell<Option<Rc<Guide>>>);
+pub struct Guides(RefCell<Option<Rc<Models>>>);
 
-pub struct Guide {
-    source: (String, Engine, DeviceChoice),
-    pub reader: Reader,
-    pub eye: Siglip,
+pub struct Models {
+    /// Their names, whether they read, and how they run.
+    key: (Vec<String>, bool, Setup),
+    models: Vec<Model>,
+}
+
+/// What a dream should look like.
+pub struct Aim<'a> {
+    pub prompt: &'a str,
+    /// One more wording says that it is made of this.
+    pub material: Option<&'a str>,
+    pub image: Option<&'a RgbImage>,
 }
 
 impl Guides {
     pub fn load(
         &self,
-        model: &str,
-        is_exact: bool,
-        choice: DeviceChoice,
+        recipe: &GuideRecipe,
+        reads: bool,
+        setup: &Setup,
         on_download: &mut dyn FnMut(&Download),
-    ) -> Result<Rc<Guide>> {
-        let (choice, device) = (choice.resolve()?, choice.open()?);
-        let source @ (_, engine, _) = &(model.to_owned(), Engine::suited(choice, is_exact), choice);
-        let guide = match self.0.take().filter(|last| last.source == *source) {
+    ) -> Result<Rc<Models>> {
+        let key = (Vec::from_iter(recipe.models().map(|guide| guide.model)), reads, setup.clone());
+        let models = match self.0.take().filter(|last| last.key == key) {
             Some(last) => last,
             None => {
-                let files = ModelFiles::fetch(model, on_download)?;
-                let (reader, eye) = (Reader::load(&files, *engine, &device)?, Siglip::load(&files, *engine, &device)?);
-                Rc::new(Guide { source: source.clone(), reader, eye })
+                let load = |name: &String| Ok(Model::load(Source::new(name, on_download), reads, setup)?);
+                Rc::new(Models { models: key.0.iter().map(load).collect::<Result<_>>()?, key })
             }
         };
-        self.0.replace(Some(guide.clone()));
-        Ok(guide)
+        self.0.replace(Some(models.clone()));
+        Ok(models)
     }
 }
 
-impl Guide {
-    /// A `material` adds one more wording.
-    pub fn target(&self, prompt: &str, material: Option<&str>, recipe: &GuideRecipe) -> Result<Embedding> {
-        let mut texts = recipe.texts(prompt);
-        texts.extend(material.map(|material| format!("{prompt} made of {material}")));
-        let wanted = Embedding::mean(&self.reader.read(&texts)?);
-        Ok(wanted.away_from(&Embedding::mean(&self.reader.read(&recipe.avoid)?), recipe.avoid_weight))
+impl Models {
+    pub fn panel(&self, aim: &Aim, recipe: &GuideRecipe) -> Result<Panel<'_>> {
+        if aim.image.is_some() && self.models.iter().all(|model| matches!(model, Model::Diffusion(_))) {
+            return Err(guide::Error::CannotCompare(recipe.model.clone()).into());
+        }
+        let mut members = Vec::new();
+        for (model, named) in self.models.iter().zip(recipe.models()) {
+            let guide: Box<dyn Guide> = match model {
+                Model::Twin { eye, reader } => Box::new(eye.towards(&aim.target(eye, reader.as_deref(), recipe)?)),
+                Model::Diffusion(model) => {
+                    Box::new(model.towards(aim.prompt, &recipe.negative, recipe.distillation)?)
+                }
+            };
+            members.push((named.weight, guide));
+        }
+        Ok(Panel(members))
     }
 
-    /// To each of [`Material::ALL`]: the best cosine to its examples, less what all examples have in common.
+    /// To each of [`Material::ALL`]: the best cosine to its examples, less what all examples have in common. They are 0 if
+    /// no model can compare texts.
     pub fn affinities(&self, prompt: &str) -> Result<Vec<f32>> {
-        let examples = self.reader.read(Material::ALL.map(|material| material.examples).as_flattened())?;
-        let own = Embedding::mean(&self.reader.read(&[prompt])?).among(&examples);
+        let reader = self.models.iter().find_map(|model| match model {
+            Model::Twin { reader, .. } => reader.as_ref(),
+            Model::Diffusion(_) => None,
+        });
+        let Some(reader) = reader else { return Ok(vec![0.0; Material::ALL.len()]) };
+        let examples = reader.read(Material::ALL.map(|material| material.examples).as_flattened())?;
+        let own = Embedding::mean(&reader.read(&[prompt])?).among(&examples);
         let likenesses = Vec::from_iter(examples.iter().map(|example| own.cosine(&example.among(&examples))));
         Ok(likenesses
             .chunks(likenesses.len() / Material::ALL.len())
             .map(|each| each.iter().copied().fold(-1.0, f32::max))
             .collect())
+    }
+}
+
+impl Aim<'_> {
+    fn target(&self, eye: &Eye, reader: Option<&Reader>, recipe: &GuideRecipe) -> Result<Embedding> {
+        let said = reader.map(|reader| self.words(reader, recipe)).transpose()?;
+        let shown = self.image.map(|image| eye.embed(image));
+        match (said, shown) {
+            (Some(said), Some(shown)) => Ok(said.towards(&shown, recipe.image_weight)),
+            (said, shown) => said.or(shown).ok_or(crate::dream::Error::NoPrompt.into()),
+        }
+    }
+
+    fn words(&self, reader: &Reader, recipe: &GuideRecipe) -> Result<Embedding> {
+        let mut texts = recipe.texts(self.prompt);
+        texts.extend(self.material.map(|material| format!("{} made of {material}", self.prompt)));
+        let wanted = Embedding::mean(&reader.read(&texts)?);
+        let wanted = wanted.away_from(&Embedding::mean(&reader.read(&recipe.avoid)?), recipe.avoid_weight);
+        let negative = Vec::from_iter(Some(&recipe.negative).filter(|negative| !negative.is_empty()));
+        Ok(wanted.away_from(&Embedding::mean(&reader.read(&negative)?), NEGATIVE))
     }
 }

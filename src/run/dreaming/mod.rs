@@ -7,8 +7,11 @@ mod request;
 
 use std::path::{Path, PathBuf};
 
+use burn::tensor::Device;
+use image::RgbImage;
 use serde::{Deserialize, Serialize};
 
+use self::guides::Aim;
 pub use self::guides::Guides;
 pub use self::list::{Listed, Shard, read_prompts};
 pub use self::precision::PrecisionRequest;
@@ -17,11 +20,12 @@ use super::drive::Driver;
 use super::settings::Dreaming;
 use super::{Error, Event, Job, Outcome, Run};
 use crate::block::Build;
-use crate::dream::{Account, Brief, Dreamer, Export, Material, Scores};
+use crate::dream::{Account, Brief, Dreamer, Export, Material, Scores, Sculpture};
 use crate::error::Result;
 use crate::files;
-use crate::learn::{Checkpoint, DeviceChoice, Learner};
-use crate::picture::{Scene, TURNTABLE_SIDE, Textures, write_turntable};
+use crate::guide::{Download, Setup};
+use crate::learn::{Checkpoint, Engine};
+use crate::picture::{Scene, TURNTABLE_SIDE, Textures, read_reference, write_png, write_turntable};
 use crate::schematic::{self, Clipboard, Target};
 
 const REPORT_FORMAT: u32 = 1;
@@ -96,29 +100,37 @@ impl Run {
             return Err(Error::NoCheckpoint(self.id.clone()).into());
         }
         let (brief, checkpoint) = (self.brief(dreaming)?, Checkpoint::read(&self.checkpoint())?);
-        let judge = |_: &_, _| unreachable!("an export asks the guide nothing");
-        let mut dreamer =
-            Dreamer::new(&dreaming.recipe, &brief, &judge, &[], self.settings.seed(), &DeviceChoice::Cpu.open()?);
-        dreamer.restore(&checkpoint)?;
-        Ok((dreamer.export()?, checkpoint.step))
+        let mut sculpture =
+            Sculpture::new(&dreaming.recipe, &brief, &[], self.settings.seed(), &Device::flex(), Engine::Fused);
+        sculpture.restore(&checkpoint)?;
+        Ok((sculpture.export()?, checkpoint.step))
+    }
+
+    /// As with its start, it keeps a copy.
+    fn reference(&self, original: &Path) -> Result<RgbImage> {
+        let copy = self.folder.join("reference.png");
+        if !copy.exists() {
+            write_png(&copy, &read_reference(original)?)?;
+        }
+        Ok(read_reference(&copy)?)
     }
 }
 
 pub(super) fn work(dreaming: &Dreaming, driver: &mut Driver) -> Result<Outcome> {
-    let Dreaming { prompt, out, no_clobber, turntable, recipe, .. } = dreaming;
-    let (run, guides, device) = (driver.run, driver.options.guides, driver.options.device);
-    let brief = run.brief(dreaming)?;
+    let Dreaming { prompt, image, out, no_clobber, turntable, recipe, .. } = dreaming;
+    let (run, guides, setup) =
+        (driver.run, driver.options.guides, Setup::new(driver.options.device, recipe.guide.exact)?);
+    let (brief, image) = (run.brief(dreaming)?, image.as_deref().map(|path| run.reference(path)).transpose()?);
     // A log that cannot be written fails the run at its next event.
-    let mut on_download = |download: &crate::guide::Download| drop(driver.emit(Event::Download(download.clone())));
-    let guide = guides.load(&recipe.guide.model, recipe.guide.exact, device, &mut on_download)?;
-    let affinities = if recipe.palette.is_some() { guide.affinities(prompt)? } else { Vec::new() };
-    let target = guide.target(prompt, Material::called_for(&affinities), &recipe.guide)?;
-    let eye = &guide.eye;
-    let judge = |image: &_, glance| eye.judge(image, &target, glance);
+    let mut on_download = |download: &Download| drop(driver.emit(Event::Download(download.clone())));
+    let models = guides.load(&recipe.guide, !prompt.is_empty(), &setup, &mut on_download)?;
+    let affinities = if recipe.palette.is_some() { models.affinities(prompt)? } else { Vec::new() };
+    let aim = Aim { prompt, material: Material::called_for(&affinities), image: image.as_ref() };
+    let (panel, seed) = (models.panel(&aim, &recipe.guide)?, run.settings.seed());
 
-    let mut dreamer = Dreamer::new(recipe, &brief, &judge, &affinities, run.settings.seed(), &driver.device);
-    driver.drive(&mut dreamer, |dreamer| {
-        let export = dreamer.export()?;
+    let sculpture = Sculpture::new(recipe, &brief, &affinities, seed, &setup.device, setup.engine);
+    driver.drive(&mut Dreamer::new(sculpture, recipe, &panel, seed), |dreamer| {
+        let export = dreamer.sculpture.export()?;
         let (scores, account) = (dreamer.scores(&export), export.account.clone());
         let mut lines = account.lines();
         lines.push(format!("The guide scores it {:.3}, and the soft field {:.3}", scores.discrete, scores.soft));

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::{Guides, Listed, read_prompts};
+use super::{Listed, read_prompts};
+use crate::dream::GuideRecipe;
 use crate::error::Result;
-use crate::guide::{DEFAULT_GUIDE, Download, Embedding};
+use crate::guide::{DEFAULT_GUIDE, Download, Embedding, Model, Setup, Source};
 use crate::learn::{DeviceChoice, within};
 use crate::picture::{Camera, Scene, Textures, find_pack};
 use crate::run::{Error, Job, Run};
@@ -28,7 +29,7 @@ pub struct PrecisionRequest {
     /// The folder that `dream --prompts` wrote [default: each prompt's newest finished run]
     #[arg(long, value_name = "DIR", requires = "prompts")]
     pub builds: Option<PathBuf>,
-    /// A SigLIP model: a name on the Hugging Face hub, or a folder [default: the default guide]
+    /// A CLIP or SigLIP model: a name on the Hugging Face hub, or a folder [default: the default guide]
     #[arg(long, value_name = "NAME|DIR", requires = "prompts")]
     pub scorer: Option<String>,
     /// As for `render`
@@ -66,15 +67,14 @@ impl PrecisionRequest {
         let sources = prompts.iter().map(|listed| self.source(listed, &runs)).collect::<Result<Vec<_>>>()?;
         let textures = Textures::open(find_pack(self.textures.as_deref())?.as_deref())?;
         let scorer = self.scorer.clone().unwrap_or(DEFAULT_GUIDE.into());
-        let model = Guides::default().load(&scorer, true, device, on_download)?;
-        let captions = model.reader.read(&Vec::from_iter(prompts.iter().map(|listed| &listed.prompt)))?;
+        let (eye, reader) = Model::twin(Source::new(&scorer, on_download), &Setup::new(device, true)?)?;
+        let captions = reader.read(&Vec::from_iter(prompts.iter().map(|listed| &listed.prompt)))?;
 
         let mut tallies = Vec::new();
         for (own, (listed, (file, _))) in prompts.into_iter().zip(&sources).enumerate() {
             let build = schematic::read(file, None)?.build()?;
             let scene = Scene::new(&build, &textures);
-            let see =
-                |view| model.eye.embed(&(&scene.view(&Camera::standard(build.size(), view, VIEWS), PIXELS)).into());
+            let see = |view| eye.embed(&scene.view(&Camera::standard(build.size(), view, VIEWS), PIXELS));
             tallies.push(Tally {
                 prompt: listed.prompt,
                 hits: (0..VIEWS).filter(|&view| is_first(&see(view), own, &captions)).count(),
@@ -82,9 +82,9 @@ impl PrecisionRequest {
             });
         }
         let place = |model: &str| Path::new(model).canonicalize().unwrap_or(model.into());
-        let guided = Vec::from_iter(
-            sources.iter().map(|(_, guide)| guide.as_deref().map(|guide| place(guide) == place(&scorer))),
-        );
+        let guided = Vec::from_iter(sources.iter().map(|(_, guide)| {
+            guide.as_ref().map(|guide| guide.models().any(|each| place(&each.model) == place(&scorer)))
+        }));
         Ok(Precision {
             r_precision: tallies.iter().map(|tally| tally.hits).sum::<usize>() as f32 / (VIEWS * tallies.len()) as f32,
             chance: (tallies.len() as f32).recip(),
@@ -99,7 +99,7 @@ impl PrecisionRequest {
     }
 
     /// The file of a prompt's build, and its guide if that is known.
-    fn source(&self, listed: &Listed, runs: &[Run]) -> Result<(PathBuf, Option<String>)> {
+    fn source(&self, listed: &Listed, runs: &[Run]) -> Result<(PathBuf, Option<GuideRecipe>)> {
         let wanted = self.builds.as_deref().map(|folder| listed.file(folder));
         let is_wanted =
             |out: &Path| wanted.as_ref().is_none_or(|file| file.canonicalize().ok() == out.canonicalize().ok());
@@ -107,7 +107,7 @@ impl PrecisionRequest {
             Job::Dream(dreaming)
                 if dreaming.prompt == listed.prompt && run.result().exists() && is_wanted(&dreaming.out) =>
             {
-                Some((run.result(), dreaming.recipe.guide.model.clone()))
+                Some((run.result(), dreaming.recipe.guide.clone()))
             }
             _ => None,
         });

@@ -7,10 +7,13 @@ use clap::{Args, FromArgMatches};
 
 use super::Shard;
 use crate::block::{BlockState, Kind};
-use crate::dream::{self, Assortment, ConstraintFlags, Constraints, FieldRecipe, Hardness, Recipe, block_list};
+use crate::dream::{
+    self, Assortment, ConstraintFlags, Constraints, FieldRecipe, GuideRecipe, Hardness, Recipe, Weighted, block_list,
+};
 use crate::error::Result;
 use crate::game::DataVersion;
-use crate::picture::{check_turntable, find_pack};
+use crate::learn::{DeviceChoice, Engine};
+use crate::picture::{check_turntable, find_pack, read_reference};
 use crate::run::settings::{Dreaming, Plan};
 use crate::run::{Job, preset};
 use crate::workspace::Workspace;
@@ -19,7 +22,7 @@ use crate::{files, schematic};
 #[derive(Clone, Debug, clap::Args)]
 pub struct DreamRequest {
     /// What to build, such as "a medieval castle"
-    #[arg(required_unless_present = "prompts")]
+    #[arg(required_unless_present_any = ["prompts", "image"])]
     prompt: Option<String>,
     /// The .schem, .litematic or .nbt file to write; with --prompts, the folder
     #[arg(long, value_name = "FILE")]
@@ -54,9 +57,16 @@ pub struct DreamRequest {
     /// The full blocks to build with, in place of a palette
     #[arg(long, value_name = "A,B,...")]
     blocks: Option<String>,
-    /// A SigLIP model: a name on the Hugging Face hub, or a folder [default: the preset's]
+    /// SigLIP, CLIP or Stable Diffusion: a name on the Hugging Face hub, or a folder. Repeat it to combine them, each with
+    /// =WEIGHT if it is not 1 [default: the preset's]
     #[arg(long, value_name = "NAME|DIR")]
-    guide: Option<String>,
+    guide: Vec<String>,
+    /// A picture of what to build, in place of the prompt or beside it
+    #[arg(long, value_name = "FILE")]
+    image: Option<PathBuf>,
+    /// What the build should not look like [default: the preset's]
+    #[arg(long, value_name = "TEXT")]
+    negative: Option<String>,
     /// With the paper's field, how air is quantised [default: the preset's]
     #[arg(long, ignore_case = true, value_name = "SCHEME")]
     air: Option<Hardness>,
@@ -76,13 +86,20 @@ impl DreamRequest {
         Self::from_arg_matches(&Self::augment_args(clap::Command::new("dream")).try_get_matches_from(arguments)?)
     }
 
-    pub fn plan(&self, workspace: &Workspace, seed: u64) -> Result<Plan> {
-        self.plan_for(self.prompt.as_deref().unwrap_or_default(), &self.out, workspace, seed)
+    pub fn plan(&self, workspace: &Workspace, seed: u64, device: DeviceChoice) -> Result<Plan> {
+        self.plan_for(self.prompt.as_deref().unwrap_or_default(), &self.out, workspace, seed, device)
     }
 
     /// Finds every fault that can be found without the guide.
-    pub fn plan_for(&self, prompt: &str, out: &Path, workspace: &Workspace, seed: u64) -> Result<Plan> {
-        if prompt.trim().is_empty() {
+    pub fn plan_for(
+        &self,
+        prompt: &str,
+        out: &Path,
+        workspace: &Workspace,
+        seed: u64,
+        device: DeviceChoice,
+    ) -> Result<Plan> {
+        if prompt.trim().is_empty() && self.image.is_none() {
             return Err(dream::Error::NoPrompt.into());
         }
         let (game_version, mut constraints) =
@@ -93,18 +110,23 @@ impl DreamRequest {
         if let Some(start) = &mut constraints.start {
             start.file = absolute(&start.file)?;
         }
+        let mut recipe = self.recipe(workspace, &constraints, game_version)?;
+        self.choose_guides(&mut recipe.guide, device)?;
+        recipe.check()?;
         let dreaming = Dreaming {
             prompt: prompt.trim().into(),
+            image: self.image.as_deref().map(absolute).transpose()?,
             out: absolute(out)?,
             no_clobber: self.no_clobber,
             turntable: self.turntable.as_deref().map(absolute).transpose()?,
             textures: find_pack(self.textures.as_deref())?.as_deref().map(absolute).transpose()?,
             game_version,
-            recipe: self.recipe(workspace, &constraints, game_version)?,
+            recipe,
             constraints,
         };
         schematic::check_blocks(&dreaming.brief(dreaming.start()?.as_ref(), seed)?.blocks(), game_version)?;
         schematic::check_destination(out)?;
+        self.image.as_deref().map(read_reference).transpose()?;
         self.turntable.as_deref().map(check_turntable).transpose()?;
         Ok(Plan { preset: self.preset.clone(), job: Job::Dream(dreaming.into()), windows: Vec::new() })
     }
@@ -113,10 +135,6 @@ impl DreamRequest {
         let mut recipe = preset::dream(workspace, &self.preset)?;
         recipe.size = self.size.unwrap_or(recipe.size);
         recipe.steps = self.steps.unwrap_or(recipe.steps);
-        recipe.guide.model = self.guide.clone().unwrap_or(recipe.guide.model);
-        if Path::new(&recipe.guide.model).exists() {
-            recipe.guide.model = absolute(Path::new(&recipe.guide.model))?.display().to_string();
-        }
         match &mut recipe.field {
             FieldRecipe::Mlp { air, solids } => {
                 (*air, *solids) = (self.air.unwrap_or(*air), self.solids.unwrap_or(*solids))
@@ -145,9 +163,36 @@ impl DreamRequest {
             }
             recipe.blocks = blocks;
         }
-        recipe.check()?;
         Ok(recipe)
     }
+
+    /// The run records what it chose, so that it resumes with the same guides on any device.
+    fn choose_guides(&self, recipe: &mut GuideRecipe, device: DeviceChoice) -> Result<()> {
+        let is_on_gpu = device.resolve()?.engine() == Engine::Tensors;
+        // That one may be a diffusion model, which could not use an image.
+        if let Some(model) = recipe.gpu_model.take().filter(|_| is_on_gpu && self.image.is_none()) {
+            recipe.model = model;
+        }
+        if let [first, others @ ..] = &self.guide[..] {
+            Weighted { model: recipe.model, weight: recipe.weight } = weighted(first);
+            recipe.others = others.iter().map(|other| weighted(other)).collect();
+        }
+        for model in recipe.others.iter_mut().map(|other| &mut other.model).chain([&mut recipe.model]) {
+            if Path::new(model).exists() {
+                *model = absolute(Path::new(model))?.display().to_string();
+            }
+        }
+        self.negative.iter().for_each(|negative| recipe.negative = negative.trim().into());
+        Ok(())
+    }
+}
+
+/// `NAME=WEIGHT`, unless a folder has that very name.
+fn weighted(text: &str) -> Weighted {
+    let split = text.rsplit_once('=').filter(|_| !Path::new(text).exists());
+    let (model, weight) =
+        split.and_then(|(model, weight)| Some((model, weight.trim().parse().ok()?))).unwrap_or((text, 1.0));
+    Weighted { model: model.into(), weight }
 }
 
 fn absolute(path: &Path) -> Result<PathBuf> {

@@ -22,7 +22,7 @@ const PIECES: [&str; 2] = ["one, grounded", "floating"];
 const INSIDE: [&str; 2] = ["solid", "hollow"];
 
 /// The fields that stand for a flag of `lancet dream`, and which.
-const TEXTS: [(&str, &str); 11] = [
+const TEXTS: [(&str, &str); 12] = [
     ("Steps", "steps"),
     ("Blocks", "blocks"),
     ("Preset", "preset"),
@@ -33,9 +33,11 @@ const TEXTS: [(&str, &str); 11] = [
     ("Path", "path"),
     ("Symmetry", "symmetry"),
     ("Lock", "lock"),
+    ("Negative", "negative"),
     ("Size", "size"),
 ];
-const PATHS: [(&str, &str); 5] = [
+const PATHS: [(&str, &str); 6] = [
+    ("Image", "image"),
     ("Textures", "textures"),
     ("Guide", "guide"),
     ("Build on", "start"),
@@ -55,7 +57,7 @@ pub fn dream(context: &Context) -> Question {
         Field::new("Steps", presets(usual.steps)),
         Field::new("Blocks", "such as stone, red_wool; empty for the palette"),
         Field::path("Textures", TEXTURES),
-        Field::path("Guide", "a SigLIP model's hub name or folder; empty for the preset's"),
+        Field::path("Guide", "SigLIP, CLIP or Stable Diffusion; empty for the preset's"),
         Field::new("Preset", preset::DEFAULT_DREAM).among(preset::for_dreaming(&context.workspace)),
         Field::new("File", format!("named after the prompt, in {}", context.workspace.schematics().display())),
         Field::new("Palette", "the preset's").among(palettes),
@@ -70,6 +72,8 @@ pub fn dream(context: &Context) -> Question {
         Field::new("Lock", "all of it; or none, or some blocks"),
         Field::path("Constraints", "a TOML file of them"),
         Field::new("Turntable", "a .gif file to write as well"),
+        Field::path("Image", "a picture of what to build"),
+        Field::new("Negative", "what it should not look like"),
     ];
     Question::new(Form::new("Dream a build", with_start(context, fields)), move |form, context| {
         let prompt = form.text("Prompt").unwrap_or_default();
@@ -90,7 +94,7 @@ pub fn dream(context: &Context) -> Question {
         arguments.extend(["--".into(), prompt.into()]);
 
         let request = DreamRequest::parse(&arguments).map_err(|fault| anyhow!(gist(&fault)))?;
-        request.plan(&context.workspace, form.number("Seed")?.unwrap_or(context.seed))?;
+        request.plan(&context.workspace, form.number("Seed")?.unwrap_or(context.seed), context.device)?;
         start(form, context, arguments, Vec::new())
     })
 }
@@ -119,7 +123,7 @@ pub fn precision() -> Question {
     let fields = [
         Field::path("Prompts", "a file with one on each line"),
         Field::path("Builds", "their folder; empty for each one's newest run"),
-        Field::path("Scorer", "a SigLIP model's hub name or folder; empty for the default guide"),
+        Field::path("Scorer", "CLIP or SigLIP: a hub name or a folder; empty for the default guide"),
         Field::path("Textures", TEXTURES),
     ];
     Question::new(Form::new("Measure dreams", fields), |form, &Context { device, .. }| {

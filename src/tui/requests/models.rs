@@ -150,6 +150,7 @@ pub fn bench() -> Question {
             random_weights: !form.is_second("Weights", WEIGHTS)?,
             preset: preset::DEFAULT_DREAM.into(),
             exact: false,
+            tensors: false,
         };
         Ok(Task::background(move |workspace| {
             Ok(Done::Page(Page::new("Benchmark", request.run(workspace, device, seed, &mut |_| ())?.lines())))

@@ -1,0 +1,56 @@
+//! What some views make of the build: the guide's verdict, weighed with the losses on how much background shows.
+
+use burn::tensor::Tensor;
+
+use super::Recipe;
+use crate::block::{Size, longest};
+use crate::guide::{Glance, Guide, Verdict, tame};
+
+/// Tensors have a row for each view.
+pub struct Critique {
+    /// For each of [`Self::NAMES`].
+    pub losses: Tensor<2>,
+    /// Of the weighted sum of those, with respect to the rendered pixels.
+    pub gradient: Tensor<4>,
+    /// And with respect to the backgrounds.
+    pub behind: Tensor<4>,
+}
+
+impl Critique {
+    pub const NAMES: [&str; 3] = ["guide", "coverage", "haze"];
+
+    pub fn new(
+        pixels: Tensor<4>,
+        backgrounds: Tensor<4>,
+        guide: &dyn Guide,
+        mut glance: Glance,
+        recipe: &Recipe,
+        size: Size,
+    ) -> Self {
+        let ([views, _, side, _], weights) = (pixels.dims(), recipe.weights);
+        let clear = pixels.clone().narrow(1, 3, 1);
+        let cover = -clear.clone() + 1.0;
+        glance.cover = Some(cover.clone());
+        let Verdict { losses, gradient } = guide.judge(composite(pixels, backgrounds.clone()), &mut glance);
+        let colour = tame(gradient, weights.guide);
+
+        // A box that is not a cube fills less of the picture.
+        let [width, height, length] = size.map(|side| side as f32 / longest(size) as f32);
+        let [least, most] = recipe.views.background.map(|share| 1.0 - (1.0 - share) * height * (width + length) / 2.0);
+        let mean = |values: Tensor<4>| values.reshape([views, side * side]).mean_dim(1);
+        let excess = mean(clear.clone()) - mean(clear.clone()).clamp(least, most);
+        let own = (cover.clone() - clear.clone()) * weights.haze
+            + excess.clone().sign().reshape([views, 1, 1, 1]) * weights.coverage;
+        let through = (colour.clone() * backgrounds).sum_dim(1) + own / (side * side) as f32;
+        Self {
+            losses: Tensor::cat(vec![losses.reshape([views, 1]), excess.abs(), mean(clear.clone() * cover)], 1),
+            behind: colour.clone() * clear,
+            gradient: Tensor::cat(vec![colour, through], 1),
+        }
+    }
+}
+
+/// Rendered `pixels` over their `backgrounds`.
+pub fn composite(pixels: Tensor<4>, backgrounds: Tensor<4>) -> Tensor<4> {
+    pixels.clone().narrow(1, 0, 3) + pixels.narrow(1, 3, 1) * backgrounds
+}

@@ -1,0 +1,88 @@
+//! From a text to a full line of token ids.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+use tokenizers::models::bpe::BPE;
+use tokenizers::{AddedToken, Tokenizer};
+
+use super::Error;
+use super::config::{Family, TextConfig};
+use super::source::{Source, read_json};
+
+/// What CLIP takes for one word.
+const WORD: &str = r"'s|'t|'re|'ve|'m|'ll|'d|[\p{L}]+|[\p{N}]|[^\s\p{L}\p{N}]+";
+const START: &str = "<|startoftext|>";
+const END: &str = "<|endoftext|>";
+
+pub struct Vocabulary {
+    path: PathBuf,
+    tokenizer: Tokenizer,
+    start: Option<u32>,
+    end: u32,
+    padding: u32,
+    length: usize,
+}
+
+pub struct Line {
+    pub ids: Vec<usize>,
+    /// Where its end mark stands.
+    pub end: usize,
+}
+
+impl Vocabulary {
+    /// From the files whose names start with `folder`.
+    pub fn fetch(source: &mut Source, folder: &str, config: &TextConfig) -> Result<Self, Error> {
+        let [whole, words, merges, marks, settings] =
+            ["tokenizer.json", "vocab.json", "merges.txt", "special_tokens_map.json", "tokenizer_config.json"]
+                .map(|file| format!("{folder}{file}"));
+        let is_clip = config.encoder.family == Family::Clip;
+        let path = source.any(&[&whole[..], &words][..1 + usize::from(is_clip)])?;
+        let loaded = match path.ends_with("vocab.json") {
+            true => byte_pairs(&path, &source.any(&[&merges])?),
+            false => Tokenizer::from_file(&path),
+        };
+        let mut tokenizer = loaded.map_err(|fault| Error::damaged(&path, fault))?;
+        if tokenizer.get_vocab_size(true) > config.vocab_size {
+            return Err(Error::damaged(&path, "it has more tokens than the model"));
+        }
+
+        // Only a diffusion model sees the padding. Stable Diffusion 2's is an exclamation mark.
+        let named: Value = if folder.is_empty() { Value::Null } else { read_json(&source.any(&[&marks, &settings])?)? };
+        let end = if is_clip { END } else { "</s>" };
+        let padding = named["pad_token"].as_str().or(named["pad_token"]["content"].as_str()).unwrap_or(end);
+        let mut id = |mark: &str| {
+            let id =
+                tokenizer.token_to_id(mark).ok_or_else(|| Error::damaged(&path, format!("it has no {mark} token")));
+            tokenizer.add_special_tokens(&[AddedToken::from(mark, true)]);
+            id
+        };
+        let (start, end, padding) = (is_clip.then(|| id(START)).transpose()?, id(end)?, id(padding)?);
+        Ok(Self { path, tokenizer, start, end, padding, length: config.max_position_embeddings })
+    }
+
+    /// Cut or padded to the model's length.
+    pub fn line(&self, text: &str) -> Result<Line, Error> {
+        let encoding = self.tokenizer.encode(text, false).map_err(|fault| Error::damaged(&self.path, fault))?;
+        let mut ids = Vec::from_iter(self.start.iter().chain(encoding.get_ids()).take(self.length - 1).copied());
+        let end = ids.len();
+        ids.push(self.end);
+        ids.resize(self.length, self.padding);
+        Ok(Line { ids: ids.into_iter().map(|id| id as usize).collect(), end })
+    }
+}
+
+/// CLIP's tokenizer, from the two files that say all that differs between copies of it.
+fn byte_pairs(words: &Path, merges: &Path) -> tokenizers::Result<Tokenizer> {
+    let model = BPE::from_file(&words.to_string_lossy(), &merges.to_string_lossy());
+    let model = model.end_of_word_suffix("</w>".into()).unk_token(END.into()).build()?;
+    let description = json!({
+        "normalizer": { "type": "Sequence", "normalizers": [{ "type": "NFC" }, { "type": "Lowercase" }] },
+        "pre_tokenizer": { "type": "Sequence", "pretokenizers": [
+            { "type": "Split", "pattern": { "Regex": WORD }, "behavior": "Removed", "invert": true },
+            { "type": "ByteLevel", "add_prefix_space": false, "trim_offsets": true, "use_regex": false },
+        ] },
+        "model": model,
+    });
+    description.to_string().parse()
+}
