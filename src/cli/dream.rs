@@ -9,7 +9,7 @@ use super::Globals;
 use super::report::{Report, say, spelled};
 use super::runs::{Turn, Watch};
 use crate::dream::Account;
-use crate::run::{self, DreamRequest, Outcome, Run, read_prompts};
+use crate::run::{self, DreamRequest, Options, Outcome, Run, read_prompts};
 use crate::{files, schematic};
 
 pub fn dream(request: &DreamRequest, turn: Turn, globals: &Globals) -> Result<Report> {
@@ -19,9 +19,10 @@ pub fn dream(request: &DreamRequest, turn: Turn, globals: &Globals) -> Result<Re
     }
 }
 
-/// A prompt that fails is reported, and the rest go on.
+/// A prompt that fails is reported, and the rest go on. One that was cut short goes on from its checkpoint.
 fn dream_all(request: &DreamRequest, list: &Path, turn: Turn, globals: &Globals) -> Result<Report> {
     let (workspace, prompts, watch) = (globals.workspace(), read_prompts(list)?, Watch::new(globals, turn));
+    let (earlier, _) = Run::all(&workspace)?;
     let own = prompts.iter().enumerate().filter(|(place, _)| request.shard.is_none_or(|shard| shard.holds(*place)));
     let (mut written, mut skipped, mut runs, mut warnings, mut faults) = (vec![], vec![], vec![], vec![], vec![]);
     for (place, listed) in own {
@@ -34,7 +35,11 @@ fn dream_all(request: &DreamRequest, list: &Path, turn: Turn, globals: &Globals)
         // A fault here would be the same for every prompt.
         let plan = request.plan_for(&listed.prompt, &out, &workspace, globals.seed, globals.device)?;
         say(format!("Prompt {} of {}: {}", place + 1, prompts.len(), listed.prompt));
-        match watch.follow(|options| run::start(&workspace, &plan, globals.seed, options)) {
+        let work = |options: Options| match earlier.iter().find(|run| run.is_start_of(&plan, globals.seed)) {
+            Some(run) => run::resume(&workspace, run, options).map(|outcome| (run.clone(), outcome)),
+            None => run::start(&workspace, &plan, globals.seed, options),
+        };
+        match watch.follow(work) {
             Ok((run, Outcome::Finished(_))) => {
                 let unmet = run.report()?.into_iter().flat_map(|report| unmet(&report.account));
                 warnings.extend(unmet.map(|warning| format!("{}: {warning}", listed.prompt)));

@@ -8,15 +8,14 @@ use serde::Serialize;
 
 use crate::dream::{Brief, Constraints, Dreamer, Recipe, Sculpture};
 use crate::error::Result;
-use crate::guide::{Download, Eye, Glance, Guide, Model, Setup, Source, Verdict, VisionConfig};
+use crate::guide::{Download, Eye, Glance, Guide, Setup, Verdict, VisionConfig};
 use crate::learn::{DeviceChoice, Engine, Learner, within_memory};
 use crate::picture::Textures;
-use crate::run::preset;
+use crate::run::{Aim, Guides, preset};
 use crate::table::table;
 use crate::text::count;
 use crate::workspace::Workspace;
 
-const REPEATS: usize = 3;
 const BLOCKS: usize = 16;
 
 #[derive(Debug, clap::Args)]
@@ -39,6 +38,12 @@ pub struct BenchRequest {
     /// Take the way that a GPU does, on any device
     #[arg(long)]
     pub tensors: bool,
+    /// The guide to time: a name on the Hugging Face hub, or a folder [default: the preset's]
+    #[arg(long, value_name = "NAME|DIR", conflicts_with = "random_weights")]
+    pub guide: Option<String>,
+    /// Steps to take after the first, which warms up. With 0, that one is timed
+    #[arg(long, value_name = "N", default_value_t = Self::REPEATS)]
+    pub repeats: u16,
 }
 
 #[derive(Serialize)]
@@ -66,7 +71,9 @@ impl Timings {
 }
 
 impl BenchRequest {
-    /// The quickest of three whole steps, after one to warm up. They are the first steps of a run,
+    pub const REPEATS: u16 = 3;
+
+    /// The quickest of some whole steps. They are the first steps of a run,
     /// when fog lets rays go furthest, with 16 blocks and every patch of the guide's own size of picture.
     pub fn run(
         &self,
@@ -78,19 +85,20 @@ impl BenchRequest {
         let (mut recipe, config) = (preset::dream(workspace, &self.preset)?, VisionConfig::base());
         (recipe.size, recipe.views.per_step, recipe.views.pixels) = (self.size, self.views, config.image_size);
         (recipe.blocks, recipe.guide.patches) = (recipe.block_names().into_iter().take(BLOCKS).collect(), 1.0);
+        recipe.guide.model = self.guide.clone().unwrap_or(recipe.guide.model);
         recipe.check()?;
         let (choice, mut setup) = (choice.resolve()?, Setup::new(choice, self.exact)?);
         if self.tensors {
             setup.engine = Engine::Tensors;
         }
         let (step, guide) = within_memory("--views or --size", || {
-            let (eye, target) = if self.random_weights {
-                Eye::random(&config, seed, &setup)
-            } else {
-                let (eye, reader) = Model::twin(Source::new(&recipe.guide.model, on_download), &setup)?;
-                (eye, reader.read(&["a medieval castle"])?.remove(0))
-            };
-            quickest_step(&recipe, &eye.towards(&target), &setup, seed)
+            let time = |guide: &dyn Guide| quickest_step(&recipe, guide, &setup, self.repeats, seed);
+            if self.random_weights {
+                let (eye, target) = Eye::random(&config, seed, &setup);
+                return time(&eye.towards(&target));
+            }
+            let models = Guides::default().load(&recipe.guide, true, &setup, on_download)?;
+            time(&models.panel(&Aim { prompt: "a medieval castle", material: None, image: None }, &recipe.guide)?)
         })??;
         let [guide_s, render_s, step_s] = [guide, step - guide, step].map(|time| time.as_secs_f64());
         Ok(Timings { device: choice.to_string(), size: self.size, views: self.views, guide_s, render_s, step_s })
@@ -98,7 +106,13 @@ impl BenchRequest {
 }
 
 /// Its time, and the guide's part of that.
-fn quickest_step(recipe: &Recipe, guide: &dyn Guide, setup: &Setup, seed: u64) -> Result<(Duration, Duration)> {
+fn quickest_step(
+    recipe: &Recipe,
+    guide: &dyn Guide,
+    setup: &Setup,
+    repeats: u16,
+    seed: u64,
+) -> Result<(Duration, Duration)> {
     let brief = Brief::new(recipe, &Constraints::default(), None, Textures::Generated, seed)?;
     let timed = Timed { guide, spent: Cell::default() };
     let sculpture = Sculpture::new(recipe, &brief, &[], seed, &setup.device, setup.engine);
@@ -108,7 +122,8 @@ fn quickest_step(recipe: &Recipe, guide: &dyn Guide, setup: &Setup, seed: u64) -
         dreamer.step(step);
         (start.elapsed(), timed.spent.take())
     };
-    Ok(Vec::from_iter((0..=REPEATS).map(time))[1..].iter().min().copied().unwrap_or_default())
+    let times = Vec::from_iter((0..=repeats.into()).map(time));
+    Ok(times[1..].iter().min().copied().unwrap_or(times[0]))
 }
 
 struct Timed<'a> {
@@ -118,9 +133,13 @@ struct Timed<'a> {
 
 impl Guide for Timed<'_> {
     fn judge(&self, pictures: Tensor<4>, glance: &mut Glance) -> Verdict {
-        // A GPU works on after a call has returned. If it has failed, the next call says so.
+        // A GPU works on after a call has returned.
         let device = pictures.device();
-        let now = || device.sync().map_or_else(|_| Instant::now(), |()| Instant::now());
+        let now = || {
+            // If it has failed, the next operation says so.
+            drop(device.sync());
+            Instant::now()
+        };
         let (start, verdict) = (now(), self.guide.judge(pictures, glance));
         self.spent.set(self.spent.get() + (now() - start));
         verdict

@@ -73,7 +73,7 @@ fn every_field_follows_its_guide_on_either_engine() {
 #[test]
 fn a_named_palette_is_narrowed_to_the_blocks_that_serve() {
     let mut recipe = Recipe { palette: Some(Assortment::Suited), blocks: Vec::new(), ..recipe("carve", 8, "") };
-    recipe.field = FieldRecipe::Planes { colour_rate: 0.3, kinds: 3 };
+    recipe.field = FieldRecipe::Planes { colour_rate: 0.3, kinds: 3, regularity: 1.0 };
     let materials = dream(&recipe, &brief(&recipe, "", None).unwrap()).0.account.materials;
     assert!(materials.len() <= 3 && materials.iter().any(|supply| supply.block.contains("blue")), "{materials:?}");
 }

@@ -9,7 +9,6 @@ mod memory;
 mod noise;
 pub mod pca;
 
-use burn::tensor::activation::log_softmax;
 use burn::tensor::{Device, Int, Tensor, TensorData};
 
 pub use adam::{Adam, AdamSettings};
@@ -54,8 +53,12 @@ pub fn inject<const D: usize>(tensor: Tensor<D>, gradient: Vec<f32>) -> Tensor<1
 }
 
 /// The mean surprise of `answers`, given `[answers, choices]` logits.
+///
+/// A choice that is far behind the best counts as only so far behind. Its chance would be a subnormal number, and a processor
+/// multiplies those many times slower.
 pub fn cross_entropy(logits: Tensor<2>, answers: Tensor<1, Int>) -> Tensor<1> {
-    -log_softmax(logits, 1).gather(1, answers.unsqueeze_dim(1)).mean()
+    let behind = logits.clone() - logits.inner().max_dim(1);
+    (behind.clone().clamp_min(-25.0).exp().sum_dim(1).log() - behind.gather(1, answers.unsqueeze_dim(1))).mean()
 }
 
 /// The `[to, from]` matrix that resamples a line of cells linearly, corners not aligned.
@@ -77,6 +80,14 @@ pub fn relative_error(found: &[f32], expected: &[f32]) -> f32 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_hopeless_answer_keeps_its_surprise_and_its_gradient() {
+        let logits = floats(vec![0.0, -95.0, -95.0], [1, 3], &Device::flex().autodiff()).require_grad();
+        let loss = cross_entropy(logits.clone(), indexes([1], &Device::flex()));
+        assert_eq!(to_vec(logits.grad(&loss.backward()).unwrap()), [1.0, -1.0, 0.0]);
+        assert_eq!(to_vec(loss), [95.0]);
+    }
 
     #[test]
     fn interpolation_doubles_as_pytorch_does() {

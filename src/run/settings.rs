@@ -37,7 +37,7 @@ pub struct Training {
     pub recipe: layout::Recipe,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Dreaming {
     /// It is empty if there is only an image.

@@ -120,6 +120,25 @@ fn a_list_is_dreamed_alike_in_shards_and_then_measured() {
 }
 
 #[test]
+fn a_list_goes_on_with_the_dream_that_was_stopped() {
+    let sandbox = Sandbox::new();
+    sandbox.write("p.txt", "a keep");
+    let dream =
+        ["dream", "--prompts", "p.txt", "--out", "b", "--size", "6", "--steps", "1000000", "--guide", TINY_GUIDE];
+    let mut reached = 0;
+    for _ in 0..2 {
+        let mut child = sandbox.command(&dream).spawn().unwrap();
+        let id = eventually(|| match &sandbox.json(&["runs"])["runs"][0] {
+            run if run["state"] == "running" && run["step"].as_u64() > Some(reached) => Ok(text(&run["id"]).to_owned()),
+            run => Err(run.to_string()),
+        });
+        reached = sandbox.json(&["runs", "stop", &id])["runs"][0]["step"].as_u64().unwrap();
+        child.wait().unwrap();
+    }
+    assert_eq!(items(&sandbox.json(&["runs"])["runs"]).len(), 1);
+}
+
+#[test]
 fn the_installed_game_lends_its_textures() {
     let sandbox = Sandbox::new();
     sandbox.refuses(&["render", WHEEL, "--out", "v", "--textures", "game"], &["no copy of the game"]);
@@ -148,6 +167,16 @@ fn bench_splits_a_step_into_its_parts() {
     let timings = Sandbox::new().json(&["bench", "--size", "8", "--random-weights"]);
     let [guide, render, step] = ["guide_s", "render_s", "step_s"].map(|key| timings[key].as_f64().unwrap());
     assert!(guide > 0.0 && render > 0.0 && (guide + render - step).abs() < 1e-6, "{timings}");
+}
+
+#[test]
+#[cfg(all(feature = "torch", target_os = "linux"))]
+fn running_out_of_memory_names_what_to_lower() {
+    let line = "ulimit -v 8000000; exec \"$0\" bench --device torch --tensors --exact --random-weights --size 100 --views 64 --threads 1 --json";
+    let sandbox = Sandbox::new();
+    let output = Command::new("sh").args(["-c", line, LANCET]).current_dir(sandbox.path("")).output().unwrap();
+    assert!(text(&printed(&output, 1)["error"]).contains("lower --views or --size"));
+    assert!(!String::from_utf8_lossy(&output.stderr).contains("panicked"));
 }
 
 #[test]

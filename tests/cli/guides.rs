@@ -22,7 +22,7 @@ fn dream(sandbox: &Sandbox, line: &str) -> Value {
 #[test]
 fn the_prompt_steers_the_colour_through_score_distillation() {
     let sandbox = with_models();
-    let options = "--guide shapes-sd --size 10 --steps 80 --blocks red_wool,lime_wool,blue_wool,stone --out d.schem";
+    let options = "--guide shapes-sd --size 10 --steps 80 --hollow --blocks red_wool,lime_wool,blue_wool,yellow_wool --out d.schem";
     for (colour, block) in [("red", "red_wool"), ("green", "lime_wool"), ("blue", "blue_wool")] {
         let prompt = format!("a {colour} disc");
         let run = sandbox.json(&Vec::from_iter(["dream", &prompt].into_iter().chain(options.split(' '))));

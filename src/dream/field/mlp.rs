@@ -2,7 +2,7 @@
 //!
 //! Its baseline is the same with colours in place of blocks.
 
-use std::f32::consts::FRAC_PI_2;
+use std::f32::consts::{FRAC_PI_2, LN_2};
 
 use burn::module::Module;
 use burn::nn::Linear;
@@ -96,7 +96,9 @@ impl Field for Mlps {
         // Finer cells need more density to be opaque.
         let longest = longest(size) as f32;
         let blob = site.prior(BLOB.0, BLOB.1) + (BLOB.2 + (longest / 32.0).ln().max(0.0));
-        let density = (air + blob).clamp_max(MOST_LOG_DENSITY).exp();
+        // The log of the density from which a cell is exported.
+        let edge = self.scheme.map_or(DENSITY_THRESHOLD, |_| LN_2 * longest / 2.0).ln();
+        let density = (site.unfading(air + blob - edge) + edge).clamp_max(MOST_LOG_DENSITY).exp();
         let depth = density.clone() * (2.0 / longest);
         let solid = -(-depth.clone()).exp() + 1.0;
 

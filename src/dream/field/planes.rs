@@ -8,7 +8,7 @@ use burn::tensor::Tensor;
 use burn::tensor::activation::{sigmoid, softmax};
 
 use super::basis::Basis;
-use super::search::{DROPPED, nearest, ranked};
+use super::search::{DROPPED, nearest};
 use super::{Field, Site, Soft, where_above};
 use crate::dream::palette::distance;
 use crate::dream::progress::Progress;
@@ -28,9 +28,6 @@ const TO_RGB: [f32; 9] = [1.0, 0.8, -0.4, 1.0, 0.0, 0.7, 1.0, -0.8, -0.4];
 const WEIGHING: [Colour; 3] = [[0.95, -0.2, -0.2], [-0.2, 0.95, -0.2], [-0.2, -0.2, 0.95]];
 /// The opacity that hard air keeps beside a surface, so that the renderer still visits it and it can grow.
 const TRACE: f32 = 0.002;
-/// So many cells, or an eighth of a small box, are kept above this logit. A build that fades to air gets no gradient to
-/// bring it back.
-const LEAST: (usize, f32) = (164, 0.25);
 /// What a block's logit loses for each unit of squared distance from its cell's colour.
 const COLOUR_PULL: f32 = 12.0;
 /// The number of steps that a preset's rate is meant for.
@@ -57,7 +54,7 @@ pub struct Planes {
 }
 
 impl Planes {
-    pub fn new(site: &Site, costs: Vec<f32>, colour_rate: f32, kinds: usize) -> Self {
+    pub fn new(site: &Site, costs: Vec<f32>, colour_rate: f32, kinds: usize, regularity: f32) -> Self {
         let (brief, blocks, named) = (site.brief, costs.len(), site.brief.rules.named.len());
         let logit = |share: f32| ((share + 0.01) / (1.01 - share)).ln();
         let primer = brief.rules.start.as_ref().map(|start| {
@@ -67,9 +64,9 @@ impl Planes {
             site.symmetric(tabulate(3, site.size(), &site.device, colour))
         });
         Self {
-            solid: Basis::new(1, site),
-            colour: Basis::new(3, site),
-            favour: (named > 0).then(|| Basis::new(named, site)),
+            solid: Basis::new(1, regularity, site),
+            colour: Basis::new(3, regularity, site),
+            favour: (named > 0).then(|| Basis::new(named, regularity, site)),
             costs: Param::from_tensor(floats(costs, [blocks], &site.device)),
             colour_rate,
             kinds: brief.is_choosy.then_some(kinds.max(named + 1)),
@@ -109,8 +106,7 @@ impl Planes {
 impl Field for Planes {
     fn soft(&self, site: &Site, progress: Progress, _: Option<Rng>) -> Soft {
         let logits = self.solid.values(site) + site.prior(DOME.0, DOME.1 * progress.dome());
-        let last = ranked(logits.clone(), LEAST.0.min(logits.shape().num_elements() / 8) - 1, site.engine);
-        let solid = sigmoid((logits + (-last + LEAST.1).clamp_min(0.0)) * progress.solid_sharpness());
+        let solid = sigmoid(site.unfading(logits) * progress.solid_sharpness());
         let mut opacity = solid.clone();
         if progress.air_hardness() > 0.0 {
             let hard = solid.clone().inner().clamp_max(TRACE).mask_fill(solid.clone().inner().greater_elem(0.5), 1.0);

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 
 use burn::tensor::{Device, Tensor};
 
+use super::search::ranked;
 use crate::block::{Pos, Size, positions};
 use crate::dream::Brief;
 use crate::dream::stencil::{AXES, dimension, tabulate};
@@ -11,6 +12,8 @@ use crate::learn::{Engine, floats, indexes};
 
 /// The logit that a start gives to its blocks, and the most that it leaves to its air.
 const START: (f32, f32) = (3.0, -1.0);
+/// So many cells, or an eighth of a small box, are kept above this logit.
+const LEAST: (usize, f32) = (164, 0.25);
 
 pub struct Site<'a> {
     pub brief: &'a Brief,
@@ -48,6 +51,12 @@ impl<'a> Site<'a> {
         let dome = x + z + (y + 1.0);
         let Some(started) = self.started.clone() else { return dome };
         dome.clamp_max(START.1) * (-started.clone() + 1.0) + started * START.0
+    }
+
+    /// Raises `logits` if too few are above 0. A build that fades to air gets no gradient to bring it back.
+    pub(super) fn unfading(&self, logits: Tensor<4>) -> Tensor<4> {
+        let last = ranked(logits.clone(), LEAST.0.min(logits.shape().num_elements() / 8) - 1, self.engine);
+        logits + (-last + LEAST.1).clamp_min(0.0)
     }
 
     /// The mean of `values` and their mirror images.

@@ -117,13 +117,25 @@ impl<'a> Rendering<'a> {
         self.rows.iter().flat_map(|row| &row.pixels).map(|&(pixel, _)| pixel)
     }
 
-    /// What the gradients of the pixels imply. It runs on one thread, so that sums are taken in one order however many
-    /// threads there are.
+    /// What the gradients of the pixels imply. It is summed in two halves however many threads there are, so that a dream does
+    /// not depend on their number.
     pub fn backward(&self, upstream: &[Pixel]) -> Volume {
+        let (upper, lower) = self.rows.split_at(self.rows.len() / 2);
+        let (above, below) = upstream.split_at(upper.len() * self.rows.len());
+        let (mut sum, other) = rayon::join(|| self.backward_rows(upper, above), || self.backward_rows(lower, below));
+        for (sums, values) in
+            [(&mut sum.opacity, other.opacity), (&mut sum.light, other.light), (&mut sum.paint, other.paint)]
+        {
+            add_scaled(sums, &values, 1.0);
+        }
+        sum
+    }
+
+    fn backward_rows(&self, rows: &[Row], upstream: &[Pixel]) -> Volume {
         let Volume { size, opacity, light, paint } = &self.volume;
         let [opacity, light, paint] = [opacity, light, paint].map(|values| vec![0.0; values.len()]);
         let mut gradient = Volume { size: *size, opacity, light, paint };
-        for (row, upstream) in self.rows.iter().zip(upstream.chunks(self.rows.len())) {
+        for (row, upstream) in rows.iter().zip(upstream.chunks(self.rows.len())) {
             let mut rest = &row.hits[..];
             for (&(_, count), upstream) in row.pixels.iter().zip(upstream) {
                 let (hits, later) = rest.split_at(count);

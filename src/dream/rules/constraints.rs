@@ -120,7 +120,8 @@ impl ConstraintFlags {
             shares.push(share(&text).ok_or_else(|| BadRule::new(&text, "a share", "stone=0.3 or stone=30%"))?);
         }
         for (block, share) in shares {
-            let name = block.parse::<BlockState>()?.name().trim_start_matches("minecraft:").to_owned();
+            let state: BlockState = block.parse()?;
+            let name = state.vanilla_name().unwrap_or(state.name()).to_owned();
             if let Some(other) = all.shares.insert(name.clone(), share).filter(|&other| other != share) {
                 return Err(Conflict::TwoShares(name, other, share).into());
             }

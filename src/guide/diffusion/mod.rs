@@ -128,13 +128,14 @@ impl Distiller<'_> {
     fn distil(&self, pictures: Tensor<4>, sides: &[Side], times: &[usize], noise: Tensor<4>) -> Verdict {
         let (Diffusion { config, vae, unet, setup, .. }, views) = (self.model, times.len());
         let pictures = pictures.autodiff().require_grad();
-        let latents = vae.encode((resample(pictures.clone(), self.pixels) * 2.0 - 1.0).cast(setup.dtype()));
+        let resampled = resample(pictures.clone(), self.pixels) * 2.0 - 1.0;
+        let encoding = vae.encode(resampled.clone().inner());
 
         let Schedule { signal, prediction } = &config.schedule;
         let signal = floats(times.iter().map(|&time| signal[time]).collect(), [views, 1, 1, 1], &setup.device);
         let weight = -signal.clone() + 1.0;
         let (kept, added) = (signal.sqrt(), weight.clone().sqrt());
-        let noisy = latents.clone().inner() * kept.clone() + noise.clone() * added.clone();
+        let noisy = encoding.latents.clone() * kept.clone() + noise.clone() * added.clone();
 
         let texts = sides.iter().map(|&side| side as usize).chain(vec![Side::ALL.len(); views]);
         let meanings = self.meanings.clone().select(0, indexes(texts, &setup.device));
@@ -147,13 +148,10 @@ impl Distiller<'_> {
             });
 
         let guess = unwanted.clone() + (wanted.clone() - unwanted) * self.settings.scale;
-        let slope = (guess - noise.clone()) * weight;
-        // It goes back at unit size, where half precision neither overflows nor loses it.
-        let size = slope.clone().square().mean().sqrt().reshape([1; 4]) + 1e-12;
-        let gradients = (latents * (slope / size.clone())).sum().backward();
+        let gradients = (resampled * encoding.backward((guess - noise.clone()) * weight)).sum().backward();
         Verdict {
             losses: (wanted - noise).square().reshape([views as isize, -1]).mean_dim(1).reshape([views]),
-            gradient: pictures.grad(&gradients).expect("the latents depend on the pictures") * size,
+            gradient: pictures.grad(&gradients).expect("resampling keeps the gradient"),
         }
     }
 }

@@ -35,7 +35,7 @@ fn check(name: &str, setup: &Setup) {
 
     let guide = model.towards("a red house", "a blob", Distillation::default()).unwrap();
     let (pictures, sides) = (pattern([2, 3, 12, 12], device), [Side::Front, Side::Back]);
-    let latents = model.vae.encode((resample(pictures.clone(), guide.pixels) * 2.0 - 1.0).cast(setup.dtype()));
+    let latents = model.vae.encode(resample(pictures.clone(), guide.pixels) * 2.0 - 1.0).latents;
     let noisy = floats(reference.noisy, latents.dims(), device).cast(setup.dtype());
     let meanings = guide.meanings.clone().select(0, indexes(sides.map(|side| side as usize), device));
     let verdict = guide.distil(pictures, &sides, &reference.times, pattern(latents.dims(), device) * 3.0 - 1.5);

@@ -10,7 +10,7 @@ use burn::tensor::{DType, Tensor};
 
 use super::attention::{Attention, among_pixels};
 use super::config::VaeConfig;
-use super::resnet::{Kit, Resnet, through};
+use super::resnet::{Kit, Resnet};
 use crate::guide::weights::{self, Naming};
 use crate::guide::{Error, Setup};
 
@@ -73,17 +73,54 @@ impl Vae {
         weights::load(blank, file, &NAMING, setup.dtype())
     }
 
-    /// From values between -1 and 1 to the mean of their latents, in `f32`. The spread about it is far less than the noise
-    /// that is added next.
-    pub fn encode(&self, pictures: Tensor<4>) -> Tensor<4> {
-        let descend = |map, level: &Level| {
-            through(&level.halving, level.resnets.iter().fold(map, |map, resnet| resnet.forward(map, None)))
+    /// From values between -1 and 1 to the mean of their latents. The spread about it is far less than the noise that is added
+    /// next.
+    pub fn encode(&self, pictures: Tensor<4>) -> Encoding<'_> {
+        let (mut map, mut trail) = (pictures.cast(self.conv_in.weight.val().dtype()), Vec::new());
+        for stage in self.stages() {
+            let output = stage(map.clone());
+            trail.push((stage, std::mem::replace(&mut map, output)));
+        }
+        Encoding { latents: map, trail }
+    }
+
+    fn stages(&self) -> Vec<Stage<'_>> {
+        let mut stages: Vec<Stage> = vec![Box::new(|pictures| self.conv_in.forward(pictures))];
+        for Level { resnets, halving } in &self.down_blocks {
+            stages.extend(resnets.iter().map(|resnet| Box::new(|map| resnet.forward(map, None)) as Stage));
+            stages.extend(halving.iter().map(|halving| Box::new(|map| halving.forward(map)) as Stage));
+        }
+        stages.push(Box::new(|map| {
+            let map = self.middle[0].forward(map, None);
+            let map = among_pixels(map, &self.attention_norm, |tokens| self.attention.forward(tokens.clone(), &tokens));
+            let map = silu(self.conv_norm_out.forward(self.middle[1].forward(map, None)));
+            let moments = self.quant_conv.forward(self.conv_out.forward(map));
+            let channels = moments.dims()[1] / 2;
+            moments.narrow(1, 0, channels).cast(DType::F32) * self.scale
+        }));
+        stages
+    }
+}
+
+type Stage<'a> = Box<dyn Fn(Tensor<4>) -> Tensor<4> + 'a>;
+
+/// It keeps only each stage's input, and goes through the stage again on the way back. All that autodiff would keep of a whole
+/// picture does not fit an ordinary GPU.
+pub struct Encoding<'a> {
+    /// In `f32`.
+    pub latents: Tensor<4>,
+    trail: Vec<(Stage<'a>, Tensor<4>)>,
+}
+
+impl Encoding<'_> {
+    /// From a gradient with respect to the latents to one with respect to the pictures.
+    pub fn backward(self, slope: Tensor<4>) -> Tensor<4> {
+        // It goes back at unit size, where half precision neither overflows nor loses it.
+        let size = slope.clone().square().mean().sqrt().reshape([1; 4]) + 1e-12;
+        let back = |slope: Tensor<4>, (stage, input): (Stage, Tensor<4>)| {
+            let input = input.autodiff().require_grad();
+            input.grad(&(stage(input.clone()) * slope).sum().backward()).expect("a stage depends on its input")
         };
-        let map = self.middle[0].forward(self.down_blocks.iter().fold(self.conv_in.forward(pictures), descend), None);
-        let map = among_pixels(map, &self.attention_norm, |tokens| self.attention.forward(tokens.clone(), &tokens));
-        let map = silu(self.conv_norm_out.forward(self.middle[1].forward(map, None)));
-        let moments = self.quant_conv.forward(self.conv_out.forward(map));
-        let channels = moments.dims()[1] / 2;
-        moments.narrow(1, 0, channels).cast(DType::F32) * self.scale
+        self.trail.into_iter().rev().fold(slope / size.clone(), back).cast(DType::F32) * size
     }
 }

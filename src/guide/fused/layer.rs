@@ -60,9 +60,9 @@ impl Layer {
 
         let second = self.norm(tokens);
         let mut hidden = self.widen.forward(&second.standard);
-        let (mut slopes, stride) = (Matrix::zeros(hidden.height(), hidden.width()), hidden.stride());
-        let rows = hidden.padded_mut().par_chunks_mut(stride).zip(slopes.padded_mut().par_chunks_mut(stride));
-        rows.for_each(|(row, slopes)| vectorised!(self.simd, self.gelu.apply(row, slopes)));
+        let mut slopes = Matrix::zeros(hidden.height(), hidden.width());
+        let rows = hidden.par_rows_mut().zip(slopes.par_rows_mut());
+        rows.for_each(|((_, row), (_, slopes))| vectorised!(self.simd, self.gelu.apply(row, slopes)));
         self.add(tokens, &self.narrow.forward(&hidden));
         Trace { norms: [first, second], heads, slopes }
     }
@@ -71,10 +71,11 @@ impl Layer {
     pub fn backward(&self, gradient: &mut Matrix, Trace { norms: [first, second], heads, slopes }: Trace, flow: Flow) {
         let width = gradient.width();
         let mut hidden = self.narrow.backward(gradient, slopes.width());
-        vectorised!(self.simd, {
-            for (row, slopes) in hidden.rows_mut().zip(slopes.rows()) {
-                row.iter_mut().zip(slopes).for_each(|(value, slope)| *value *= slope * flow.mlp);
-            }
+        hidden.par_rows_mut().for_each(|(index, row)| {
+            vectorised!(
+                self.simd,
+                row.iter_mut().zip(slopes.row(index)).for_each(|(value, slope)| *value *= slope * flow.mlp)
+            );
         });
         self.norm_backward(gradient, &self.widen.backward(&hidden, width), &second);
 
@@ -114,28 +115,27 @@ impl Layer {
     }
 
     fn norm(&self, tokens: &Matrix) -> Norm {
-        let (mut standard, mut factors) = (tokens.clone(), Vec::new());
-        vectorised!(self.simd, {
-            for row in standard.rows_mut() {
-                factors.push(lanes::standardise(row, self.epsilon));
-            }
-        });
+        let mut standard = Matrix::zeros(tokens.height(), tokens.width());
+        let standardise = |(index, row): (usize, &mut [f32])| {
+            row.copy_from_slice(tokens.row(index));
+            vectorised!(self.simd, lanes::standardise(row, self.epsilon))
+        };
+        let factors = standard.par_rows_mut().map(standardise).collect();
         Norm { standard, factors }
     }
 
-    fn norm_backward(&self, total: &mut Matrix, gradient: &Matrix, norm: &Norm) {
-        vectorised!(self.simd, {
-            for (index, total) in total.rows_mut().enumerate() {
-                lanes::standardise_backward(total, gradient.row(index), norm.standard.row(index), norm.factors[index]);
-            }
+    fn norm_backward(&self, total: &mut Matrix, gradient: &Matrix, Norm { standard, factors }: &Norm) {
+        total.par_rows_mut().for_each(|(index, total)| {
+            vectorised!(
+                self.simd,
+                lanes::standardise_backward(total, gradient.row(index), standard.row(index), factors[index])
+            );
         });
     }
 
     fn add(&self, tokens: &mut Matrix, change: &Matrix) {
-        vectorised!(self.simd, {
-            for (row, change) in tokens.rows_mut().zip(change.rows()) {
-                row.iter_mut().zip(change).for_each(|(value, change)| *value += change);
-            }
+        tokens.par_rows_mut().for_each(|(index, row)| {
+            vectorised!(self.simd, row.iter_mut().zip(change.row(index)).for_each(|(value, change)| *value += change));
         });
     }
 }

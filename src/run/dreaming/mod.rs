@@ -11,14 +11,13 @@ use burn::tensor::Device;
 use image::RgbImage;
 use serde::{Deserialize, Serialize};
 
-use self::guides::Aim;
-pub use self::guides::Guides;
+pub use self::guides::{Aim, Guides};
 pub use self::list::{Listed, Shard, read_prompts};
 pub use self::precision::PrecisionRequest;
 pub use self::request::DreamRequest;
 use super::drive::Driver;
 use super::settings::Dreaming;
-use super::{Error, Event, Job, Outcome, Run};
+use super::{Error, Event, Job, Outcome, Plan, Progress, Run, State};
 use crate::block::Build;
 use crate::dream::{Account, Brief, Dreamer, Export, Material, Scores, Sculpture};
 use crate::error::Result;
@@ -72,6 +71,13 @@ impl Run {
         }
         schematic::Export::usual(Target::new(version, None)).write(path, clipboard)?;
         Ok(())
+    }
+
+    /// Whether it is the dream that `plan` and `seed` would start, and was stopped or killed part of the way.
+    pub fn is_start_of(&self, plan: &Plan, seed: u64) -> bool {
+        let is_same = matches!((&self.settings.job, &plan.job), (Job::Dream(own), Job::Dream(other)) if own == other);
+        let is_cut = |progress: Progress| matches!(progress.state, State::Stopped | State::Killed);
+        is_same && self.settings.seed() == seed && Progress::of(self).is_ok_and(is_cut)
     }
 
     /// `None` unless it is a dream that ended with a report.

@@ -158,7 +158,7 @@ impl DreamRequest {
             for state in
                 constraints.wanted().iter().filter(|state| constraints.start.is_none() || Kind::of(state) == Kind::Full)
             {
-                let name = state.name().trim_start_matches("minecraft:").to_owned();
+                let name = state.vanilla_name().unwrap_or(state.name()).to_owned();
                 blocks.extend((!blocks.contains(&name)).then_some(name));
             }
             recipe.blocks = blocks;

@@ -151,6 +151,8 @@ pub fn bench() -> Question {
             preset: preset::DEFAULT_DREAM.into(),
             exact: false,
             tensors: false,
+            guide: None,
+            repeats: BenchRequest::REPEATS,
         };
         Ok(Task::background(move |workspace| {
             Ok(Done::Page(Page::new("Benchmark", request.run(workspace, device, seed, &mut |_| ())?.lines())))
