@@ -3,8 +3,8 @@
 #
 #     sbatch --array 0-7 dream.sbatch prompts.txt builds --size 48
 #
-# What follows the two names goes to `lancet dream`. For GPUs, give sbatch `--gpus 1`. LANCET names the program, if it is not
-# on the path. Submitting it again dreams only what is missing.
+# What follows the two names goes to `lancet dream`. For GPUs, give sbatch `--gpus 1 --mem 16G`. LANCET names the program,
+# if it is not on the path. To finish what is missing, submit a whole array again: one task alone would take every prompt.
 #SBATCH --job-name dream
 #SBATCH --array 0-3
 #SBATCH --cpus-per-task 1

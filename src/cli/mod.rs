@@ -155,8 +155,11 @@ enum Command {
 
 pub fn main() -> ExitCode {
     let Cli { command, globals } = Cli::parse();
-    learn::hush_exhaustion();
-    execute(command, &globals).unwrap_or_else(Report::failure).print(globals.json)
+    if command.is_some() {
+        learn::hush_exhaustion();
+    }
+    let outcome = learn::within_memory("the load on it with --device cpu", || execute(command, &globals));
+    outcome.unwrap_or_else(|fault| Err(fault.into())).unwrap_or_else(Report::failure).print(globals.json)
 }
 
 fn execute(command: Option<Command>, globals: &Globals) -> Result<Report> {

@@ -10,14 +10,16 @@ use crate::guide::{Glance, Guide, Verdict, tame};
 pub struct Critique {
     /// For each of [`Self::NAMES`].
     pub losses: Tensor<2>,
-    /// Of the weighted sum of those, with respect to the rendered pixels.
+    /// Of the weighted sum of the first three, with respect to the rendered pixels.
     pub gradient: Tensor<4>,
     /// And with respect to the backgrounds.
     pub behind: Tensor<4>,
 }
 
 impl Critique {
-    pub const NAMES: [&str; 3] = ["guide", "coverage", "haze"];
+    /// The share of the views that taught nothing, because their gradient was too large for half precision.
+    pub const OVERFLOW: &str = "overflow";
+    pub const NAMES: [&str; 4] = ["guide", "coverage", "haze", Self::OVERFLOW];
 
     pub fn new(
         pixels: Tensor<4>,
@@ -33,17 +35,22 @@ impl Critique {
         glance.cover = Some(cover.clone());
         let Verdict { losses, gradient } = guide.judge(composite(pixels, backgrounds.clone()), &mut glance);
         let colour = tame(gradient, weights.guide);
+        let is_lost = colour.clone().is_nan();
+        let colour = colour.mask_fill(is_lost.clone(), 0.0);
 
         // A box that is not a cube fills less of the picture.
         let [width, height, length] = size.map(|side| side as f32 / longest(size) as f32);
         let [least, most] = recipe.views.background.map(|share| 1.0 - (1.0 - share) * height * (width + length) / 2.0);
-        let mean = |values: Tensor<4>| values.reshape([views, side * side]).mean_dim(1);
+        let mean = |values: Tensor<4>| values.reshape([views as isize, -1]).mean_dim(1);
         let excess = mean(clear.clone()) - mean(clear.clone()).clamp(least, most);
         let own = (cover.clone() - clear.clone()) * weights.haze
             + excess.clone().sign().reshape([views, 1, 1, 1]) * weights.coverage;
         let through = (colour.clone() * backgrounds).sum_dim(1) + own / (side * side) as f32;
         Self {
-            losses: Tensor::cat(vec![losses.reshape([views, 1]), excess.abs(), mean(clear.clone() * cover)], 1),
+            losses: Tensor::cat(
+                vec![losses.reshape([views, 1]), excess.abs(), mean(clear.clone() * cover), mean(is_lost.float())],
+                1,
+            ),
             behind: colour.clone() * clear,
             gradient: Tensor::cat(vec![colour, through], 1),
         }

@@ -146,6 +146,7 @@ impl Learner for Dreamer<'_> {
         self.sculpture.taken += 1;
 
         let logged = names.into_iter().map(String::from).zip(to_vec(Tensor::cat(values, 0)));
+        let logged = logged.filter(|(name, value)| name != Critique::OVERFLOW || *value > 0.0);
         logged.chain(terms.into_iter().map(|term| (term.name, term.value))).collect()
     }
 

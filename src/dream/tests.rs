@@ -71,6 +71,24 @@ fn every_field_follows_its_guide_on_either_engine() {
 }
 
 #[test]
+fn a_view_that_overflows_is_counted_and_does_no_harm() {
+    struct Overflowing;
+    impl Guide for Overflowing {
+        fn judge(&self, pictures: Tensor<4>, glance: &mut Glance) -> Verdict {
+            let Verdict { losses, gradient } = TwoTone.judge(pictures, glance);
+            Verdict { losses, gradient: gradient.clone().mask_fill(gradient.greater_elem(0.5), f32::INFINITY) }
+        }
+    }
+    let recipe = recipe("carve", 8, "stone");
+    let brief = brief(&recipe, "", None).unwrap();
+    let sculpture = Sculpture::new(&recipe, &brief, &[], 0, &Device::flex(), Engine::Fused);
+    let mut dreamer = Dreamer::new(sculpture, &recipe, &Overflowing, 0);
+    let losses = Vec::from_iter((0..10).map(|step| dreamer.step(step)));
+    assert!(losses.iter().any(|step| step.get("overflow") == Some(&1.0)));
+    assert!(losses[9].values().all(|loss| loss.is_finite()), "{:?}", losses[9]);
+}
+
+#[test]
 fn a_named_palette_is_narrowed_to_the_blocks_that_serve() {
     let mut recipe = Recipe { palette: Some(Assortment::Suited), blocks: Vec::new(), ..recipe("carve", 8, "") };
     recipe.field = FieldRecipe::Planes { colour_rate: 0.3, kinds: 3, regularity: 1.0 };

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::Error;
-use super::source::read_json;
+use super::source::{Source, read_json};
 
 pub struct Config {
     pub text: Option<TextConfig>,
@@ -58,6 +58,9 @@ pub struct VisionConfig {
     pub encoder: EncoderConfig,
     pub image_size: usize,
     pub patch_size: usize,
+    /// Of each channel, in the pictures that it learned from.
+    pub image_mean: [f32; 3],
+    pub image_std: [f32; 3],
 }
 
 impl Config {
@@ -96,6 +99,20 @@ impl TextConfig {
 }
 
 impl VisionConfig {
+    /// Some CLIPs were trained with other statistics than OpenAI's, and only their preprocessor says so.
+    pub fn with_preprocessor(self, source: &mut Source) -> Result<Self, Error> {
+        if self.encoder.family == Family::Siglip {
+            return Ok(self);
+        }
+        let stated: Value = match source.json("preprocessor_config.json") {
+            Err(Error::Missing(_) | Error::Offline { .. }) => return Ok(self),
+            found => found?.0,
+        };
+        let [image_mean, image_std] = [("image_mean", self.image_mean), ("image_std", self.image_std)]
+            .map(|(key, usual)| Deserialize::deserialize(&stated[key]).unwrap_or(usual));
+        Ok(Self { image_mean, image_std, ..self })
+    }
+
     /// Of the default guide.
     pub fn base() -> Self {
         merged(Path::new(""), [&Family::Siglip.encoder(), &Family::Siglip.vision()]).expect("the defaults are whole")
@@ -140,7 +157,11 @@ impl Family {
     }
 
     fn vision(self) -> Value {
-        json!({ "image_size": 224, "patch_size": if self == Self::Clip { 32 } else { 16 } })
+        let (patch, mean, deviation) = match self {
+            Self::Siglip => (16, [0.5; 3], [0.5; 3]),
+            Self::Clip => (32, [0.481_454_66, 0.457_827_5, 0.408_210_73], [0.268_629_54, 0.261_302_58, 0.275_777_11]),
+        };
+        json!({ "image_size": 224, "patch_size": patch, "image_mean": mean, "image_std": deviation })
     }
 }
 

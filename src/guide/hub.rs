@@ -26,18 +26,25 @@ pub struct Download {
     pub total: u64,
 }
 
-/// One model's main branch. The variables that the hub's own clients read are honoured.
+/// One revision of a model. The variables that the hub's own clients read are honoured.
 pub struct Repository {
     name: String,
+    revision: String,
     folder: PathBuf,
 }
 
 impl Repository {
-    /// `None` unless `name` is `owner/name`.
+    /// `None` unless `name` is `owner/name` or `owner/name@revision`.
     pub fn named(name: &str) -> Option<Self> {
+        let (name, revision) = name.split_once('@').unwrap_or((name, "main"));
+        revision.split('/').all(is_word).then_some(())?;
         let (owner, model) = name.split_once('/').filter(|(owner, model)| is_word(owner) && is_word(model))?;
         let cache = place("HF_HUB_CACHE").or(place("HUGGINGFACE_HUB_CACHE")).unwrap_or_else(|| home().join("hub"));
-        Some(Self { name: name.into(), folder: cache.join(format!("models--{owner}--{model}")) })
+        Some(Self {
+            name: name.into(),
+            revision: revision.into(),
+            folder: cache.join(format!("models--{owner}--{model}")),
+        })
     }
 
     pub fn cached(&self, file: &str) -> Option<PathBuf> {
@@ -73,7 +80,7 @@ impl Repository {
             return Err(Error::Offline { model, file: file.into() });
         }
         let endpoint = variable("HF_ENDPOINT").unwrap_or("https://huggingface.co".into());
-        let mut route = format!("/{model}/resolve/main/{file}");
+        let mut route = format!("/{model}/resolve/{}/{file}", self.revision.replace('/', "%2F"));
         for _ in 0..REDIRECTS {
             let url = format!("{}{route}", endpoint.trim_end_matches('/'));
             let head = match request("HEAD", &url, 0).call() {
@@ -102,7 +109,7 @@ impl Repository {
     }
 
     fn branch(&self) -> PathBuf {
-        self.folder.join("refs").join("main")
+        self.folder.join("refs").join(&self.revision)
     }
 
     fn snapshot(&self, commit: &str) -> PathBuf {

@@ -30,7 +30,7 @@ impl Model {
             (false, true) => Self::twin(source, setup)
                 .map(|(eye, reader)| Self::Twin { eye: eye.into(), reader: Some(reader.into()) }),
             (false, false) => {
-                let Config { vision, .. } = Config::read(&description)?;
+                let vision = Config::read(&description)?.vision.with_preprocessor(&mut source)?;
                 Ok(Self::Twin { eye: Eye::load(&weights(&mut source)?, &vision, setup)?.into(), reader: None })
             }
         }
@@ -44,6 +44,7 @@ impl Model {
         }
         let Config { text, vision } = Config::read(&description)?;
         let text = text.ok_or_else(|| Error::CannotRead(source.name.into()))?;
+        let vision = vision.with_preprocessor(&mut source)?;
         let (vocabulary, weights) = (Vocabulary::fetch(&mut source, "", &text)?, weights(&mut source)?);
         let reader = Reader::load(&weights, &text, vocabulary, setup)?;
         Ok((Eye::load(&weights, &vision, setup)?, reader))

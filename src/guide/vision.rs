@@ -24,10 +24,6 @@ pub const NAMING: Naming = Naming {
     foreign: &["text_model.", "text_projection.", "logit_", "position_ids"],
 };
 
-/// The mean and the standard deviation of each channel in the pictures that CLIP learned from.
-const CLIP_PIXELS: [[f32; 3]; 2] =
-    [[0.481_454_66, 0.457_827_5, 0.408_210_73], [0.268_629_54, 0.261_302_6, 0.275_777_1]];
-
 /// As a checkpoint holds it. SigLIP has the head, and CLIP the other optional parts.
 #[derive(Module, Debug)]
 pub struct VisionWeights {
@@ -42,7 +38,7 @@ pub struct VisionWeights {
 }
 
 impl VisionWeights {
-    pub fn new(VisionConfig { encoder, image_size, patch_size }: &VisionConfig, device: &Device) -> Self {
+    pub fn new(VisionConfig { encoder, image_size, patch_size, .. }: &VisionConfig, device: &Device) -> Self {
         let (width, is_clip) = (encoder.hidden_size, encoder.family == Family::Clip);
         let places = (image_size / patch_size).pow(2) + usize::from(is_clip);
         let projection = LinearConfig::new(width, encoder.projection_dim).with_bias(false);
@@ -78,8 +74,8 @@ pub struct VisionTower {
 impl VisionTower {
     pub fn new(weights: VisionWeights, config: &VisionConfig, setup: &Setup) -> Self {
         let (width, area, device) = (config.encoder.hidden_size, config.patch_size.pow(2), &setup.device);
-        let standard = if config.encoder.family == Family::Clip { CLIP_PIXELS } else { [[0.5; 3]; 2] };
-        let [mean, deviation] = standard.map(|values| floats(values.into(), [1, 3, 1], device));
+        let [mean, deviation] =
+            [config.image_mean, config.image_std].map(|values| floats(values.into(), [1, 3, 1], device));
         let kernel = weights.patch_embedding.weight.val().reshape([width, 3, area]) / deviation;
         let shift = -(kernel.clone() * mean).reshape([width, 3 * area]).sum_dim(1).reshape([1, width]);
         let shift = weights.patch_embedding.bias.iter().fold(shift, |shift, bias| shift + bias.val().unsqueeze());

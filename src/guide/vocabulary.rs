@@ -43,14 +43,20 @@ impl Vocabulary {
             false => Tokenizer::from_file(&path),
         };
         let mut tokenizer = loaded.map_err(|fault| Error::damaged(&path, fault))?;
+        tokenizer.with_padding(None).with_truncation(None).map_err(|fault| Error::damaged(&path, fault))?;
         if tokenizer.get_vocab_size(true) > config.vocab_size {
             return Err(Error::damaged(&path, "it has more tokens than the model"));
         }
 
         // Only a diffusion model sees the padding. Stable Diffusion 2's is an exclamation mark.
         let named: Value = if folder.is_empty() { Value::Null } else { read_json(&source.any(&[&marks, &settings])?)? };
-        let end = if is_clip { END } else { "</s>" };
-        let padding = named["pad_token"].as_str().or(named["pad_token"]["content"].as_str()).unwrap_or(end);
+        let (end, padding) = match (is_clip, tokenizer.token_to_id("<eos>")) {
+            (true, _) => (END, END),
+            // SigLIP 2
+            (false, Some(_)) => ("<eos>", "<pad>"),
+            (false, None) => ("</s>", "</s>"),
+        };
+        let padding = named["pad_token"].as_str().or(named["pad_token"]["content"].as_str()).unwrap_or(padding);
         let mut id = |mark: &str| {
             let id =
                 tokenizer.token_to_id(mark).ok_or_else(|| Error::damaged(&path, format!("it has no {mark} token")));
@@ -63,7 +69,8 @@ impl Vocabulary {
 
     /// Cut or padded to the model's length.
     pub fn line(&self, text: &str) -> Result<Line, Error> {
-        let encoding = self.tokenizer.encode(text, false).map_err(|fault| Error::damaged(&self.path, fault))?;
+        let encoding =
+            self.tokenizer.encode(text.to_lowercase(), false).map_err(|fault| Error::damaged(&self.path, fault))?;
         let mut ids = Vec::from_iter(self.start.iter().chain(encoding.get_ids()).take(self.length - 1).copied());
         let end = ids.len();
         ids.push(self.end);
@@ -85,4 +92,26 @@ fn byte_pairs(words: &Path, merges: &Path) -> tokenizers::Result<Tokenizer> {
         "model": model,
     });
     description.to_string().parse()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::guide::config::Config;
+    use crate::guide::tests::fixture;
+
+    #[test]
+    fn siglip_2_has_its_own_marks_and_its_file_pads_nothing() {
+        let (folder, tiny) = (tempfile::tempdir().unwrap(), PathBuf::from(fixture("tiny-siglip")));
+        let mut file: Value = read_json(&tiny.join("tokenizer.json")).unwrap();
+        file["model"]["vocab"] = json!({ "<pad>": 0, "<eos>": 1, "<unk>": 2, "</s>": 3, "house": 4 });
+        file["normalizer"] = Value::Null;
+        file["padding"] = json!({
+            "strategy": { "Fixed": 12 }, "direction": "Right", "pad_id": 0, "pad_type_id": 0, "pad_token": "<pad>",
+        });
+        std::fs::write(folder.path().join("tokenizer.json"), file.to_string()).unwrap();
+        let config = Config::read(&tiny.join("config.json")).unwrap().text.unwrap();
+        let vocabulary = Vocabulary::fetch(&mut Source::new(folder.path().to_str().unwrap(), &mut |_| ()), "", &config);
+        assert_eq!(vocabulary.unwrap().line("House").unwrap().ids, [4, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]);
+    }
 }

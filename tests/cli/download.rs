@@ -17,6 +17,7 @@ fn serve(mut stream: TcpStream, starts: &Sender<usize>) {
         BufReader::new(&stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
     let header = |name: &str| request.iter().find_map(|line| line.strip_prefix(name));
     let (owner, rest) = request[0].split(' ').nth(1).unwrap()[1..].split_once('/').unwrap();
+    let rest = &rest.replace("refs%2Fpr%2F7", "main");
     let file = fs::read(format!("{FIXTURES}/{}", rest.replace("/resolve/main", "")));
     let (head, body) = match (owner, &file) {
         ("gated", _) if header("Authorization: ") != Some("Bearer hf_key") => {
@@ -102,5 +103,6 @@ fn a_gated_model_needs_the_stored_token_and_a_missing_one_is_named() {
     hub.refuses("nobody/tiny-clip", "misspelt");
     hub.refuses("gated/tiny-clip", "HF_TOKEN");
     hub.sandbox.write(".cache/huggingface/token", "hf_key\n");
-    printed(&hub.dream("gated/tiny-clip"), 0);
+    printed(&hub.dream("gated/tiny-clip@refs/pr/7"), 0);
+    assert_eq!(hub.sandbox.read("cache/models--gated--tiny-clip/refs/refs/pr/7"), b"abc");
 }

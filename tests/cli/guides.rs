@@ -39,7 +39,10 @@ fn each_guide_and_each_of_its_settings_changes_the_dream() {
     let sandbox = with_models();
     RgbImage::from_pixel(30, 20, Rgb([200, 30, 30])).save(sandbox.path("red.png")).unwrap();
     RgbImage::from_pixel(20, 30, Rgb([30, 30, 200])).save(sandbox.path("blue.jpg")).unwrap();
+    sandbox.copy_fixture("tiny-clip", "other-clip");
+    sandbox.write("other-clip/preprocessor_config.json", r#"{"image_std": [0.5, 0.5, 0.5]}"#);
     let lines = [
+        "house --guide other-clip",
         "house --guide tiny-siglip",
         "house --guide tiny-clip",
         "house --guide tiny-clip --negative blob",

@@ -127,9 +127,13 @@ impl Tables {
         let met = opacity.clone().mask_fill(opacity.lower_elem(FAINT), 0.0).select(0, cells.clone() + 1).reshape(shape);
         let own = log_clearness(met.clone());
         let is_hit = (own.clone().cumsum(1) - own).greater_equal_elem(SPENT.ln()).bool_and(met.greater_elem(0.0));
-        let crossing = Some(is_hit.reshape([-1]).argwhere()).filter(|found| found.dims()[0] > 0)?.reshape([-1]);
+        // By three indexes and not one, as libtorch's backend divides integers by way of `f32`.
+        let found = is_hit.reshape([views.len(), side * side, planes]).argwhere();
+        let found = Some(found).filter(|found| found.dims()[0] > 0)?;
+        let [view, pixel, place] = [0, 1, 2].map(|column| found.clone().narrow(1, column, 1).reshape([-1]));
+        let ray = view.clone() * (side * side) as i64 + pixel;
+        let crossing = ray.clone() * planes as i64 + place;
 
-        let ray = crossing.clone() / planes as i64;
         let normal = self.normals.clone().select(0, order.reshape([-1]).select(0, crossing.clone()));
         let (origin, direction) = (origins.select(0, ray.clone()), directions.select(0, ray.clone()));
         let point = origin + direction.clone() * distances.reshape([-1]).select(0, crossing.clone()).unsqueeze_dim(1);
@@ -140,7 +144,7 @@ impl Tables {
         let face = by_axis(direction.lower_elem(0.0).float() + floats(vec![0.0, 2.0, 4.0], [1, 3], &self.device));
         let texel = by_axis(Tensor::cat(vec![row.clone() + z.clone(), z * 16.0 + x.clone(), row + x], 1));
         Some(Hits {
-            view: ray.clone() / (side * side) as i64,
+            view,
             ray,
             cell: cells.select(0, crossing.clone()),
             crossing,
