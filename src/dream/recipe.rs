@@ -117,7 +117,7 @@ pub struct Weights {
     pub rules: f32,
 }
 
-pub(super) fn one() -> f32 {
+fn one() -> f32 {
     1.0
 }
 

@@ -91,7 +91,7 @@ fn a_view_that_overflows_is_counted_and_does_no_harm() {
 #[test]
 fn a_named_palette_is_narrowed_to_the_blocks_that_serve() {
     let mut recipe = Recipe { palette: Some(Assortment::Suited), blocks: Vec::new(), ..recipe("carve", 8, "") };
-    recipe.field = FieldRecipe::Planes { colour_rate: 0.3, kinds: 3, regularity: 1.0 };
+    recipe.field = FieldRecipe::Planes { colour_rate: 0.3, kinds: 3 };
     let materials = dream(&recipe, &brief(&recipe, "", None).unwrap()).0.account.materials;
     assert!(materials.len() <= 3 && materials.iter().any(|supply| supply.block.contains("blue")), "{materials:?}");
 }

@@ -27,13 +27,10 @@ pub struct Basis {
     planes: Vec<Param<Tensor<4>>>,
     /// Coarse and fine, by height and by distance from the upright axis.
     lathes: Vec<Param<Tensor<4>>>,
-    /// What planes and lathes count for.
-    #[module(skip)]
-    regularity: f32,
 }
 
 impl Basis {
-    pub fn new(channels: usize, regularity: f32, site: &Site) -> Self {
+    pub fn new(channels: usize, site: &Site) -> Self {
         let size = site.size();
         let zeros = |size: Size| Param::from_tensor(Tensor::zeros(shape(channels, size), &site.device));
         let coarse = |size: Size| size.map(|side| side.div_ceil(COARSE));
@@ -45,7 +42,7 @@ impl Basis {
             [coarse(plane), plane, AXES.map(|axis| if axis == (across + 1) % 3 { size[axis] } else { 1 })].map(zeros)
         });
         let lathe = [size[0].max(size[2]), size[1], 1];
-        Self { grids, planes: planes.collect(), lathes: [coarse(lathe), lathe].map(zeros).into(), regularity }
+        Self { grids, planes: planes.collect(), lathes: [coarse(lathe), lathe].map(zeros).into() }
     }
 
     pub fn values(&self, site: &Site) -> Tensor<4> {
@@ -53,11 +50,9 @@ impl Basis {
             |coarse: Tensor<4>, fine: Tensor<4>| upsample(coarse, AXES.map(|axis| fine.dims()[dimension(axis)])) + fine;
         let steps = (1..self.grids.len()).map(|_| GRID).chain([FINEST_GRID]);
         let grids = self.grids.iter().zip(steps).map(|(grid, step)| grid.val() * step).reduce(refined);
-        let planes = self
-            .planes
-            .chunks(3)
-            .map(|terms| (refined(terms[0].val(), terms[1].val()) + terms[2].val()) * (PLANE * self.regularity));
-        let lathe = turn(refined(self.lathes[0].val(), self.lathes[1].val()) * (LATHE * self.regularity), site);
+        let planes =
+            self.planes.chunks(3).map(|terms| (refined(terms[0].val(), terms[1].val()) + terms[2].val()) * PLANE);
+        let lathe = turn(refined(self.lathes[0].val(), self.lathes[1].val()) * LATHE, site);
         site.symmetric(grids.into_iter().chain(planes).fold(lathe, |sum, term| sum + term))
     }
 }

@@ -35,9 +35,6 @@ pub enum FieldRecipe {
         colour_rate: f32,
         /// The most kinds of block that it keeps of a named palette.
         kinds: usize,
-        /// What planes and the lathe count for beside the grids.
-        #[serde(default = "super::recipe::one")]
-        regularity: f32,
     },
     /// The paper's.
     Mlp { air: Hardness, solids: Hardness },
@@ -47,8 +44,7 @@ pub enum FieldRecipe {
 
 impl FieldRecipe {
     pub(super) fn check(self) -> Result<(), OutOfRange> {
-        let Self::Planes { colour_rate, kinds, regularity } = self else { return Ok(()) };
-        within("field.regularity", regularity, 0.0..=10.0)?;
+        let Self::Planes { colour_rate, kinds } = self else { return Ok(()) };
         within("field.colour_rate", colour_rate, 0.0..=10.0).and(within(
             "field.kinds",
             kinds,
@@ -61,9 +57,7 @@ impl FieldRecipe {
         let mut rng = random::stream(seed, "field", 0);
         match self {
             Self::Grids => Box::new(grids::Grids::new(site)),
-            Self::Planes { colour_rate, kinds, regularity } => {
-                Box::new(planes::Planes::new(site, costs, colour_rate, kinds, regularity))
-            }
+            Self::Planes { colour_rate, kinds } => Box::new(planes::Planes::new(site, costs, colour_rate, kinds)),
             Self::Mlp { air, solids } => Box::new(mlp::Mlps::new(site, Some([air, solids]), &mut rng)),
             Self::Unconstrained => Box::new(mlp::Mlps::new(site, None, &mut rng)),
         }

@@ -54,7 +54,7 @@ pub struct Planes {
 }
 
 impl Planes {
-    pub fn new(site: &Site, costs: Vec<f32>, colour_rate: f32, kinds: usize, regularity: f32) -> Self {
+    pub fn new(site: &Site, costs: Vec<f32>, colour_rate: f32, kinds: usize) -> Self {
         let (brief, blocks, named) = (site.brief, costs.len(), site.brief.rules.named.len());
         let logit = |share: f32| ((share + 0.01) / (1.01 - share)).ln();
         let primer = brief.rules.start.as_ref().map(|start| {
@@ -64,9 +64,9 @@ impl Planes {
             site.symmetric(tabulate(3, site.size(), &site.device, colour))
         });
         Self {
-            solid: Basis::new(1, regularity, site),
-            colour: Basis::new(3, regularity, site),
-            favour: (named > 0).then(|| Basis::new(named, regularity, site)),
+            solid: Basis::new(1, site),
+            colour: Basis::new(3, site),
+            favour: (named > 0).then(|| Basis::new(named, site)),
             costs: Param::from_tensor(floats(costs, [blocks], &site.device)),
             colour_rate,
             kinds: brief.is_choosy.then_some(kinds.max(named + 1)),
