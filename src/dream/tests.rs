@@ -89,6 +89,16 @@ fn a_view_that_overflows_is_counted_and_does_no_harm() {
 }
 
 #[test]
+fn a_dream_that_is_pushed_to_air_keeps_some_blocks() {
+    for preset in ["carve", "paper"] {
+        let mut recipe = recipe(preset, 8, "stone");
+        (recipe.views.background, recipe.weights.coverage) = ([1.0; 2], 100.0);
+        let blocks = dream(&recipe, &brief(&recipe, "floating = true", None).unwrap()).0.account.blocks;
+        assert!((64..100).contains(&blocks), "{preset}: {blocks}");
+    }
+}
+
+#[test]
 fn a_named_palette_is_narrowed_to_the_blocks_that_serve() {
     let mut recipe = Recipe { palette: Some(Assortment::Suited), blocks: Vec::new(), ..recipe("carve", 8, "") };
     recipe.field = FieldRecipe::Planes { colour_rate: 0.3, kinds: 3 };

@@ -4,7 +4,7 @@ use std::process::Command;
 use serde_json::json;
 
 use crate::constraints::blocks;
-use crate::sandbox::{LANCET, Sandbox, TINY_GUIDE, WHEEL, eventually, items, printed, text};
+use crate::sandbox::{FIXTURES, LANCET, Sandbox, TINY_GUIDE, WHEEL, eventually, items, printed, text};
 
 #[test]
 fn a_dream_is_made_of_the_blocks_asked_for() {
@@ -88,12 +88,26 @@ fn a_running_dream_is_exported_and_goes_on() {
 }
 
 #[test]
-fn a_run_from_before_there_were_constraints_gives_the_build_that_it_gave() {
-    let (sandbox, stored) = (Sandbox::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/fog-run"));
-    sandbox.copy_fixture("fog-run", "models/runs/old");
+fn stored_runs_give_the_builds_that_they_gave() {
+    for stored in ["fog-run", "carve-run", "paper-run"] {
+        let sandbox = Sandbox::new();
+        sandbox.copy_fixture(stored, "models/runs/old");
+        sandbox.copy_fixture("tiny-siglip", "guide");
+        sandbox.typed("runs resume old");
+        assert_eq!(blocks(&sandbox, "old.schem"), blocks(&sandbox, &format!("{FIXTURES}/{stored}/result.schem")));
+    }
+}
+
+#[test]
+fn a_dream_does_not_depend_on_the_number_of_threads() {
+    let sandbox = Sandbox::new();
     sandbox.copy_fixture("tiny-siglip", "guide");
-    sandbox.typed("runs resume old");
-    assert_eq!(blocks(&sandbox, "old.schem"), blocks(&sandbox, &format!("{stored}/result.schem")));
+    let scores = |threads: usize| {
+        let line =
+            format!("dream house --out d.schem --size 8 --steps 20 --guide guide --device cpu --threads {threads}");
+        sandbox.typed(&line)["dream"]["scores"].take()
+    };
+    assert_eq!(scores(1), scores(3));
 }
 
 #[test]

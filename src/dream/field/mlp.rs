@@ -62,6 +62,7 @@ pub struct Mlps {
     /// For air and for blocks. The baseline has none.
     #[module(skip)]
     scheme: Option<[Hardness; 2]>,
+    is_unfading: bool,
     /// Of every cell.
     #[module(skip)]
     features: Tensor<2>,
@@ -70,7 +71,7 @@ pub struct Mlps {
 }
 
 impl Mlps {
-    pub fn new(site: &Site, scheme: Option<[Hardness; 2]>, rng: &mut Rng) -> Self {
+    pub fn new(site: &Site, scheme: Option<[Hardness; 2]>, is_unfading: bool, rng: &mut Rng) -> Self {
         let mut mlp = |widths: &[usize]| {
             widths.windows(2).map(|pair| layers::linear(pair[0], pair[1], rng, &site.device)).collect()
         };
@@ -80,6 +81,7 @@ impl Mlps {
             block: mlp(&[FEATURES, WIDTH, WIDTH, outputs]),
             background: mlp(&[FEATURES, BACKDROP.0, 3]),
             scheme,
+            is_unfading,
             features: encode(positions(site.size()).map(|pos| site.place(pos)), &site.device),
             gumbel: Noise::gumbel(outputs.max(2) * site.size().iter().product::<usize>(), &site.device),
         }
@@ -96,9 +98,11 @@ impl Field for Mlps {
         // Finer cells need more density to be opaque.
         let longest = longest(size) as f32;
         let blob = site.prior(BLOB.0, BLOB.1) + (BLOB.2 + (longest / 32.0).ln().max(0.0));
-        // The log of the density from which a cell is exported.
-        let edge = self.scheme.map_or(DENSITY_THRESHOLD, |_| LN_2 * longest / 2.0).ln();
-        let density = (site.unfading(air + blob - edge) + edge).clamp_max(MOST_LOG_DENSITY).exp();
+        let (mut log_density, half_opaque) = (air + blob, (LN_2 * longest / 2.0).ln());
+        if self.is_unfading {
+            log_density = site.unfading(log_density - half_opaque) + half_opaque;
+        }
+        let density = log_density.clamp_max(MOST_LOG_DENSITY).exp();
         let depth = density.clone() * (2.0 / longest);
         let solid = -(-depth.clone()).exp() + 1.0;
 

@@ -37,7 +37,13 @@ pub enum FieldRecipe {
         kinds: usize,
     },
     /// The paper's.
-    Mlp { air: Hardness, solids: Hardness },
+    Mlp {
+        air: Hardness,
+        solids: Hardness,
+        /// Whether it is kept from fading to air.
+        #[serde(default)]
+        unfading: bool,
+    },
     /// The paper's baseline, which knows nothing of blocks until it ends.
     Unconstrained,
 }
@@ -58,8 +64,10 @@ impl FieldRecipe {
         match self {
             Self::Grids => Box::new(grids::Grids::new(site)),
             Self::Planes { colour_rate, kinds } => Box::new(planes::Planes::new(site, costs, colour_rate, kinds)),
-            Self::Mlp { air, solids } => Box::new(mlp::Mlps::new(site, Some([air, solids]), &mut rng)),
-            Self::Unconstrained => Box::new(mlp::Mlps::new(site, None, &mut rng)),
+            Self::Mlp { air, solids, unfading } => {
+                Box::new(mlp::Mlps::new(site, Some([air, solids]), unfading, &mut rng))
+            }
+            Self::Unconstrained => Box::new(mlp::Mlps::new(site, None, false, &mut rng)),
         }
     }
 }

@@ -100,10 +100,10 @@ impl<'a> Renderer<'a> {
         }
     }
 
-    /// How many views to give it at once. More would take memory, and no less time.
+    /// How many views to give it at once. It does not go by the number of threads, as sums would then be rounded otherwise.
     pub fn batch(&self) -> usize {
         match self {
-            Self::Fused(_) => rayon::current_num_threads(),
+            Self::Fused(_) => 4,
             Self::Tensors(_) => usize::MAX,
         }
     }

@@ -136,7 +136,7 @@ impl DreamRequest {
         recipe.size = self.size.unwrap_or(recipe.size);
         recipe.steps = self.steps.unwrap_or(recipe.steps);
         match &mut recipe.field {
-            FieldRecipe::Mlp { air, solids } => {
+            FieldRecipe::Mlp { air, solids, .. } => {
                 (*air, *solids) = (self.air.unwrap_or(*air), self.solids.unwrap_or(*solids))
             }
             _ if self.air.or(self.solids).is_some() => return Err(dream::Error::NoSchemes.into()),
