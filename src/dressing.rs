@@ -12,7 +12,7 @@ use crate::game::DataVersion;
 use crate::window::glazed;
 use crate::window::masonry::{Masonry, SHAPES, exists, shape_of};
 use crate::workspace::Workspace;
-use crate::{files, schematic};
+use crate::{files, record, schematic};
 
 const FORMAT: u32 = 1;
 pub const PLAIN_GLASS: &str = "glass_pane";
@@ -83,6 +83,11 @@ pub fn palettes(workspace: &Workspace, version: DataVersion) -> Vec<String> {
     own.chain(Masonry::names(version).into_iter().map(String::from)).collect()
 }
 
+/// What is wrong with each of the workspace's own that cannot be read.
+pub fn faults(workspace: &Workspace) -> Vec<crate::error::Error> {
+    own_files(workspace).iter().filter_map(|path| read(path, DataVersion::NEWEST).err()).collect()
+}
+
 fn own_files(workspace: &Workspace) -> Vec<PathBuf> {
     files::toml_files(&workspace.materials()).unwrap_or_default()
 }
@@ -126,11 +131,11 @@ struct Palette {
 }
 
 fn read(path: &Path, version: DataVersion) -> Result<Masonry> {
-    let Palette { blocks, .. } = files::parse_toml(path, &files::read_text(path)?, FORMAT)?;
+    let Palette { blocks, .. } = record::read(path, FORMAT)?;
     let keys = || SHAPES.map(|(_, key, _)| key).join(", ");
     let block = |(key, name): (&String, &String)| {
         let shape = SHAPES.iter().find(|(_, own, _)| own.eq_ignore_ascii_case(key));
-        let (kind, ..) = shape.ok_or_else(|| format!("\"{key}\" is no shape; the shapes are {}", keys()))?;
+        let (kind, ..) = shape.ok_or_else(|| record::unknown_key(key, SHAPES.map(|(_, own, _)| own)))?;
         let block = spelled(name).parse().ok().filter(|block| exists(block, DataVersion::NEWEST));
         let block = block.ok_or_else(|| format!("the game has no block called \"{name}\""))?;
         (shape_of(&block) == *kind).then_some(block).ok_or_else(|| format!("{name} has not the shape that {key} needs"))

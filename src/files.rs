@@ -2,11 +2,11 @@
 
 use std::fmt;
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use serde::{Serialize, de::DeserializeOwned};
-use toml::de::DeTable;
+/// No text file of ours or of a guide's comes near this. A link to a device would never end.
+const TEXT_MEGABYTES: u64 = 64;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -20,6 +20,8 @@ pub enum Error {
     NotAPicture(PathBuf),
     #[error("{0}: a turntable is a GIF. End its name in .gif")]
     NotAGif(PathBuf),
+    #[error("{0}: it is over {TEXT_MEGABYTES} MB, which is the limit for a text file. Check that it is the right one")]
+    TooLong(PathBuf),
     #[error("{path}: {fault}. Correct it in a text editor")]
     Malformed { path: PathBuf, fault: String },
     #[error("{path}: its format is {found}, and this Lancet reads up to {known}. Update Lancet")]
@@ -46,10 +48,16 @@ pub fn malformed_after(path: &Path, before: &[u8], fault: impl fmt::Display) -> 
     malformed(path, format!("line {}: {fault}", before.split(|&byte| byte == b'\n').count()))
 }
 
+/// Without the byte order mark that some editors put first.
 pub fn read_text(path: &Path) -> Result<String, Error> {
-    String::from_utf8(fs::read(path).map_err(reading(path))?).map_err(|fault| {
-        malformed_after(path, &fault.as_bytes()[..fault.utf8_error().valid_up_to()], "it is not saved as UTF-8")
-    })
+    let (mut bytes, limit) = (Vec::with_capacity(1 << 13), TEXT_MEGABYTES << 20);
+    let length = File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes));
+    if length.map_err(reading(path))? as u64 > limit {
+        return Err(Error::TooLong(path.into()));
+    }
+    let text = str::from_utf8(&bytes)
+        .map_err(|fault| malformed_after(path, &bytes[..fault.valid_up_to()], "it is not saved as UTF-8"))?;
+    Ok(text.trim_start_matches('\u{feff}').into())
 }
 
 /// The entries of a folder in name order, hidden ones left out. A missing folder is empty.
@@ -108,7 +116,7 @@ pub fn parent(path: &Path) -> &Path {
 fn draft_beside(path: &Path) -> io::Result<tempfile::NamedTempFile> {
     fs::create_dir_all(parent(path))?;
     // `create_new` gives the usual permissions, where tempfile's own would be private.
-    tempfile::Builder::new().make_in(parent(path), |draft| File::create_new(draft))
+    tempfile::Builder::new().prefix(".lancet-draft-").make_in(parent(path), |draft| File::create_new(draft))
 }
 
 /// Replaces `path` in one step, making its folder if need be.
@@ -117,10 +125,20 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
         let mut draft = draft_beside(path)?;
         draft.write_all(bytes)?;
         draft.as_file().sync_all()?;
-        draft.persist(path)?;
+        // On Windows, tempfile's `persist` could not replace a file that the workbench is reading.
+        fs::rename(&draft, path)?;
+        draft.disable_cleanup(true);
         Ok(())
     };
     attempt().map_err(writing(path))
+}
+
+/// Removes the file at `path`, if there is one.
+pub fn remove(path: &Path) -> Result<(), Error> {
+    match fs::remove_file(path) {
+        Err(fault) if fault.kind() != io::ErrorKind::NotFound => Err(writing(path)(fault)),
+        _ => Ok(()),
+    }
 }
 
 /// Fails now if a later [`write`] to `path` is bound to, before hours are spent on its content.
@@ -150,26 +168,6 @@ pub fn lock(path: &Path) -> Result<File, Error> {
     Ok(file)
 }
 
-/// Parses TOML with a `format` key. A newer format is refused before its keys can confuse us.
-pub fn parse_toml<T: DeserializeOwned>(path: &Path, text: &str, known: u32) -> Result<T, Error> {
-    let blame = |error: toml::de::Error| match error.span().and_then(|span| text.as_bytes().get(..span.start)) {
-        Some(before) => malformed_after(path, before, error.message().trim()),
-        None => malformed(path, error.message().trim()),
-    };
-    let table = DeTable::parse(text).map_err(blame)?;
-    // Whether it may be absent, or anything but a number, is for `T` to say.
-    let format = table.get_ref().get("format").and_then(|format| format.get_ref().as_integer());
-    match format.and_then(|format| u32::from_str_radix(format.as_str(), format.radix()).ok()) {
-        Some(found) if found > known => Err(Error::TooNew { path: path.into(), found, known }),
-        _ => T::deserialize(toml::de::Deserializer::from(table)).map_err(blame),
-    }
-}
-
-pub fn write_toml(path: &Path, value: &impl Serialize) -> Result<(), Error> {
-    let text = toml::to_string(value).map_err(io::Error::other).map_err(writing(path))?;
-    write(path, text.as_bytes())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -183,12 +181,5 @@ mod tests {
         write(&unused(&path), b"2").unwrap();
         assert_eq!(name(&unused(&path)), "a.b-3.schem");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2, "no draft is left behind");
-    }
-
-    #[test]
-    fn toml_faults_name_the_line_or_the_format() {
-        let fault = |text| parse_toml::<toml::Table>(Path::new("w.toml"), text, 1).unwrap_err();
-        assert!(fault("format = 1\n\nx = = 2").to_string().starts_with("w.toml: line 3: "));
-        assert!(matches!(fault("format = 2"), Error::TooNew { found: 2, .. }));
     }
 }

@@ -21,6 +21,7 @@ mod learn;
 mod motif;
 mod picture;
 mod random;
+mod record;
 mod run;
 mod schematic;
 mod table;

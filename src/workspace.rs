@@ -6,8 +6,8 @@ use std::sync::mpsc::{Sender, channel};
 use serde::Deserialize;
 
 use crate::change::{Change, Revision, content};
-use crate::files;
 use crate::game::DataVersion;
+use crate::{files, record};
 
 const FORMAT: u32 = 1;
 
@@ -108,6 +108,16 @@ impl Workspace {
         self.data().join(".trash")
     }
 
+    /// Held from reading a window file or the settings to replacing them.
+    pub fn edit_lock(&self) -> PathBuf {
+        self.data().join(".lock")
+    }
+
+    /// An empty file for each dream that was asked for here.
+    pub fn permits(&self) -> PathBuf {
+        self.join("models").join("permits")
+    }
+
     /// What was last read from the window files.
     pub fn memos(&self) -> PathBuf {
         self.join("models").join("memos")
@@ -142,7 +152,7 @@ impl Workspace {
 
     /// Names a `tool`'s folder, which must exist, or forgets it. The file's other lines and comments stay.
     pub fn set_tool_folder(&self, tool: Tool, folder: Option<&Path>) -> Result<(), files::Error> {
-        let path = self.settings_file();
+        let (path, _turn) = (self.settings_file(), files::lock(&self.edit_lock())?);
         let before = if path.exists() { files::read_text(&path)? } else { String::new() };
         let is_other = |line: &&str| line.split('=').next().is_none_or(|key| key.trim() != tool.key());
         let mut text = String::from_iter(before.lines().filter(is_other).flat_map(|line| [line, "\n"]));
@@ -150,21 +160,17 @@ impl Workspace {
             let whole = folder.read_dir().and_then(|_| std::path::absolute(folder)).map_err(files::reading(folder))?;
             text += &format!("{} = {}\n", tool.key(), toml::Value::from(whole.display().to_string()));
         }
-        files::parse_toml::<Settings>(&path, &text, FORMAT)?;
+        record::parse::<Settings>(&path, &text, FORMAT)?;
         files::write(&path, text.as_bytes())
     }
 
-    fn settings_file(&self) -> PathBuf {
+    pub fn settings_file(&self) -> PathBuf {
         self.join("lancet.toml")
     }
 
     fn settings(&self) -> Result<Settings, files::Error> {
         let path = self.settings_file();
-        if path.exists() {
-            files::parse_toml(&path, &files::read_text(&path)?, FORMAT)
-        } else {
-            Ok(Settings::default())
-        }
+        if path.exists() { record::read(&path, FORMAT) } else { Ok(Settings::default()) }
     }
 
     /// Paths are shown to people, so `./data` is spelled `data`.

@@ -23,10 +23,12 @@ impl Doctor {
 }
 
 fn health(globals: &Globals) -> Result<Report> {
-    let health = Health::of(&globals.workspace())?;
+    let workspace = globals.workspace();
+    let mut health = Health::of(&workspace)?;
+    health.faults.extend(tui::Keymap::read(&workspace.keys_file()).err().map(|fault| fault.to_string()));
     let terminal = tui::describe_terminal();
     let report = Report::new(serde_json::to_value(&health)?, health.lines(&terminal));
-    Ok(report.with("terminal", terminal).with_faults(health.faults))
+    Ok(report.with("terminal", terminal).with_warnings(health.warnings).with_faults(health.faults))
 }
 
 fn agreement(globals: &Globals) -> Result<Report> {

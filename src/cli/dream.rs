@@ -36,7 +36,10 @@ fn dream_all(request: &DreamRequest, list: &Path, turn: Turn, globals: &Globals)
         let plan = request.plan_for(&listed.prompt, &out, &workspace, globals.seed, globals.device)?;
         say(format!("Prompt {} of {}: {}", place + 1, prompts.len(), listed.prompt));
         let work = |options: Options| match earlier.iter().find(|run| run.is_start_of(&plan, globals.seed)) {
-            Some(run) => run::resume(&workspace, run, options).map(|outcome| (run.clone(), outcome)),
+            Some(run) => {
+                run.permit(&workspace)?;
+                Ok((run.clone(), run::resume(&workspace, run, options)?))
+            }
             None => run::start(&workspace, &plan, globals.seed, options),
         };
         match watch.follow(work) {

@@ -2,7 +2,7 @@
 
 use indicatif::{DecimalBytes, ProgressBar, ProgressStyle};
 
-use super::report::say;
+use super::report::{say, warn};
 use crate::guide::Download;
 use crate::run::Event;
 use crate::text::printable;
@@ -20,6 +20,7 @@ impl Meter {
     pub fn hear(&mut self, event: &Event) {
         match event {
             Event::Queued => say("Waiting for the runs before it to end"),
+            Event::Recovered { message } => warn(message),
             Event::Download(download) => self.download(download),
             Event::Started { step, steps, device } => self.begin(STEPS, device, *step as u64, *steps as u64),
             Event::Step { step, losses, .. } => {

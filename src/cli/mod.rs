@@ -1,6 +1,7 @@
 //! The command line. Each command calls the library and returns a [`Report`]; none prints its own.
 
 mod choice;
+mod completions;
 mod convert;
 mod doctor;
 mod dream;
@@ -151,6 +152,11 @@ enum Command {
     Bench(BenchRequest),
     /// Check devices, cached models, the terminal and the workspace
     Doctor(doctor::Doctor),
+    /// Print the script that completes commands and flags in a shell
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
 }
 
 pub fn main() -> ExitCode {
@@ -204,6 +210,7 @@ fn execute(command: Option<Command>, globals: &Globals) -> Result<Report> {
         Some(Command::Keys) => keys::show(&workspace),
         Some(Command::Bench(request)) => doctor::bench(&request, globals),
         Some(Command::Doctor(doctor)) => doctor.run(globals),
+        Some(Command::Completions { shell }) => Ok(completions::script(shell)),
     }
 }
 

@@ -16,7 +16,7 @@ pub(super) struct Editing<'a> {
 
 impl<'a> Editing<'a> {
     pub fn begin(workspace: &'a Workspace) -> Result<Self, files::Error> {
-        Ok(Self { workspace, _lock: files::lock(&workspace.data().join(".lock"))? })
+        Ok(Self { workspace, _lock: files::lock(&workspace.edit_lock())? })
     }
 
     pub fn write(&self, path: &Path, window: &Window) -> Result<(), files::Error> {
@@ -41,7 +41,7 @@ pub fn undo(workspace: &Workspace, change: &Change) -> Result<(), Error> {
         let path = revision.path.as_path();
         workspace.noting(&[path], || match &revision.before {
             Some(bytes) => files::write(path, bytes),
-            None => fs::remove_file(path).map_err(files::writing(path)),
+            None => files::remove(path),
         })?;
     }
     Ok(())

@@ -11,6 +11,7 @@ use super::{Labels, MAX_SIZE, Provenance, Split, Window, fits};
 use crate::block::{BadState, BlockState, Build, Grid, PaletteIndex};
 use crate::files::{self, Error};
 use crate::game::DataVersion;
+use crate::record;
 use crate::text::dimensions;
 use crate::window::Token;
 
@@ -70,7 +71,7 @@ impl Window {
 
     fn parse(path: &Path, text: &str, spellings: &mut Spellings) -> Result<Self, Error> {
         let Record { data_version, split, reviewed, layers, labels, provenance, palette, .. } =
-            files::parse_toml(path, text, FORMAT)?;
+            record::parse(path, text, FORMAT)?;
         let build = decode(&layers, &palette, spellings).map_err(|(place, fault)| place.blame(path, text, fault))?;
         Ok(Self { build, data_version, split, is_reviewed: reviewed.unwrap_or(true), labels, provenance })
     }
@@ -79,7 +80,7 @@ impl Window {
         let Self { build, data_version, split, is_reviewed, labels, provenance } = self.clone();
         let (layers, palette) = encode(&build);
         let (format, reviewed) = if is_reviewed { (1, None) } else { (FORMAT, Some(false)) };
-        files::write_toml(path, &Record { format, data_version, split, reviewed, layers, labels, provenance, palette })
+        record::write(path, &Record { format, data_version, split, reviewed, layers, labels, provenance, palette })
     }
 }
 

@@ -65,12 +65,11 @@ fn parse(text: &str) -> Option<(Vec<BlockState>, HashMap<&str, &str>)> {
     Some((states, lines.filter_map(|line| Some((line.get(..STAMP)?, line))).collect()))
 }
 
-fn write<'a>(memo: &Path, states: &[BlockState], lines: impl Iterator<Item = &'a str>) -> std::io::Result<()> {
+fn write<'a>(memo: &Path, states: &[BlockState], lines: impl Iterator<Item = &'a str>) -> Result<(), files::Error> {
     let states = Vec::from_iter(states.iter().map(ToString::to_string)).join(" ");
     let body = String::from_iter(lines.flat_map(|line| ["\n", line]));
     let body = states + &body;
-    fs::create_dir_all(files::parent(memo))?;
-    fs::write(memo, [checksum(&body), body].join("\n"))
+    files::write(memo, [checksum(&body), body].join("\n").as_bytes())
 }
 
 fn recall(line: &str, states: &[BlockState]) -> Option<Window> {
@@ -135,7 +134,7 @@ fn identity(file: &Metadata) -> [u64; 3] {
     [file.ino(), file.ctime().cast_unsigned(), file.ctime_nsec().cast_unsigned()]
 }
 
-#[cfg(not(unix))]
-fn identity(_: &Metadata) -> [u64; 0] {
-    []
+#[cfg(windows)]
+fn identity(file: &Metadata) -> [u64; 1] {
+    [std::os::windows::fs::MetadataExt::creation_time(file)]
 }

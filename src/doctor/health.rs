@@ -5,14 +5,15 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use crate::dataset::Catalogue;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::game::DataVersion;
 use crate::guide::{DEFAULT_GUIDE, cached_weights};
 use crate::learn::{DeviceChoice, has_torch};
-use crate::run::Run;
+use crate::run::{Progress, Run, State, preset};
 use crate::table::table;
 use crate::text::count;
 use crate::workspace::Workspace;
+use crate::{dressing, files};
 
 #[derive(Serialize)]
 pub struct Health {
@@ -29,17 +30,23 @@ pub struct Health {
     pub game_version: String,
     pub windows: usize,
     pub runs: usize,
-    /// Files that cannot be read.
+    /// Files that cannot be read, and a workspace that cannot be written.
     pub faults: Vec<String>,
+    /// What works, though not as the user may think.
+    #[serde(skip)]
+    pub warnings: Vec<String>,
 }
 
 impl Health {
     /// Changes nothing: an empty workspace stays empty.
     pub fn of(workspace: &Workspace) -> Result<Self> {
         let (windows, (runs, run_faults)) = (Catalogue::in_folder(&workspace.data())?, Run::all(workspace)?);
-        let damaged = runs.iter().filter_map(Run::checkpoint_fault).map(|fault| fault.to_string());
-        let game_version = workspace.game_version();
-        let unreadable = windows.faults.iter().chain(&run_faults).chain(game_version.as_ref().err());
+        let (root, game_version) = (workspace.root(), workspace.game_version());
+        let unwritable = root.exists().then(|| files::check_writable(&workspace.settings_file()).err()).flatten();
+        let own = windows.faults.iter().chain(&run_faults).chain(game_version.as_ref().err()).chain(&unwritable);
+        let others = (runs.iter().filter_map(Run::checkpoint_fault).map(Error::from))
+            .chain(preset::faults(workspace)?)
+            .chain(dressing::faults(workspace));
         Ok(Self {
             version: env!("CARGO_PKG_VERSION"),
             devices: DeviceChoice::available().iter().map(ToString::to_string).collect(),
@@ -47,11 +54,12 @@ impl Health {
             threads: rayon::current_num_threads(),
             guide: DEFAULT_GUIDE,
             guide_weights: cached_weights(DEFAULT_GUIDE),
-            workspace: workspace.root().into(),
+            workspace: root.into(),
             game_version: game_version.as_ref().ok().copied().flatten().unwrap_or(DataVersion::DEFAULT).to_string(),
             windows: windows.entries.len(),
             runs: runs.len(),
-            faults: unreadable.map(ToString::to_string).chain(damaged).collect(),
+            faults: own.map(ToString::to_string).chain(others.map(|fault| fault.to_string())).collect(),
+            warnings: warnings(workspace, &runs),
         })
     }
 
@@ -73,4 +81,22 @@ impl Health {
         ];
         table(facts.map(|(name, value)| [name.into(), value]))
     }
+}
+
+fn warnings(workspace: &Workspace, runs: &[Run]) -> Vec<String> {
+    let root = workspace.root();
+    let absent = (!root.exists()).then(|| {
+        format!("{}: there is no such folder, so a new workspace would be made. Check --workspace", root.display())
+    });
+    let lost = workspace.tool_folders().unwrap_or_default().into_iter().filter(|(_, folder)| !folder.is_dir());
+    let lost = lost.map(|(tool, folder)| {
+        format!(
+            "{}: there is no such folder. Name another with `lancet folders --{} DIR`",
+            folder.display(),
+            tool.key()
+        )
+    });
+    let killed = runs.iter().filter(|run| Progress::of(run).is_ok_and(|progress| progress.state == State::Killed));
+    let killed = killed.map(|Run { id, .. }| format!("run {id} was killed. Go on with `lancet runs resume {id}`"));
+    absent.into_iter().chain(lost).chain(killed).collect()
 }

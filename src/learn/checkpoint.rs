@@ -1,4 +1,4 @@
-//! Named tensors in a safetensors file, with a format version and a step.
+//! Named tensors in a safetensors file, with a format version, a step and a checksum.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
@@ -17,7 +17,9 @@ const FORMAT: u32 = 1;
 pub enum CheckpointError {
     #[error(transparent)]
     File(#[from] files::Error),
-    #[error("{path}: the checkpoint is damaged: {fault}. Restore it from a copy, or start a new run")]
+    #[error(
+        "{path}: the checkpoint is damaged: {fault}. `lancet runs resume` goes back to the one before, if the run has it; or else restore a copy, or start a new run"
+    )]
     Damaged { path: PathBuf, fault: String },
 }
 
@@ -58,21 +60,28 @@ impl Checkpoint {
         }
         checkpoint.step = number("step")? as usize;
         let stored = SafeTensors::deserialize(bytes).map_err(|fault| checkpoint.damaged(fault))?;
+        let mut views = stored.tensors();
+        views.sort_by(|(a, _), (b, _)| a.cmp(b));
+        let sum = checksum(checkpoint.step, views.iter().map(|(_, view)| view.data()));
+        // Those of earlier releases have none.
+        if said("checksum").is_some_and(|stated| *stated != sum) {
+            return Err(checkpoint.damaged("its content does not match its checksum"));
+        }
         checkpoint.about = said("about").cloned().unwrap_or_default();
-        for (name, view) in stored.iter() {
+        for (name, view) in views {
             let widened = |&half: &[u8; 2]| f16::from_le_bytes(half).to_f32().to_le_bytes();
             let data = match view.dtype() {
                 Dtype::F32 => view.data().into(),
                 Dtype::F16 => view.data().as_chunks().0.iter().flat_map(widened).collect(),
                 _ => continue,
             };
-            checkpoint.tensors.insert(name.into(), (view.shape().into(), data));
+            checkpoint.tensors.insert(name, (view.shape().into(), data));
         }
         Ok(checkpoint)
     }
 
-    pub fn write(&self) -> Result<(), CheckpointError> {
-        self.write_as(&self.path, Dtype::F32, &self.tensors)
+    pub fn write(&self, path: &Path) -> Result<(), CheckpointError> {
+        self.write_as(path, Dtype::F32, &self.tensors)
     }
 
     /// At half precision, and without the optimisers' moments: enough to sample from, and to tune.
@@ -86,7 +95,12 @@ impl Checkpoint {
     }
 
     fn write_as(&self, path: &Path, dtype: Dtype, tensors: &Tensors) -> Result<(), CheckpointError> {
-        let metadata = [("format", FORMAT.to_string()), ("step", self.step.to_string()), ("about", self.about.clone())];
+        let metadata = [
+            ("format", FORMAT.to_string()),
+            ("step", self.step.to_string()),
+            ("about", self.about.clone()),
+            ("checksum", checksum(self.step, tensors.values().map(|(_, data)| data.as_slice()))),
+        ];
         let bytes = tensors
             .iter()
             .map(|(name, (shape, data))| Ok((name, TensorView::new(dtype, shape.clone(), data)?)))
@@ -96,6 +110,12 @@ impl Checkpoint {
             })
             .map_err(|fault| self.damaged(fault))?;
         Ok(files::write(path, &bytes)?)
+    }
+
+    /// The name of a tensor that holds an infinity or a NaN.
+    pub fn first_not_finite(&self) -> Option<&str> {
+        let is_finite = |data: &[u8]| data.as_chunks().0.iter().all(|&bytes| f32::from_le_bytes(bytes).is_finite());
+        self.tensors.iter().find(|(_, (_, data))| !is_finite(data)).map(|(name, _)| name.as_str())
     }
 
     pub fn put(&mut self, name: String, shape: Vec<usize>, values: &[f32]) {
@@ -128,6 +148,12 @@ impl Checkpoint {
     pub fn damaged(&self, fault: impl ToString) -> CheckpointError {
         CheckpointError::Damaged { path: self.path.clone(), fault: fault.to_string() }
     }
+}
+
+/// Of the tensors' bytes, in the order of their names.
+fn checksum<'a>(step: usize, tensors: impl Iterator<Item = &'a [u8]>) -> String {
+    let mut hasher = blake3::Hasher::new();
+    tensors.fold(hasher.update(step.to_string().as_bytes()), blake3::Hasher::update).finalize().to_string()
 }
 
 /// The path, shape and flattened values of a parameter.
@@ -194,7 +220,7 @@ mod tests {
         let layer = |seed, inputs| linear(inputs, 3, &mut stream(seed, "test", 0), &Device::flex());
         let mut written = Checkpoint::new(path.clone(), 7);
         written.put_module("layer", &layer(1, 2));
-        written.write().unwrap();
+        written.write(&path).unwrap();
 
         let read = Checkpoint::read(&path).unwrap();
         let mut other = layer(2, 2);

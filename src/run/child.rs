@@ -46,9 +46,7 @@ impl Child {
                 .stdin(Stdio::null())
                 .stdout(stdout.try_clone()?)
                 .stderr(Stdio::null());
-            // Out of reach of the terminal's Ctrl-C and hang-up.
-            #[cfg(unix)]
-            std::os::unix::process::CommandExt::process_group(&mut command, 0);
+            detach(&mut command);
             Ok(Self { process: command.spawn()?, stdout })
         };
         attempt().map_err(|cause| Error::Spawn { path, cause })
@@ -68,4 +66,17 @@ impl Child {
             Err(fault) => Ending::Failed(fault.to_string()),
         }
     }
+}
+
+/// Puts it out of reach of the terminal's Ctrl-C and hang-up.
+#[cfg(unix)]
+fn detach(command: &mut Command) {
+    std::os::unix::process::CommandExt::process_group(command, 0);
+}
+
+#[cfg(windows)]
+fn detach(command: &mut Command) {
+    const DETACHED_PROCESS: u32 = 0x8;
+    const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+    std::os::windows::process::CommandExt::creation_flags(command, DETACHED_PROCESS | CREATE_NEW_PROCESS_GROUP);
 }

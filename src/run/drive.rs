@@ -5,11 +5,12 @@ use std::time::{Duration, Instant};
 
 use burn::tensor::Device;
 
+use super::checkpoints::Saved;
 use super::event::Log;
 use super::settings::Plan;
 use super::{Error, Event, Guides, Job, Progress, Run, State, dreaming, training};
 use crate::error::Result;
-use crate::learn::{Checkpoint, DeviceChoice, Learner, within_memory};
+use crate::learn::{Checkpoint, CheckpointError, DeviceChoice, Learner, within_memory};
 use crate::picture::write_png;
 use crate::workspace::Workspace;
 
@@ -58,11 +59,12 @@ pub fn resume(workspace: &Workspace, run: &Run, options: Options) -> Result<Outc
 }
 
 fn work(workspace: &Workspace, run: &Run, options: Options) -> Result<Outcome> {
-    let mut driver = Driver { run, device: options.device.open()?, log: Log::open(&run.events())?, options };
+    let mut driver =
+        Driver { run, device: options.device.open()?, log: Log::open(&run.events())?, last: None, options };
     let outcome = driver.await_turn(workspace).and_then(|()| match &run.settings.job {
         _ if run.is_asked_to_stop() => Ok(Outcome::Stopped(Progress::of(run)?.step)),
         Job::Train(job) => within_memory(TRAINING_MEMORY, || training::work(workspace, job, &mut driver))?,
-        Job::Dream(job) => within_memory(DREAM_MEMORY, || dreaming::work(job, &mut driver))?,
+        Job::Dream(job) => within_memory(DREAM_MEMORY, || dreaming::work(workspace, job, &mut driver))?,
     });
     let logged = driver.emit(match &outcome {
         Ok(Outcome::Finished(summary)) => Event::Finished { summary: summary.clone() },
@@ -77,6 +79,8 @@ pub(super) struct Driver<'a, 'b> {
     pub run: &'a Run,
     pub device: Device,
     log: Log,
+    /// The last checkpoint that is known to be good.
+    last: Option<Checkpoint>,
     pub options: Options<'b>,
 }
 
@@ -107,10 +111,15 @@ impl Driver<'_, '_> {
         finish: impl FnOnce(&L) -> Result<Vec<String>>,
     ) -> Result<Outcome> {
         let (mut step, steps) = (0, self.run.settings.job.steps());
-        if self.run.checkpoint().exists() {
-            let checkpoint = Checkpoint::read(&self.run.checkpoint())?;
+        if let Some(Saved { checkpoint, fault }) = self.run.saved()? {
             learner.restore(&checkpoint)?;
             step = checkpoint.step;
+            self.last = Some(checkpoint);
+            if let Some(CheckpointError::Damaged { path, fault }) = fault {
+                let message =
+                    format!("{}: {fault}. Going on from the checkpoint before, of step {step}", path.display());
+                self.emit(Event::Recovered { message })?;
+            }
         }
         self.emit(Event::Started { step, steps, device: self.options.device.resolve()?.to_string() })?;
         self.show(learner, step)?;
@@ -120,7 +129,7 @@ impl Driver<'_, '_> {
             let losses = learner.step(step);
             step += 1;
             if let Some((loss, _)) = losses.iter().find(|(_, value)| !value.is_finite()) {
-                return Err(Error::Diverged { loss: loss.clone(), step }.into());
+                return Err(Error::Diverged { what: format!("the {loss} loss"), step }.into());
             }
             self.emit(Event::Step { step, seconds: start.elapsed().as_secs_f32(), losses })?;
             if last_picture.elapsed() > PICTURE_EVERY {
@@ -134,13 +143,22 @@ impl Driver<'_, '_> {
         }
         self.save(learner, step)?;
         self.show(learner, step)?;
-        if step < steps { Ok(Outcome::Stopped(step)) } else { finish(learner).map(Outcome::Finished) }
+        if step < steps {
+            return Ok(Outcome::Stopped(step));
+        }
+        let summary = finish(learner)?;
+        self.run.drop_spare().map(|()| Outcome::Finished(summary))
     }
 
-    fn save(&self, learner: &(impl Learner + ?Sized), step: usize) -> Result<()> {
+    fn save(&mut self, learner: &(impl Learner + ?Sized), step: usize) -> Result<()> {
         let mut checkpoint = Checkpoint::new(self.run.checkpoint(), step);
         learner.save(&mut checkpoint);
-        checkpoint.write()?;
+        // A step's losses are from before its update, so they may still be numbers.
+        if let Some(name) = checkpoint.first_not_finite() {
+            return Err(Error::Diverged { what: format!("the tensor {name}"), step }.into());
+        }
+        self.run.store(&checkpoint, self.last.as_ref())?;
+        self.last = Some(checkpoint);
         self.run.answer_save()
     }
 

@@ -18,6 +18,10 @@ pub enum Event {
     /// It waits for other runs to end.
     Queued,
     Download(Download),
+    /// Its last checkpoint was damaged, so it goes on from the one before.
+    Recovered {
+        message: String,
+    },
     /// Or resumed, in which case any later steps before this event are void.
     Started {
         step: usize,

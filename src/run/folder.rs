@@ -1,32 +1,23 @@
-//! A run's folder, and what its files say about the process behind it.
+//! A run's folder: making it, finding it, and where its files lie.
 
-use std::fs::{self, File, TryLockError};
-use std::io;
 use std::path::{Path, PathBuf};
-use std::thread::sleep;
-use std::time::{Duration, Instant};
+use std::{fs, io};
 
 use super::Error;
+use super::control::Claim;
 use super::settings::{Plan, Settings};
 use crate::dataset::Catalogue;
 use crate::error::Result;
-use crate::learn::{Checkpoint, CheckpointError};
 use crate::workspace::Workspace;
-use crate::{files, text};
+use crate::{files, record, text};
 
 const SETTINGS: &str = "run.toml";
-const POLL: Duration = Duration::from_millis(20);
 
 #[derive(Clone, Debug)]
 pub struct Run {
     pub id: String,
     pub folder: PathBuf,
     pub settings: Settings,
-}
-
-/// The lock of the process that does a run's work. The system frees it however that process ends.
-pub struct Claim {
-    _lock: File,
 }
 
 impl Run {
@@ -40,7 +31,8 @@ impl Run {
         let claim = run.claim()?;
         Catalogue::snapshot(&plan.windows, &run.data())?;
         run.write_card()?;
-        files::write_toml(&run.folder.join(SETTINGS), &run.settings)?;
+        run.permit(workspace)?;
+        record::write(&run.folder.join(SETTINGS), &run.settings)?;
         Ok((run, claim))
     }
 
@@ -80,15 +72,6 @@ impl Run {
         self.folder.join("events.jsonl")
     }
 
-    pub(super) fn checkpoint(&self) -> PathBuf {
-        self.folder.join("checkpoint.safetensors")
-    }
-
-    /// Why its checkpoint cannot be read, if it has one.
-    pub fn checkpoint_fault(&self) -> Option<CheckpointError> {
-        Checkpoint::read(&self.checkpoint()).err().filter(|_| self.checkpoint().exists())
-    }
-
     pub fn picture(&self) -> PathBuf {
         self.folder.join("picture.png")
     }
@@ -96,68 +79,6 @@ impl Run {
     /// A finished dream's build.
     pub fn result(&self) -> PathBuf {
         self.folder.join("result.schem")
-    }
-
-    fn lock(&self) -> PathBuf {
-        self.folder.join("lock")
-    }
-
-    fn stop_request(&self) -> PathBuf {
-        self.folder.join("stop")
-    }
-
-    fn save_request(&self) -> PathBuf {
-        self.folder.join("save")
-    }
-
-    pub(super) fn is_asked_to_save(&self) -> bool {
-        self.save_request().exists()
-    }
-
-    /// If it is taking steps, has it write a checkpoint after the next, and waits a while for that.
-    pub(super) fn ask_to_save(&self) -> Result<()> {
-        if self.is_running() && self.picture().exists() {
-            files::write(&self.save_request(), b"")?;
-            wait_until(Duration::from_secs(20), || !self.is_asked_to_save() || !self.is_running());
-        }
-        Ok(())
-    }
-
-    pub(super) fn answer_save(&self) -> Result<()> {
-        if self.is_asked_to_save() {
-            fs::remove_file(self.save_request()).map_err(files::writing(&self.save_request()))?;
-        }
-        Ok(())
-    }
-
-    pub(super) fn claim(&self) -> Result<Claim> {
-        let lock = files::lock_file(&self.lock())?;
-        // Anyone who asks whether it is running holds the lock for an instant.
-        if !wait_until(Duration::from_secs(1), || lock.try_lock().is_ok()) {
-            return Err(Error::Running(self.id.clone()).into());
-        }
-        if self.is_asked_to_stop() {
-            fs::remove_file(self.stop_request()).map_err(files::writing(&self.stop_request()))?;
-        }
-        Ok(Claim { _lock: lock })
-    }
-
-    pub(super) fn is_running(&self) -> bool {
-        File::open(self.lock()).is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
-    }
-
-    pub(super) fn is_asked_to_stop(&self) -> bool {
-        self.stop_request().exists()
-    }
-
-    /// Asks the run to save a checkpoint and end, and waits until it has.
-    pub fn stop(&self) -> Result<()> {
-        if !self.is_running() {
-            return Err(Error::NotRunning(self.id.clone()).into());
-        }
-        files::write(&self.stop_request(), b"")?;
-        let has_stopped = wait_until(Duration::from_secs(60), || !self.is_running());
-        Ok(has_stopped.then_some(()).ok_or_else(|| Error::SlowToStop(self.id.clone()))?)
     }
 }
 
@@ -171,15 +92,4 @@ fn new_folder(path: &Path) -> std::result::Result<PathBuf, files::Error> {
             outcome => return outcome.map_err(files::writing(path)).map(|()| folder),
         }
     }
-}
-
-fn wait_until(patience: Duration, is_done: impl Fn() -> bool) -> bool {
-    let start = Instant::now();
-    while !is_done() {
-        if start.elapsed() > patience {
-            return false;
-        }
-        sleep(POLL);
-    }
-    true
 }

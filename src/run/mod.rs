@@ -1,7 +1,9 @@
 //! Runs. A run is a folder and a process: it can be watched, stopped and resumed by any other.
 
 mod card;
+mod checkpoints;
 mod child;
+mod control;
 mod curve;
 mod dreaming;
 mod drive;
@@ -73,8 +75,10 @@ pub enum Error {
     Unreviewed(String, usize),
     #[error("no window is credited to \"{name}\". There are windows by: {known}")]
     NoBuilder { name: String, known: String },
-    #[error("the {loss} loss stopped being a number at step {step}. The last checkpoint is kept; try a lower rate")]
-    Diverged { loss: String, step: usize },
+    #[error("{what} stopped being a number at step {step}. The last checkpoint is kept; try a lower rate")]
+    Diverged { what: String, step: usize },
+    #[error("{0}: it is a link, and a run writes only into its own folder. Delete the link")]
+    Link(PathBuf),
     #[error("{path}: cannot start it: {cause}. Check that Lancet is still installed there")]
     Spawn { path: PathBuf, cause: std::io::Error },
 }

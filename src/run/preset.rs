@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::Error;
 use crate::error::Result;
 use crate::workspace::Workspace;
-use crate::{dream, files, layout};
+use crate::{dream, files, layout, record};
 
 pub const DEFAULT_TRAIN: &str = "joint";
 pub const DEFAULT_DREAM: &str = "carve";
@@ -35,7 +35,7 @@ struct Preset {
 
 impl Preset {
     fn read(path: &Path) -> Result<Self> {
-        let preset: Self = files::parse_toml(path, &files::read_text(path)?, FORMAT)?;
+        let preset: Self = record::read(path, FORMAT)?;
         let train = preset.train.iter().map(layout::Recipe::check);
         let fault = train.chain(preset.dream.iter().map(dream::Recipe::check)).find_map(|checked| checked.err());
         let malformed = fault.map(|fault| files::malformed(path, fault));
@@ -68,7 +68,7 @@ pub fn default_dream() -> dream::Recipe {
 
 fn built_in(name: &str) -> Option<Preset> {
     let (_, text) = BUILT_IN.iter().find(|(known, _)| known.eq_ignore_ascii_case(name))?;
-    files::parse_toml(Path::new(name), text, FORMAT).ok()
+    record::parse(Path::new(name), text, FORMAT).ok()
 }
 
 /// The names of the presets for training that can be read, the default first.
@@ -78,6 +78,11 @@ pub fn for_training(workspace: &Workspace) -> Vec<String> {
 
 pub fn for_dreaming(workspace: &Workspace) -> Vec<String> {
     names(workspace, DEFAULT_DREAM, |preset| preset.dream.is_some())
+}
+
+/// What is wrong with each of the workspace's presets that cannot be read.
+pub fn faults(workspace: &Workspace) -> Result<Vec<crate::error::Error>> {
+    Ok(files::toml_files(&workspace.presets())?.iter().filter_map(|path| Preset::read(path).err()).collect())
 }
 
 fn names(workspace: &Workspace, first: &str, is_wanted: impl Fn(Preset) -> bool) -> Vec<String> {
@@ -100,4 +105,23 @@ fn find<T>(workspace: &Workspace, name: &str, purpose: &'static str, pick: fn(Pr
         let known = names(workspace, "", |preset| pick(preset).is_some()).join(", ");
         Error::NoPreset { purpose, name: name.into(), known }.into()
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_misspelt_key_is_named_with_the_one_that_was_meant() {
+        for (name, text) in BUILT_IN {
+            let keys = text.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(" = "));
+            // Until a field's kind is known, so are none of its keys.
+            for (key, value) in keys.filter(|(key, _)| *key != "kind") {
+                let misspelt = text.replace(&format!("\n{key} = {value}"), &format!("\n{key}q = {value}"));
+                let fault = record::parse::<Preset>(Path::new(name), &misspelt, FORMAT).err().unwrap().to_string();
+                let meant = key.rsplit('.').next().unwrap();
+                assert!(fault.contains(&format!("\"{meant}q\"; the nearest is \"{meant}\"")), "{fault}");
+            }
+        }
+    }
 }

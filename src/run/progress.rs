@@ -127,6 +127,7 @@ impl Progress {
     fn absorb(&mut self, event: Event) {
         match event {
             Event::Queued => (self.ending, self.notes) = (None, Vec::new()),
+            Event::Recovered { .. } => {}
             Event::Download(download) => self.download = Some(download),
             Event::Started { step, device, .. } => {
                 self.curves.values_mut().for_each(|curve| curve.rewind(step));

@@ -24,10 +24,7 @@ impl Run {
     }
 
     pub(super) fn leave_queue(&self) -> Result<()> {
-        if self.ticket().exists() {
-            std::fs::remove_file(self.ticket()).map_err(files::writing(&self.ticket()))?;
-        }
-        Ok(())
+        Ok(files::remove(&self.ticket())?)
     }
 
     /// Whether another run is at work, or has waited longer.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::dataset::Entry;
 use crate::game::DataVersion;
-use crate::{dream, files, layout};
+use crate::{dream, files, layout, record};
 
 const FORMAT: u32 = 1;
 
@@ -69,7 +69,7 @@ impl Settings {
     }
 
     pub fn read(path: &Path) -> Result<Self, files::Error> {
-        let settings: Self = files::parse_toml(path, &files::read_text(path)?, FORMAT)?;
+        let settings: Self = record::read(path, FORMAT)?;
         let checked = match &settings.job {
             Job::Train(training) => training.recipe.check(),
             Job::Dream(dreaming) => dreaming.recipe.check().and(dreaming.constraints.check()),

@@ -12,7 +12,7 @@ use crate::block::{BlockState, Pos, Size};
 use crate::dream::{self, block_list};
 use crate::error::Result;
 use crate::learn::within;
-use crate::{files, text};
+use crate::{files, record, text};
 
 const FORMAT: u32 = 1;
 const MAX_RULES: usize = 32;
@@ -146,7 +146,7 @@ impl ConstraintFlags {
 impl Constraints {
     /// A start is named from the file's own folder.
     fn read(path: &Path) -> Result<Self> {
-        let mut constraints: Self = files::parse_toml(path, &files::read_text(path)?, FORMAT)?;
+        let mut constraints: Self = record::read(path, FORMAT)?;
         constraints.check().map_err(|fault| files::malformed(path, fault))?;
         if let Some(start) = &mut constraints.start {
             start.file = files::parent(path).join(files::from_home(start.file.clone()));

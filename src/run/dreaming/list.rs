@@ -23,10 +23,7 @@ impl Listed {
 /// One on each line. Blank lines, lines that start with `#` and repeats are left out.
 pub fn read_prompts(path: &Path) -> Result<Vec<Listed>> {
     let (text, mut seen) = (files::read_text(path)?, HashSet::new());
-    let lines = text
-        .trim_start_matches('\u{feff}')
-        .split(['\n', '\r'])
-        .map(|line| Vec::from_iter(line.split_whitespace()).join(" "));
+    let lines = text.split(['\n', '\r']).map(|line| Vec::from_iter(line.split_whitespace()).join(" "));
     let prompts = lines.filter(|line| !line.is_empty() && !line.starts_with('#') && seen.insert(line.clone()));
     let prompts = Vec::from_iter(prompts.map(|prompt| Listed { prompt }));
     if prompts.is_empty() { Err(files::malformed(path, "it has no prompt").into()) } else { Ok(prompts) }

@@ -1,5 +1,6 @@
 //! Dreaming a build: from a plan to a schematic.
 
+mod delivery;
 mod guides;
 mod list;
 mod precision;
@@ -11,6 +12,7 @@ use burn::tensor::Device;
 use image::RgbImage;
 use serde::{Deserialize, Serialize};
 
+use self::delivery::Delivery;
 pub use self::guides::{Aim, Guides};
 pub use self::list::{Listed, Shard, read_prompts};
 pub use self::precision::PrecisionRequest;
@@ -21,11 +23,12 @@ use super::{Error, Event, Job, Outcome, Plan, Progress, Run, State};
 use crate::block::Build;
 use crate::dream::{Account, Brief, Dreamer, Export, Material, Scores, Sculpture};
 use crate::error::Result;
-use crate::files;
 use crate::guide::{Download, Setup};
-use crate::learn::{Checkpoint, Engine};
-use crate::picture::{Scene, TURNTABLE_SIDE, Textures, read_reference, write_png, write_turntable};
+use crate::learn::Engine;
+use crate::picture::{Scene, TURNTABLE_SIDE, Textures, check_turntable, read_reference, write_png, write_turntable};
 use crate::schematic::{self, Clipboard, Target};
+use crate::workspace::Workspace;
+use crate::{files, record};
 
 const REPORT_FORMAT: u32 = 1;
 
@@ -83,7 +86,7 @@ impl Run {
     /// `None` unless it is a dream that ended with a report.
     pub fn report(&self) -> Result<Option<DreamReport>> {
         let path = self.report_file();
-        let read = || files::parse_toml(&path, &files::read_text(&path)?, REPORT_FORMAT);
+        let read = || record::read(&path, REPORT_FORMAT);
         Ok(path.exists().then(read).transpose()?)
     }
 
@@ -102,10 +105,8 @@ impl Run {
     pub fn snapshot(&self) -> Result<(Export, usize)> {
         let Job::Dream(dreaming) = &self.settings.job else { return Err(Error::NotADream(self.id.clone()).into()) };
         self.ask_to_save()?;
-        if !self.checkpoint().exists() {
-            return Err(Error::NoCheckpoint(self.id.clone()).into());
-        }
-        let (brief, checkpoint) = (self.brief(dreaming)?, Checkpoint::read(&self.checkpoint())?);
+        let checkpoint = self.saved()?.ok_or_else(|| Error::NoCheckpoint(self.id.clone()))?.checkpoint;
+        let brief = self.brief(dreaming)?;
         let mut sculpture =
             Sculpture::new(&dreaming.recipe, &brief, &[], self.settings.seed(), &Device::flex(), Engine::Fused);
         sculpture.restore(&checkpoint)?;
@@ -122,8 +123,8 @@ impl Run {
     }
 }
 
-pub(super) fn work(dreaming: &Dreaming, driver: &mut Driver) -> Result<Outcome> {
-    let Dreaming { prompt, image, out, no_clobber, turntable, recipe, .. } = dreaming;
+pub(super) fn work(workspace: &Workspace, dreaming: &Dreaming, driver: &mut Driver) -> Result<Outcome> {
+    let Dreaming { prompt, image, recipe, .. } = dreaming;
     let (run, guides, setup) =
         (driver.run, driver.options.guides, Setup::new(driver.options.device, recipe.guide.exact)?);
     let (brief, image) = (run.brief(dreaming)?, image.as_deref().map(|path| run.reference(path)).transpose()?);
@@ -141,12 +142,12 @@ pub(super) fn work(dreaming: &Dreaming, driver: &mut Driver) -> Result<Outcome> 
         let mut lines = account.lines();
         lines.push(format!("The guide scores it {:.3}, and the soft field {:.3}", scores.discrete, scores.soft));
         files::write(&run.folder.join("materials.csv"), account.csv().as_bytes())?;
-        files::write_toml(&run.report_file(), &DreamReport { format: REPORT_FORMAT, scores, account })?;
+        record::write(&run.report_file(), &DreamReport { format: REPORT_FORMAT, scores, account })?;
 
-        let free = |path: &PathBuf| if *no_clobber { files::unused(path) } else { path.clone() };
-        let (out, turntable) = (free(out), turntable.as_ref().map(free));
+        let Delivery { out, turntable } = run.delivery(workspace, dreaming)?;
         [&run.result(), &out].into_iter().try_for_each(|path| run.write_dream(&export, path))?;
         if let Some(path) = &turntable {
+            check_turntable(path)?;
             write_turntable(&Scene::new(&export.build, brief.textures()), path, TURNTABLE_SIDE)?;
         }
         lines.extend([out].iter().chain(&turntable).map(|path| format!("Wrote {}", path.display())));

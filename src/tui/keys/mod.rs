@@ -14,7 +14,7 @@ pub use key::Key;
 pub use table::Row;
 
 use self::table::TABLE;
-use crate::files;
+use crate::{files, record};
 
 const FORMAT: u32 = 1;
 
@@ -31,7 +31,7 @@ impl Keymap {
     /// A key that the file gives to one command is taken from any other that had it on the same screen.
     pub fn read(path: &Path) -> Result<Self, files::Error> {
         let text = if path.exists() { files::read_text(path)? } else { String::new() };
-        let mut wishes = Vec::from_iter(files::parse_toml::<BTreeMap<String, Spanned<Value>>>(path, &text, FORMAT)?);
+        let mut wishes = Vec::from_iter(record::parse::<BTreeMap<String, Spanned<Value>>>(path, &text, FORMAT)?);
         wishes.sort_by_key(|(_, keys)| keys.span().start);
         let (mut keymap, mut rebound) = (Self::default(), Vec::new());
         for (name, keys) in wishes.iter().filter(|(name, _)| !name.eq_ignore_ascii_case("format")) {
@@ -44,8 +44,7 @@ impl Keymap {
     /// Returns the place of the row. Those that are `rebound` already do not give way.
     fn rebind(&mut self, name: &str, keys: &Value, rebound: &[usize]) -> Result<usize, String> {
         let place = TABLE.iter().position(|row| row.name.eq_ignore_ascii_case(&name.trim().replace('_', "-")));
-        let place = place
-            .ok_or(format!("there is no command called \"{name}\"; `lancet keys` lists them without this file"))?;
+        let place = place.ok_or_else(|| record::unknown_key(name, TABLE.iter().map(|row| row.name)))?;
         let key = |value: &Value| match value.as_str().map(str::parse) {
             Some(Ok(Key::INTERRUPT)) => Err("ctrl-c always quits, and cannot be bound".into()),
             parsed => parsed.unwrap_or(Err(format!("{name} takes a key in quotes, or a list of them"))),
