@@ -1,23 +1,23 @@
 //! Stopping, killing and resuming.
 
-use std::process::{Child, Command};
+use std::process::Child;
 
 use serde_json::Value;
 
 use crate::sandbox::{Sandbox, TINY_GUIDE, eventually, printed, text};
 
-const TRAIN: &[&str] = &["train", "--preset", "small", "--steps", "300"];
+pub const TRAIN: &[&str] = &["train", "--preset", "small", "--steps", "300"];
 const POST: &[&str] = &["train", "--preset", "post", "--steps", "400"];
-const DREAM: &[&str] =
+pub const DREAM: &[&str] =
     &["dream", "a house", "--out", "d.schem", "--size", "8", "--steps", "300", "--guide", TINY_GUIDE];
-const EXACT: &[&str] = &["--json", "--threads", "1", "--device", "cpu"];
+pub const EXACT: &[&str] = &["--json", "--threads", "1", "--device", "cpu"];
 
-fn newest(sandbox: &Sandbox) -> Value {
+pub fn newest(sandbox: &Sandbox) -> Value {
     sandbox.json(&["runs"])["runs"][0].clone()
 }
 
 /// A run that has taken a step, and its id.
-fn under_way(sandbox: &Sandbox, job: &[&str]) -> (Child, String) {
+pub fn under_way(sandbox: &Sandbox, job: &[&str]) -> (Child, String) {
     let child = sandbox.command(&[job, EXACT].concat()).spawn().unwrap();
     let run = eventually(|| Some(newest(sandbox)).filter(|run| run["step"].as_u64() > Some(0)).ok_or("no step".into()));
     assert_eq!(run["state"], "running");
@@ -25,7 +25,7 @@ fn under_way(sandbox: &Sandbox, job: &[&str]) -> (Child, String) {
 }
 
 /// Every tensor of a finished run's checkpoint. Only the order of the header's keys may vary.
-fn weights(sandbox: &Sandbox) -> Vec<u8> {
+pub fn weights(sandbox: &Sandbox) -> Vec<u8> {
     let run = newest(sandbox);
     assert_eq!([&run["state"], &run["step"]], [&"finished".into(), &run["steps"]]);
     let bytes = sandbox.read(format!("{}/checkpoint.safetensors", text(&run["folder"])));
@@ -61,13 +61,17 @@ fn a_killed_run_shows_as_such_and_resumes() {
 
 #[test]
 #[cfg(unix)]
-fn sigterm_saves_a_checkpoint_first() {
-    let sandbox = Sandbox::new();
-    let (child, id) = under_way(&sandbox, &["train", "--steps", "20000"]);
-    sandbox.refuses(&["runs", "resume", &id], &["already running"]);
-    assert!(Command::new("sh").args(["-c", "kill $0", &child.id().to_string()]).status().unwrap().success());
-    assert_eq!(printed(&child.wait_with_output().unwrap(), 1)["runs"][0]["state"], "stopped");
-    assert!(sandbox.path(format!("models/runs/{id}/checkpoint.safetensors")).exists());
+fn ctrl_c_and_sigterm_save_a_checkpoint_first() {
+    for kill in ["kill -INT $0", "kill -TERM $0"] {
+        let sandbox = Sandbox::new();
+        let (child, id) = under_way(&sandbox, &["train", "--steps", "20000"]);
+        sandbox.refuses(&["runs", "resume", &id], &["already running"]);
+        assert!(
+            std::process::Command::new("sh").args(["-c", kill, &child.id().to_string()]).status().unwrap().success()
+        );
+        assert_eq!(printed(&child.wait_with_output().unwrap(), 1)["runs"][0]["state"], "stopped");
+        assert!(sandbox.path(format!("models/runs/{id}/checkpoint.safetensors")).exists());
+    }
 }
 
 #[test]

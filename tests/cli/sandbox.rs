@@ -1,5 +1,6 @@
 //! An empty folder to run `lancet` in, with no network and no cache but its own.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
@@ -46,7 +47,13 @@ impl Sandbox {
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(LANCET);
+        self.wrapped(&[], arguments)
+    }
+
+    /// As [`Self::command`], started by a `wrapper` such as `nice`.
+    pub fn wrapped(&self, wrapper: &[&str], arguments: &[&str]) -> Command {
+        let line = [wrapper, &[LANCET], arguments].concat();
+        let (mut command, arguments) = (Command::new(line[0]), &line[1..]);
         command.args(arguments).current_dir(&self.0).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command.env("HF_HUB_CACHE", self.path("cache")).env("HF_HUB_OFFLINE", "1");
         for variable in ["HF_HOME", "HF_TOKEN", "HF_TOKEN_PATH", "HUGGING_FACE_HUB_TOKEN", "XDG_CACHE_HOME"] {
@@ -68,16 +75,41 @@ impl Sandbox {
 
     /// As [`Self::json`], for a command line that needs no quotes.
     pub fn typed(&self, line: &str) -> Value {
-        self.json(&Vec::from_iter(line.split(' ')))
+        self.json(&words(line))
     }
 
     /// Asserts that a command fails with status 1, and that its message holds each of `words`.
     pub fn refuses(&self, arguments: &[&str], words: &[&str]) {
-        let output = self.output(arguments);
-        let said = String::from_utf8_lossy(&output.stderr);
-        assert_eq!(output.status.code(), Some(1), "{arguments:?}: {said}");
-        assert!(words.iter().all(|word| said.contains(word)), "{arguments:?}: {said}");
+        refused(self.command(arguments), words);
     }
+
+    /// The bytes of every file under `folder`, hidden ones too.
+    pub fn tree(&self, folder: impl AsRef<Path>) -> BTreeMap<PathBuf, Vec<u8>> {
+        let paths = fs::read_dir(self.path(folder)).unwrap().map(|entry| entry.unwrap().path());
+        paths
+            .flat_map(|path| if path.is_dir() { self.tree(path) } else { [(path.clone(), self.read(path))].into() })
+            .collect()
+    }
+
+    /// Replaces the first `old` in a text file.
+    pub fn edit(&self, name: &str, old: &str, new: &str) {
+        let before = String::from_utf8(self.read(name)).unwrap();
+        assert!(before.contains(old), "{name} has no {old}");
+        self.write(name, before.replacen(old, new, 1));
+    }
+}
+
+/// As [`Sandbox::refuses`].
+pub fn refused(mut command: Command, words: &[&str]) {
+    let output = command.output().unwrap();
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert_eq!(output.status.code(), Some(1), "{command:?}: {said}");
+    assert!(words.iter().all(|word| said.contains(word)), "{command:?}: {said}");
+}
+
+/// Of a command line that needs no quotes.
+pub fn words(line: &str) -> Vec<&str> {
+    line.split(' ').collect()
 }
 
 /// The JSON of a command that ended with `status`.

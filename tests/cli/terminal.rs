@@ -126,6 +126,26 @@ fn a_run_is_stopped_and_resumed_and_outlives_the_terminal() {
 }
 
 #[test]
+#[ignore = "needs tmux"]
+fn two_workbenches_and_a_command_lose_no_edit() {
+    let terminal = Terminal::open();
+    terminal.tmux(&["new-window", LANCET]);
+    terminal.shows("1 of 298");
+    let id = text(&terminal.0.typed("list")["windows"][0]["id"]).to_owned();
+    terminal.0.json(&["label", &id, "note=typed"]);
+    terminal.press(&["e", "C-u", "rose", "Enter"]);
+    terminal.shows("style    rose");
+    terminal.tmux(&["previous-window"]);
+    terminal.press(&["L", "Tab", "4"]);
+    eventually(|| match terminal.0.typed("list --where rating=4")["windows"][0].take() {
+        window if window["id"] == id && window["labels"]["style"] == "rose" && window["labels"]["note"] == "typed" => {
+            Ok(())
+        }
+        window => Err(window.to_string()),
+    });
+}
+
+#[test]
 fn the_keys_that_are_printed_are_a_file_of_keys() {
     let sandbox = Sandbox::new();
     let usual = sandbox.json(&["keys"]);
