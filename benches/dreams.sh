@@ -9,7 +9,11 @@ cd "$3"
 
 dream() {
     local options=(--textures "$textures" --threads 1)
-    "$lancet" dream "${options[@]}" --preset "$preset" --out "$1.schem" -- "$2"
+    if ! "$lancet" dream "${options[@]}" --preset "$preset" --out "$1.schem" --json -- "$2" >"$1.json"; then
+        # It has no views, so count them as misses. Any other fault ends the benchmark.
+        grep 'faded to air' "$1.json"
+        return
+    fi
     "$lancet" render "${options[@]}" "$1.schem" --out "views/$1"
     "$lancet" render "${options[@]}" "$1.schem" --out "grey/$1" --only light_gray_concrete
 }
