@@ -41,14 +41,11 @@ pub enum Placed {
 
 impl Placed {
     pub fn at(point: Point, document: &Document, sealed: &[u8]) -> Self {
-        Self::At(point, BlockEntity { sealed: document.share(sealed), envelope: Envelope::Game })
+        Self::At(point, BlockEntity::in_document(document, sealed, Envelope::Game))
     }
 
     pub fn all_from(corner: Point, document: &Document, sealed: &[&[u8]], envelope: Envelope) -> Vec<Self> {
-        sealed
-            .iter()
-            .map(|sealed| Self::From(corner, BlockEntity { sealed: document.share(sealed), envelope }))
-            .collect()
+        sealed.iter().map(|sealed| Self::From(corner, BlockEntity::in_document(document, sealed, envelope))).collect()
     }
 
     /// `None` if it is damaged.
@@ -61,6 +58,15 @@ impl Placed {
 }
 
 impl BlockEntity {
+    fn in_document(document: &Document, sealed: &[u8], envelope: Envelope) -> Self {
+        document.share(sealed).map_or_else(Self::damaged, |sealed| Self { sealed, envelope })
+    }
+
+    /// Stands for one that cannot be kept, so that its loss is reported.
+    pub fn damaged() -> Self {
+        Self { sealed: Bytes::new(), envelope: Envelope::Game }
+    }
+
     pub fn from_tags(tags: &Tags) -> Option<Self> {
         Some(Self { sealed: fastnbt::to_bytes(tags).ok()?.into(), envelope: Envelope::Game })
     }

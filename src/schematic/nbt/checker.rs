@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use fastnbt::Tag;
 
+use super::Document;
 use super::tape::Tape;
 use crate::schematic::{Fault, limit};
 
@@ -27,18 +28,19 @@ struct Checker<'a> {
     root_keys: HashSet<Vec<u8>>,
     tags: usize,
     strings: usize,
-    entities: usize,
+    seals: Vec<usize>,
     /// The tags so far of the block entity that is being sealed.
     entity_tags: Option<usize>,
 }
 
-/// The copy of the document on `tape`, and the keys of its root.
-pub fn check(tape: Tape) -> Result<(Vec<u8>, HashSet<Vec<u8>>), Fault> {
-    let mut checker = Checker { tape, root_keys: HashSet::new(), tags: 0, strings: 0, entities: 0, entity_tags: None };
+pub fn check(tape: Tape) -> Result<Document, Fault> {
+    let mut checker =
+        Checker { tape, root_keys: HashSet::new(), tags: 0, strings: 0, seals: Vec::new(), entity_tags: None };
     checker.tag()?;
     checker.string()?;
     checker.compound(0, Place::Other)?;
-    Ok((checker.tape.finish()?, checker.root_keys))
+    let Checker { tape, root_keys, seals, .. } = checker;
+    Ok(Document { is_bedrock: tape.is_little_endian, bytes: tape.finish()?.into(), root_keys, seals })
 }
 
 impl Checker<'_> {
@@ -136,7 +138,7 @@ impl Checker<'_> {
         let ((tag, tag_at), count) = (self.tag()?, self.length()?);
         match place {
             _ if self.entity_tags.is_some() => {}
-            Place::Entity => limit::ENTITIES.check(self.entities + count)?,
+            Place::Entity => limit::ENTITIES.check(self.seals.len() + count)?,
             Place::Sections => limit::SECTIONS.check(count)?,
             _ => {}
         }
@@ -156,9 +158,9 @@ impl Checker<'_> {
     }
 
     fn seal(&mut self, tag_at: usize, depth: usize) -> Result<(), Fault> {
-        self.entities += 1;
-        limit::ENTITIES.check(self.entities)?;
         let seal_at = self.tape.position();
+        self.seals.push(seal_at + size_of::<u32>());
+        limit::ENTITIES.check(self.seals.len())?;
         self.tape.copy().extend(SEAL);
         self.entity_tags = Some(0);
         self.compound(depth, Place::Other)?;
@@ -166,7 +168,7 @@ impl Checker<'_> {
 
         let copy = self.tape.copy();
         copy[tag_at] = Tag::ByteArray as u8;
-        let (length, sealed) = copy[seal_at..].split_at_mut(4);
+        let (length, sealed) = copy[seal_at..].split_at_mut(size_of::<u32>());
         length.copy_from_slice(&(sealed.len() as u32).to_be_bytes());
         Ok(())
     }

@@ -28,6 +28,8 @@ use super::limit::{self, Limit};
 pub struct Document {
     bytes: Bytes,
     root_keys: HashSet<Vec<u8>>,
+    /// Where each sealed block entity starts in `bytes`, in order.
+    seals: Vec<usize>,
     pub is_bedrock: bool,
 }
 
@@ -50,8 +52,7 @@ impl Document {
         if is_bedrock && most == limit::BYTES {
             tape.most = limit::BEDROCK_BYTES;
         }
-        let (bytes, root_keys) = checker::check(tape)?;
-        Ok(Self { bytes: bytes.into(), root_keys, is_bedrock })
+        checker::check(tape)
     }
 
     pub fn size(&self) -> usize {
@@ -62,9 +63,12 @@ impl Document {
         self.root_keys.contains(key.as_bytes())
     }
 
-    /// Keeps `part`, which was borrowed from this document, without a copy.
-    pub fn share(&self, part: &[u8]) -> Bytes {
-        self.bytes.slice_ref(part)
+    /// Keeps a sealed block entity, which was borrowed from this document, without a copy.
+    ///
+    /// A file may have an array of its own in that place. Its bytes were never checked, so it gives `None`.
+    pub fn share(&self, sealed: &[u8]) -> Option<Bytes> {
+        let start = sealed.as_ptr().addr().checked_sub(self.bytes.as_ptr().addr())?;
+        self.seals.binary_search(&start).is_ok().then(|| self.bytes.slice_ref(sealed))
     }
 
     pub fn parse<'a, T: Deserialize<'a>>(&'a self) -> Result<T, Fault> {

@@ -109,6 +109,17 @@ fn a_damaged_block_entity_does_not_cost_the_build() {
 }
 
 #[test]
+fn an_array_does_not_pass_for_a_block_entity() {
+    let too_deep = byte_array(&b"\x0a\0\0".repeat(100_000));
+    let listed = with(sponge(4189, &["chest"]), nbt!({ "BlockEntities": [too_deep] }));
+    let inline =
+        with(structure(4189, &["chest"]), nbt!({ "blocks": [{ "pos": [0, 0, 0], "state": 0, "nbt": too_deep }] }));
+    for file in [listed, inline] {
+        assert_eq!(written(USUAL, "a.nbt", load(&file)).1.caveats, [Caveat::DamagedEntities(1)]);
+    }
+}
+
+#[test]
 fn every_cut_is_noticed_and_no_damage_panics() {
     let mut rng = crate::random::stream(0, "damage", 0);
     for (reader, bytes) in all() {
