@@ -8,7 +8,7 @@ use fastnbt::{DeOpts, IntArray, Value};
 use serde::de::{self, IgnoredAny, MapAccess, Visitor};
 use serde::{Deserializer, Serialize, Serializer, ser};
 
-use super::nbt::Document;
+use super::nbt::{self, Document};
 use crate::block::{BlockState, Point, offset};
 
 pub type Tags = HashMap<String, Value>;
@@ -67,7 +67,11 @@ impl BlockEntity {
         Self { sealed: Bytes::new(), envelope: Envelope::Game }
     }
 
+    /// `None` if NBT cannot hold them.
     pub fn from_tags(tags: &Tags) -> Option<Self> {
+        if !tags.iter().all(|(key, value)| nbt::fits(key, value)) {
+            return None;
+        }
         Some(Self { sealed: fastnbt::to_bytes(tags).ok()?.into(), envelope: Envelope::Game })
     }
 

@@ -15,7 +15,7 @@ use std::collections::HashSet;
 use std::io::{self, BufRead, BufWriter, Read};
 
 use bytes::Bytes;
-use fastnbt::{DeOpts, SerOpts};
+use fastnbt::{DeOpts, SerOpts, Value};
 use flate2::Compression;
 use flate2::bufread::{GzDecoder, ZlibDecoder};
 use flate2::write::GzEncoder;
@@ -74,6 +74,27 @@ impl Document {
     pub fn parse<'a, T: Deserialize<'a>>(&'a self) -> Result<T, Fault> {
         Ok(fastnbt::from_bytes_with_opts(&self.bytes, DeOpts::new().max_seq_len(usize::MAX))?)
     }
+}
+
+/// Whether a tag can be written. fastnbt wraps the length of a string that is too long, and garbles what follows.
+pub fn fits(key: &str, value: &Value) -> bool {
+    fits_text(key)
+        && match value {
+            Value::String(text) => fits_text(text),
+            Value::List(values) => values.iter().all(|value| fits("", value)),
+            Value::Compound(tags) => tags.iter().all(|(key, value)| fits(key, value)),
+            _ => true,
+        }
+}
+
+/// Java's UTF-8 spells each unit of UTF-16 on its own, and zero in two bytes.
+fn fits_text(text: &str) -> bool {
+    let bytes = |unit: u16| match unit {
+        1..0x80 => 1,
+        0 | 0x80..0x800 => 2,
+        _ => 3,
+    };
+    text.encode_utf16().map(bytes).sum::<usize>() <= u16::MAX.into()
 }
 
 pub fn gzipped(root_name: &str, root: &impl Serialize) -> io::Result<Vec<u8>> {

@@ -120,6 +120,14 @@ fn an_array_does_not_pass_for_a_block_entity() {
 }
 
 #[test]
+fn text_that_outgrows_nbt_as_json_costs_only_its_sign() {
+    let line = "\"".repeat(40_000);
+    let sign = nbt!({ "x": 0, "y": 0, "z": 0, "Text1": line });
+    let schematic = load(&with(mcedit([1; 3], &[(68, 2)]), nbt!({ "TileEntities": [sign] })));
+    assert_eq!(written(USUAL, "a.nbt", schematic).1.caveats, [Caveat::DamagedEntities(1)]);
+}
+
+#[test]
 fn every_cut_is_noticed_and_no_damage_panics() {
     let mut rng = crate::random::stream(0, "damage", 0);
     for (reader, bytes) in all() {

@@ -35,7 +35,10 @@ impl Schematic {
             self.entities.extend(match dialect {
                 _ if is_pot(&state) || state.short_name() == "note_block" => None,
                 Dialect::Bedrock { .. } => Some(placed),
-                _ => BlockEntity::from_tags(&modernise(tags, &state)).map(|entity| Placed::At(point, entity)),
+                _ => {
+                    let entity = BlockEntity::from_tags(&modernise(tags, &state));
+                    Some(Placed::At(point, entity.unwrap_or_else(BlockEntity::damaged)))
+                }
             });
             let index = self.canvas.add(state, dialect)?;
             self.canvas.cells.set(point, index);
