@@ -1,6 +1,6 @@
 //! Bedrock Edition's structure files (`.mcstructure`).
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
@@ -40,9 +40,9 @@ struct Palettes<'a> {
 #[derive(Default, Deserialize)]
 struct Palette<'a> {
     block_palette: Vec<StoredState>,
-    /// By the number of the cell.
+    /// By the number of the cell. They add to the palette in this order, which must be the same every time.
     #[serde(borrow, default)]
-    block_position_data: HashMap<&'a str, PositionData<'a>>,
+    block_position_data: BTreeMap<&'a str, PositionData<'a>>,
 }
 
 #[derive(Deserialize)]

@@ -1,6 +1,6 @@
 //! MCEdit schematics (`.schematic`), which WorldEdit and Schematica also wrote until 1.12.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
@@ -27,9 +27,9 @@ struct Stored<'a> {
     #[serde(default)]
     add: &'a [u8],
     #[serde(default)]
-    schematica_mapping: HashMap<String, i32>,
+    schematica_mapping: BTreeMap<String, i32>,
     #[serde(rename = "BlockIDs", default)]
-    block_ids: HashMap<String, String>,
+    block_ids: BTreeMap<String, String>,
     #[serde(default)]
     tile_entities: Vec<&'a [u8]>,
     #[serde(default)]

@@ -133,6 +133,15 @@ fn bedrocks_vines_pistons_and_leaves_are_completed() {
 }
 
 #[test]
+fn bedrock_converts_to_the_same_bytes_every_time() {
+    let bed = |colour: i8| (colour.to_string(), nbt!({ "block_entity_data": { "color": colour } }));
+    let states = nbt!([{ "name": "minecraft:bed", "states": { "direction": 1 } }]);
+    let file = bedrock([6, 1, 1], states, nbt!([[0, 0, 0, 0, 0, 0]]), Value::Compound((0..6).map(bed).collect()));
+    let convert = || written(USUAL, "a.schem", try_load(&file).unwrap()).0;
+    assert_eq!(convert(), convert());
+}
+
+#[test]
 fn bedrocks_block_entities_shape_their_blocks_and_are_then_reported_lost() {
     let states = nbt!([
         { "name": "minecraft:skull", "states": { "facing_direction": 1 } },
