@@ -1,8 +1,8 @@
 //! Flat front views, as an architect draws a facade.
 
-use image::{Rgb, RgbImage, Rgba, RgbaImage};
+use image::{Rgb, Rgba, RgbaImage};
 
-use super::{Plate, from_hex, swatch::Swatch, to_bytes};
+use super::{from_hex, swatch::Swatch, to_bytes};
 use crate::block::{BlockState, Build, Cuboid, Kind, positions, shape};
 use crate::window::Token;
 
@@ -104,26 +104,6 @@ fn facade(build: &Build, towards: usize, colour: impl Fn(&BlockState) -> [u8; 3]
         }
     }
     picture
-}
-
-/// The elevations of `builds` in rows of `columns`, each standing on its row's floor, with a block between.
-pub fn contact_sheet(builds: &[&Build], columns: usize) -> RgbImage {
-    let room = |build: &Build, axis: usize| ((build.size()[axis] + 1) * BLOCK_PIXELS) as u32;
-    let height = |row: &[&Build]| row.iter().map(|build| room(build, 1)).max().unwrap_or(0);
-    let (rows, margin) = (builds.chunks(columns), BLOCK_PIXELS as u32);
-    let width = rows.clone().map(|row| row.iter().map(|build| room(build, 0)).sum()).max().unwrap_or(0);
-    let mut sheet = Plate::new([width + margin, rows.clone().map(height).sum::<u32>() + margin]);
-    let mut floor = 0;
-    for row in rows {
-        let mut left = margin;
-        floor += height(row);
-        for build in row {
-            let picture = elevation(build);
-            sheet.paste([left, floor - picture.height()], &picture, 1);
-            left += room(build, 0);
-        }
-    }
-    sheet.into()
 }
 
 #[cfg(test)]

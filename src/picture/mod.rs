@@ -9,6 +9,7 @@ mod pattern;
 mod plate;
 mod ray;
 mod reference;
+mod sheet;
 mod swatch;
 mod texture;
 mod turntable;
@@ -18,16 +19,16 @@ use std::io::{self, Cursor};
 use std::path::{Path, PathBuf};
 
 pub use camera::Camera;
-pub use elevation::{BACKDROP, BLOCK_PIXELS, Finish, contact_sheet, elevation, elevation_in, plan, token_colour};
+pub use elevation::{BACKDROP, BLOCK_PIXELS, Finish, elevation, elevation_in, plan, token_colour};
 pub use launcher::find_pack;
 pub use plate::Plate;
 pub use ray::{Face, Ray};
 pub use reference::{BadPicture, read_reference};
+pub use sheet::{contact_sheet, sheet, write_sheet};
 pub use texture::{Skin, TEXELS, TextureError, Textures};
 pub use turntable::{TURNTABLE_SIDE, check_turntable, write_turntable};
 pub use view::{OCCLUSION, Scene};
 
-use crate::block::Build;
 use crate::files;
 
 /// Red, green and blue, each from 0 to 1.
@@ -66,20 +67,4 @@ pub fn write_views(
         write_png(&path, &scene.view(&Camera::standard(scene.size(), index, count), side)).map(|()| path)
     };
     (0..count).map(write).collect()
-}
-
-/// Writes a [`sheet`]. It replaces an earlier picture, and no other file.
-pub fn write_sheet(path: &Path, builds: &[&Build]) -> Result<(), files::Error> {
-    if path.is_file()
-        && std::fs::read(path)
-            .is_ok_and(|old| !old.is_empty() && image::guess_format(&old).ok() != Some(image::ImageFormat::Png))
-    {
-        return Err(files::Error::NotAPicture(path.into()));
-    }
-    write_png(path, &sheet(builds))
-}
-
-/// A contact sheet about twice as wide as it is high.
-pub fn sheet(builds: &[&Build]) -> image::RgbImage {
-    contact_sheet(builds, (4 * builds.len()).isqrt().max(1))
 }

@@ -7,13 +7,13 @@ use image::{DynamicImage, ImageDecoder, ImageError, ImageReader, Limits, RgbImag
 
 /// No guide sees more.
 const SIDE: u32 = 512;
-const MOST_PIXELS: u32 = 16_384;
+const LONGEST_SIDE: u32 = 16_384;
 /// Behind what is clear, and round a picture that is not square.
 const MAT: Rgba<u8> = Rgba([200, 200, 200, 255]);
 
 #[derive(Debug, thiserror::Error)]
 #[error(
-    "{path}: cannot read it as a picture: {cause}. Give a PNG, JPEG or WebP file of up to {MOST_PIXELS} pixels a side"
+    "{path}: cannot read it as a picture: {cause}. Give a PNG, JPEG or WebP file of up to {LONGEST_SIDE} pixels a side"
 )]
 pub struct BadPicture {
     path: PathBuf,
@@ -34,7 +34,7 @@ pub fn read_reference(path: &Path) -> Result<RgbImage, BadPicture> {
 
 fn upright(path: &Path) -> Result<DynamicImage, ImageError> {
     let (mut reader, mut limits) = (ImageReader::open(path)?.with_guessed_format()?, Limits::default());
-    (limits.max_image_width, limits.max_image_height) = (Some(MOST_PIXELS), Some(MOST_PIXELS));
+    (limits.max_image_width, limits.max_image_height) = (Some(LONGEST_SIDE), Some(LONGEST_SIDE));
     reader.limits(limits);
     let mut decoder = reader.into_decoder()?;
     let orientation = decoder.orientation()?;
