@@ -131,6 +131,7 @@ impl StitchRequest {
             let (model, width) = (Model::find(workspace, self.run.as_deref(), Some(DEFAULT_KIND))?, Some(self.width));
             // If the storey is too low for the model, the wall says what would fit.
             let mut first = yard.sampled(&model, width, Some(rows)).or_else(|_| yard.sampled(&model, width, None))?;
+            // The storeys draw from the better half.
             first.truncate(self.sections.max(first.len() / 2));
             return Ok(Stock::Drawn { first, spare: Vec::new(), seed });
         }

@@ -54,7 +54,7 @@ impl Yard<'_> {
             Some(own) => Some(Trim::Own(own.upgraded())),
             None if name.eq_ignore_ascii_case(GENERATED) => {
                 let samples = self.sampled(&Model::find(self.workspace, None, Some(kind))?, None, None)?;
-                samples.into_iter().next().map(|best| Trim::Shipped(best.build))
+                samples.into_iter().next().map(|best| Trim::Matching(best.build))
             }
             None => Trim::shipped(name),
         };

@@ -4,6 +4,7 @@
 //! and a parapet. Buttresses stand between the bays and at both ends, and rise above the parapet.
 
 mod part;
+mod stock;
 mod stretch;
 #[cfg(test)]
 mod tests;
@@ -11,13 +12,11 @@ mod tests;
 use std::collections::HashMap;
 use std::fmt;
 
-use rand::seq::SliceRandom;
-
 pub use part::{Trim, WindowPart};
+pub use stock::Stock;
 
 use self::stretch::{plain_rows, stretched};
-use crate::block::{BlockState, Build, Grid, Kind, PaletteIndex, Pos, Size, positions};
-use crate::random;
+use crate::block::{BlockState, Build, Grid, Kind, PaletteIndex, Size, positions};
 use crate::text::count;
 
 const MOST_WINDOWS: usize = 32;
@@ -60,14 +59,6 @@ pub enum Unbuildable {
     Size { asked: Wall, reason: String, nearest: Wall },
 }
 
-/// The windows that a wall may have.
-pub enum Stock {
-    /// One for each storey from the bottom, and round again.
-    InOrder(Vec<WindowPart>),
-    /// Each storey draws one that fits: from `spare` only if none of `first` does.
-    Drawn { first: Vec<WindowPart>, spare: Vec<WindowPart>, seed: u64 },
-}
-
 pub struct Parts {
     pub stock: Stock,
     pub buttress: Option<Trim>,
@@ -78,6 +69,13 @@ pub struct Parts {
     pub doorways: Vec<WindowPart>,
 }
 
+impl Parts {
+    /// Of the course and of the parapet.
+    fn band_heights(&self) -> [usize; 2] {
+        [&self.course, &self.parapet].map(|trim| trim.as_ref().map_or(0, Trim::height))
+    }
+}
+
 pub struct Stitched {
     pub build: Build,
     /// The name of each storey's window, from the bottom.
@@ -86,7 +84,7 @@ pub struct Stitched {
 
 impl Wall {
     pub fn stitch(self, parts: &Parts) -> Result<Stitched, Unbuildable> {
-        let [course, parapet] = [&parts.course, &parts.parapet].map(|trim| trim.as_ref().map_or(0, Trim::height));
+        let [course, parapet] = parts.band_heights();
         self.check(&parts.stock, course, parapet)?;
         let (storey, plinth) = ((self.height - parapet) / self.sections, (self.height - parapet) % self.sections);
         let fitting = parts.stock.fitting(self.width, storey - course);
@@ -138,7 +136,7 @@ impl Wall {
 
     /// The rows that each window has, if the wall can be built.
     pub fn window_rows(self, parts: &Parts) -> usize {
-        let [course, parapet] = [&parts.course, &parts.parapet].map(|trim| trim.as_ref().map_or(0, Trim::height));
+        let [course, parapet] = parts.band_heights();
         (self.height.saturating_sub(parapet) / self.sections.max(1)).saturating_sub(course)
     }
 
@@ -167,45 +165,6 @@ impl Wall {
             return Ok(());
         };
         Err(Unbuildable::Size { asked: self, reason, nearest })
-    }
-}
-
-impl Stock {
-    pub fn map(mut self, change: impl Fn(Build) -> Build) -> Self {
-        let (first, spare) = match &mut self {
-            Self::InOrder(windows) => (windows, &mut Vec::new()),
-            Self::Drawn { first, spare, .. } => (first, spare),
-        };
-        first.iter_mut().chain(spare).for_each(|window| window.build = change(window.build.clone()));
-        self
-    }
-
-    /// The width on offer that is nearest to `width`, and the fewest rows that a storey of it takes.
-    fn nearest(&self, width: usize) -> Result<(usize, usize), Unbuildable> {
-        let needs = |window: &WindowPart| (window.anatomy.width, window.least_height());
-        let found = match self {
-            Self::InOrder(windows) if windows.windows(2).any(|pair| pair[0].anatomy.width != pair[1].anatomy.width) => {
-                return Err(Unbuildable::MixedWidths);
-            }
-            Self::InOrder(windows) => windows.iter().map(needs).max(),
-            Self::Drawn { first, spare, .. } => {
-                first.iter().chain(spare).map(needs).min_by_key(|&(own, rows)| (own.abs_diff(width), rows))
-            }
-        };
-        found.ok_or(Unbuildable::NoWindows)
-    }
-
-    fn fitting(&self, width: usize, rows: usize) -> Vec<&WindowPart> {
-        let fits = |window: &&WindowPart| window.anatomy.width == width && window.least_height() <= rows;
-        match self {
-            Self::InOrder(windows) => windows.iter().collect(),
-            Self::Drawn { first, spare, seed } => {
-                let stock = if first.iter().any(|window| fits(&window)) { first } else { spare };
-                let mut fitting = Vec::from_iter(stock.iter().filter(fits));
-                fitting.shuffle(&mut random::stream(*seed, "stitch", 0));
-                fitting
-            }
-        }
     }
 }
 
@@ -247,8 +206,8 @@ fn assemble(placed: &[Placed], pitch: usize, [length, height]: [usize; 2], mason
                 (palette.len() - 1) as PaletteIndex
             })
         }));
-        for (copy, pos) in bays.iter().flat_map(|copy| positions(build.size()).map(move |pos| (copy, pos))) {
-            let [x, y, z]: Pos = pos;
+        for (copy, pos @ [x, y, z]) in bays.iter().flat_map(|copy| positions(build.size()).map(move |pos| (copy, pos)))
+        {
             cells[[left + copy * pitch + x, bottom + y, plane + z - face]] = own[usize::from(build.cells()[pos])];
         }
     }

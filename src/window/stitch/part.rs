@@ -50,7 +50,7 @@ impl WindowPart {
         self.build.size()[1] - self.anatomy.zones.lights.saturating_sub(LEAST_LIGHT_ROWS)
     }
 
-    /// The layer that stands in the wall.
+    /// The layer that stands in the wall, counted from the back.
     pub(super) fn face(&self) -> usize {
         self.build.size()[2] - 1 - self.anatomy.face
     }
@@ -96,8 +96,8 @@ fn outside(build: &Build) -> Grid<bool> {
 /// A buttress, a string course or a parapet. It faces south, and its back layer stands in the wall.
 #[derive(Clone, Debug)]
 pub enum Trim {
-    /// Built in the stone of the wall.
-    Shipped(Build),
+    /// Shipped or sampled in stone bricks, and built in the stone of the wall.
+    Matching(Build),
     /// Built as it is.
     Own(Build),
 }
@@ -107,17 +107,17 @@ impl Trim {
 
     pub fn shipped(name: &str) -> Option<Self> {
         let (_, text) = TRIMS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name))?;
-        Some(Self::Shipped(materialise(&drawn(text))))
+        Some(Self::Matching(materialise(&drawn(text))))
     }
 
     pub(super) fn height(&self) -> usize {
-        let (Self::Shipped(build) | Self::Own(build)) = self;
+        let (Self::Matching(build) | Self::Own(build)) = self;
         build.size()[1]
     }
 
     pub(super) fn beside(&self, masonry: &BlockState) -> Build {
         match self {
-            Self::Shipped(build) => build.clone().restated(|state| matching(state, masonry)),
+            Self::Matching(build) => build.clone().restated(|state| matching(state, masonry)),
             Self::Own(build) => build.clone(),
         }
     }
