@@ -8,7 +8,7 @@ use serde::Deserialize;
 use crate::block::{BlockState, Build, Kind};
 use crate::dataset::Catalogue;
 use crate::error::Result;
-use crate::game::DataVersion;
+use crate::game::{self, DataVersion};
 use crate::window::glazed;
 use crate::window::masonry::{Masonry, SHAPES, exists, shape_of};
 use crate::workspace::Workspace;
@@ -150,8 +150,7 @@ fn glass(name: &str, version: DataVersion) -> Result<BlockState> {
     let is_glass = |block: &BlockState| matches!(Kind::of(block), Kind::Pane | Kind::Glass) && exists(block, version);
     let names = [spelled(name), format!("{}_stained_glass_pane", spelled(name))];
     let found = names.iter().filter_map(|name| name.parse().ok()).find(is_glass);
-    let block = found.ok_or_else(|| Error::NotGlass(name.into(), version))?;
-    Ok(crate::game::block(&block).map_or(block.clone(), |known| known.complete(block)))
+    Ok(game::complete(found.ok_or_else(|| Error::NotGlass(name.into(), version))?))
 }
 
 /// `Light Blue` as the game spells it.

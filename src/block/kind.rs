@@ -53,7 +53,7 @@ static LISTS: LazyLock<[HashSet<&str>; 4]> =
 impl Kind {
     pub fn of(state: &BlockState) -> Self {
         let name = state.short_name();
-        let last_word = name.rsplit('_').next().unwrap_or(name);
+        let last_word = state.last_word();
         let [decorative, other, full_despite_name, other_despite_name] = &*LISTS;
         let has = |key| state.get(key).is_some();
         match last_word {

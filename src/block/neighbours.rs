@@ -143,7 +143,7 @@ fn covers(state: &BlockState, x: u8, z: u8) -> bool {
         "stand",
         "table",
     ];
-    let last_word = state.short_name().rsplit('_').next().unwrap_or_default();
+    let last_word = state.last_word();
     let [central_x, central_z] = [x, z].map(|sixteenth| (6..10).contains(&sixteenth));
     match Kind::of(state) {
         // Gates and fences are solid to the ground.

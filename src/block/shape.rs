@@ -43,12 +43,12 @@ pub fn shape(state: &BlockState) -> Vec<Cuboid> {
         Kind::Trapdoor if state.is("open", "true") => vec![panel(state.facing())],
         Kind::Trapdoor if state.is("half", "top") => vec![layer(13, 16)],
         Kind::Trapdoor => vec![layer(0, 3)],
-        Kind::Decorative | Kind::Other => match state.short_name().rsplit('_').next() {
-            Some("light") => vec![],
-            Some("door" | "ladder") => vec![panel(state.facing())],
-            Some("carpet" | "plate" | "rail" | "wire" | "snow") => vec![layer(0, 1)],
-            Some("chain" | "rod") => vec![cuboid([7, 0, 7], [9, 16, 9])],
-            Some("water" | "lava" | "path" | "farmland") => vec![layer(0, 15)],
+        Kind::Decorative | Kind::Other => match state.last_word() {
+            "light" => vec![],
+            "door" | "ladder" => vec![panel(state.facing())],
+            "carpet" | "plate" | "rail" | "wire" | "snow" => vec![layer(0, 1)],
+            "chain" | "rod" => vec![cuboid([7, 0, 7], [9, 16, 9])],
+            "water" | "lava" | "path" | "farmland" => vec![layer(0, 15)],
             _ => vec![cuboid([5, 0, 5], [11, 9, 11])],
         },
     }

@@ -67,6 +67,11 @@ impl BlockState {
         self.0.name.split_once(':').map_or(&self.0.name, |(_, short)| short)
     }
 
+    /// The last word of the name, which mostly tells the shape.
+    pub(super) fn last_word(&self) -> &str {
+        self.short_name().rsplit('_').next().unwrap_or_default()
+    }
+
     pub fn properties(&self) -> impl Iterator<Item = (&str, &str)> {
         self.0.properties.iter().map(|(key, value)| (key.as_str(), value.as_str()))
     }

@@ -1,6 +1,6 @@
 //! How the spelling of states has changed since 1.13, forwards and backwards.
 
-use super::{DataVersion, block};
+use super::{DataVersion, block, complete};
 use crate::block::{BlockState, Direction};
 
 /// From this version, the first name is the second.
@@ -16,6 +16,7 @@ const WALL_HEIGHTS: DataVersion = DataVersion(2503);
 const JIGSAW_ORIENTATIONS: DataVersion = DataVersion(2518);
 const WIRE_LINES: DataVersion = DataVersion(2531);
 const WATER_CAULDRONS: DataVersion = DataVersion(2679);
+const HEART_ACTIVE: DataVersion = DataVersion(4189);
 const HEART_STATES: DataVersion = DataVersion(4305);
 
 /// A jigsaw's old `facing`, and the `orientation` that replaced it.
@@ -51,10 +52,7 @@ pub fn upgrade(state: BlockState, version: DataVersion) -> BlockState {
         "creaking_heart" => state.without("active").without("creaking"),
         _ => state,
     };
-    match block(&state) {
-        Some(block) => block.complete(state),
-        None => state,
-    }
+    complete(state)
 }
 
 fn respell_sides(state: BlockState, spellings: &[(&str, &str)]) -> BlockState {
@@ -111,7 +109,7 @@ pub fn downgrade(state: &BlockState, version: DataVersion) -> (BlockState, Fit) 
         "jigsaw" if version < JIGSAW_ORIENTATIONS => {
             old.with("facing", valid.get("orientation").and_then(|both| both.split('_').next()).unwrap_or("up"))
         }
-        "creaking_heart" if (DataVersion::DEFAULT..HEART_STATES).contains(&version) => {
+        "creaking_heart" if (HEART_ACTIVE..HEART_STATES).contains(&version) => {
             old.with("active", valid.is("creaking_heart_state", "awake"))
         }
         name => match RENAMES.iter().find(|&&(from, _, new)| new == name && version < from) {

@@ -10,9 +10,9 @@ mod translation;
 mod version;
 
 pub use history::{Fit, downgrade, first_version, spelled_since, straighten_wire, upgrade};
-pub use registry::block;
 #[cfg(test)]
 pub use registry::{Block, blocks};
+pub use registry::{block, complete};
 pub use translation::{BEDROCK, FLATTENING};
 pub use version::DataVersion;
 

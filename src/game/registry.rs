@@ -65,14 +65,6 @@ impl Property {
 }
 
 impl Block {
-    /// `state` with defaults for the properties that it omits.
-    pub fn complete(&self, state: BlockState) -> BlockState {
-        self.properties.iter().fold(state, |state, property| match state.get(property.key.word) {
-            Some(_) => state,
-            None => state.with(property.key.word, property.default()),
-        })
-    }
-
     /// `state` as the game would load it: what this block cannot have gives way to the default.
     pub fn conform(&self, state: &BlockState) -> BlockState {
         self.properties.iter().fold(BlockState::new(state.name()), |conforming, property| {
@@ -85,6 +77,15 @@ impl Block {
 /// The newest version's block of this name.
 pub fn block(state: &BlockState) -> Option<&'static Block> {
     BLOCKS.get(state.vanilla_name()?)
+}
+
+/// `state` with defaults for the properties that it omits, if the game has its block.
+pub fn complete(state: BlockState) -> BlockState {
+    let Some(block) = block(&state) else { return state };
+    block.properties.iter().fold(state, |state, property| match state.get(property.key.word) {
+        Some(_) => state,
+        None => state.with(property.key.word, property.default()),
+    })
 }
 
 /// Every block, in name order.

@@ -21,7 +21,7 @@ const BORROWED: [(&str, &str); 5] = [
 
 impl Pack {
     pub fn skin(&self, state: &BlockState) -> Option<Skin> {
-        let state = game::block(state).map_or(state.clone(), |block| block.complete(state.clone()));
+        let state = game::complete(state.clone());
         self.modelled(&state).or_else(|| self.named(&state).map(|skin| skin.along(state.get("axis"))))
     }
 

@@ -86,7 +86,6 @@ fn interest(tokens: &Tokens, z: usize) -> (bool, usize) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::block::Grid;
     use crate::window::drawn;
 
     fn summary(tokens: &Tokens) -> [usize; 6] {

@@ -16,7 +16,7 @@ impl Design {
     pub fn of_head(tokens: &Tokens) -> Self {
         let anatomy = Anatomy::measure(tokens);
         let (face, springing) = (anatomy.face_of(tokens), anatomy.zones.sill + anatomy.zones.lights);
-        let rows = Vec::from_iter(face.cells().chunks(face.size()[0]).skip(springing));
+        let rows = Vec::from_iter(face.rows().into_iter().skip(springing));
         let is_finial = |row: &[Token]| row.iter().all(|&token| token.is_open() || token == Token::WallPost);
         match rows.iter().rposition(|row| !is_finial(row)).filter(|_| anatomy.lights > 0) {
             Some(top) => Self::of(&Grid::from_fn([face.size()[0], top + 1, 1], |[x, y, _]| rows[y][x])),

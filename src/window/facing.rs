@@ -76,7 +76,7 @@ fn slopes(tokens: &Tokens, region: Region, side: Direction) -> usize {
 /// How far all of its glass lies from `side`.
 fn recess(tokens: &Tokens, region: Region, side: Direction) -> usize {
     let (axis, edge) = edge(region, side);
-    let glass = cells(region).filter(|&pos| matches!(tokens[pos], Token::Pane | Token::Glass));
+    let glass = cells(region).filter(|&pos| tokens[pos].is_glass());
     glass.map(|pos| pos[axis].abs_diff(edge)).sum()
 }
 

@@ -1,6 +1,6 @@
 //! An opening that may be a window, and the box that it would take.
 
-use super::evidence::{Evidence, Outline, share};
+use super::evidence::{Contour, Evidence, share};
 use super::opening::Opening;
 use super::section::{Cell, Slice, Spot};
 use crate::block::{BlockState, Build, Direction, Region};
@@ -36,7 +36,7 @@ impl Candidate<'_> {
 
     /// How many layers to one `side` belong to it: the thickness of its wall, or else one that dresses it.
     pub fn reveal(&self, side: isize) -> isize {
-        let (Self { slice, opening, .. }, frame) = (self, Outline::of(&self.opening).frame);
+        let (Self { slice, opening, .. }, frame) = (self, Contour::of(&self.opening).frame);
         let across = |layers, cell| share(&opening.spots, |&spot| slice.beyond(side * layers).at(spot) == cell);
         // Where stairs round off the head in one layer, the next may be a block higher.
         let goes_on = |layer: Slice, spot @ [column, row]: Spot| {

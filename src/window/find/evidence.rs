@@ -37,9 +37,9 @@ pub struct Evidence {
 }
 
 impl Evidence {
-    pub fn of(opening: &Opening, outline: &Outline, slice: Slice) -> Self {
+    pub fn of(opening: &Opening, contour: &Contour, slice: Slice) -> Self {
         let Opening { spots, min, max, holes } = opening;
-        let mut exposure = [-1, 1].map(|side| exposure(opening, outline, slice, side));
+        let mut exposure = [-1, 1].map(|side| exposure(opening, contour, slice, side));
         exposure.sort_by(|a, b| b.total_cmp(a));
         let drops = |side: isize| {
             let is_drop = |column, layers| slice.beyond(side * layers).at([column, min[1] - 1]).is_empty();
@@ -48,12 +48,12 @@ impl Evidence {
         Self {
             size: [opening.width(), opening.height()],
             holes: holes.len(),
-            symmetry: share(&outline.rows, |(_, span)| span.start() + span.end() == min[0] + max[0]),
-            upright: share(&outline.rows, |(_, span)| *span == (min[0]..=max[0])),
-            frame: mean(outline.frame.iter().map(|&spot| firmness(slice, spot))),
+            symmetry: share(&contour.rows, |(_, span)| span.start() + span.end() == min[0] + max[0]),
+            upright: share(&contour.rows, |(_, span)| *span == (min[0]..=max[0])),
+            frame: mean(contour.frame.iter().map(|&spot| firmness(slice, spot))),
             clutter: share(spots, |&spot| slice.at(spot) == Cell::Clutter),
             glazing: mean(spots.iter().map(|&spot| glazing(slice, spot))),
-            head: head(opening, outline, slice),
+            head: head(opening, contour, slice),
             exposure,
             is_raised: drops(-1) && drops(1),
         }
@@ -95,14 +95,14 @@ impl Evidence {
 }
 
 /// An opening with its tracery left out.
-pub struct Outline {
+pub struct Contour {
     /// From the bottom: each row, and its columns from jamb to jamb.
     rows: Vec<(isize, RangeInclusive<isize>)>,
     /// The cells beside and above it.
     pub frame: Vec<Spot>,
 }
 
-impl Outline {
+impl Contour {
     pub fn of(opening: &Opening) -> Self {
         let spans = |axis: usize| {
             let mut spans = vec![None; (opening.max[axis] - opening.min[axis] + 1) as usize];
@@ -135,8 +135,8 @@ fn glazing(slice: Slice, spot: Spot) -> f32 {
     0.8 * f32::from(ends_in_glass(-1) || ends_in_glass(1))
 }
 
-fn head(opening: &Opening, outline: &Outline, slice: Slice) -> f32 {
-    let upper = &outline.rows[outline.rows.len() / 2..];
+fn head(opening: &Opening, contour: &Contour, slice: Slice) -> f32 {
+    let upper = &contour.rows[contour.rows.len() / 2..];
     let Some((_, crown)) = upper.last() else { return 0.0 };
     let mut corners = upper.iter().flat_map(|(row, span)| {
         [[[span.start() - 1, *row], [span.end() + 1, *row]], [[*span.start(), row + 1], [*span.end(), row + 1]]]
@@ -152,7 +152,7 @@ fn head(opening: &Opening, outline: &Outline, slice: Slice) -> f32 {
 }
 
 /// The most of its frame that gives way in any layer to one `side`, as far as one can see through the opening.
-fn exposure(opening: &Opening, outline: &Outline, slice: Slice, side: isize) -> f32 {
+fn exposure(opening: &Opening, contour: &Contour, slice: Slice, side: isize) -> f32 {
     let layers = (1..=REACH).map(|layers| (layers, slice.beyond(side * layers)));
     let seen = layers.take_while(|(_, layer)| share(&opening.spots, |&spot| layer.at(spot).mass() < 0.5) >= 0.5);
     let given_way = |(layers, layer): (isize, Slice)| {
@@ -162,7 +162,7 @@ fn exposure(opening: &Opening, outline: &Outline, slice: Slice, side: isize) -> 
         };
         // A corridor that is cut off at the edge of its file seems to end there.
         let trust = if layer.is_inside() || layers == 1 { 1.0 } else { 0.5 };
-        mean(outline.frame.iter().map(lost)) * trust * (1.1 - 0.1 * layers as f32)
+        mean(contour.frame.iter().map(lost)) * trust * (1.1 - 0.1 * layers as f32)
     };
     seen.map(given_way).fold(0.0, f32::max)
 }

@@ -18,7 +18,7 @@ use rayon::prelude::*;
 pub use section::Axis;
 
 use self::candidate::Candidate;
-use self::evidence::{Evidence, Outline, share};
+use self::evidence::{Contour, Evidence, share};
 use self::opening::{Opening, openings};
 use self::section::{Sections, Slice};
 use super::facing::outward;
@@ -84,7 +84,7 @@ pub fn find(build: &Build) -> Vec<Proposal> {
 fn candidates(slice: Slice) -> Vec<Candidate> {
     let mut wholes = HashMap::<usize, f32>::new();
     let weigh = |opening: Opening| {
-        let evidence = Evidence::of(&opening, &Outline::of(&opening), slice);
+        let evidence = Evidence::of(&opening, &Contour::of(&opening), slice);
         let (score, whole) = (evidence.score(), wholes.get(&opening.holes[0]).copied().unwrap_or(0.0));
         if score < LEAST_SCORE || score * WHOLE_OVER_PART <= whole {
             return None;
