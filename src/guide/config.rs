@@ -9,6 +9,17 @@ use serde_json::{Value, json};
 use super::Error;
 use super::source::{Source, read_json};
 
+/// Limits that no published model comes near. A small file of weights can suit sizes that would take terabytes to run.
+pub const MAX_WIDTH: usize = 1 << 16;
+pub const MAX_HEADS: usize = 128;
+pub const MAX_PIXELS: usize = 2048;
+const MAX_LAYERS: usize = 256;
+const MAX_PATCHES_ACROSS: usize = 96;
+const MAX_LINE: usize = 2048;
+const MAX_VOCABULARY: usize = 1 << 21;
+
+const UNSOUND: &str = "its sizes are absurd, or contradict each other";
+
 pub struct Config {
     pub text: Option<TextConfig>,
     pub vision: VisionConfig,
@@ -78,10 +89,10 @@ impl Config {
         let text: Option<TextConfig> = text.transpose()?;
 
         let fits = |text: TextConfig| text.is_sound() && text.encoder.embedding() == vision.encoder.embedding();
-        if vision.encoder.is_sound() && (1..=vision.image_size).contains(&vision.patch_size) && text.is_none_or(fits) {
+        if vision.is_sound() && text.is_none_or(fits) {
             Ok(Self { text, vision })
         } else {
-            Err(Error::damaged(path, "its sizes contradict each other"))
+            Err(Error::damaged(path, UNSOUND))
         }
     }
 }
@@ -90,11 +101,13 @@ impl TextConfig {
     /// Of CLIP's text tower on its own.
     pub fn read(path: &Path) -> Result<Self, Error> {
         let config: Self = merged(path, [&Family::Clip.encoder(), &Family::Clip.text(), &read_json(path)?])?;
-        if config.is_sound() { Ok(config) } else { Err(Error::damaged(path, "its sizes contradict each other")) }
+        if config.is_sound() { Ok(config) } else { Err(Error::damaged(path, UNSOUND)) }
     }
 
     fn is_sound(&self) -> bool {
-        self.encoder.is_sound() && self.max_position_embeddings > 1
+        self.encoder.is_sound()
+            && (2..=MAX_LINE).contains(&self.max_position_embeddings)
+            && self.vocab_size <= MAX_VOCABULARY
     }
 }
 
@@ -117,6 +130,12 @@ impl VisionConfig {
     pub fn base() -> Self {
         merged(Path::new(""), [&Family::Siglip.encoder(), &Family::Siglip.vision()]).expect("the defaults are whole")
     }
+
+    fn is_sound(&self) -> bool {
+        self.encoder.is_sound()
+            && self.image_size <= MAX_PIXELS
+            && self.image_size.checked_div(self.patch_size).is_some_and(|across| (1..=MAX_PATCHES_ACROSS).contains(&across))
+    }
 }
 
 impl EncoderConfig {
@@ -129,7 +148,10 @@ impl EncoderConfig {
     }
 
     fn is_sound(&self) -> bool {
-        self.hidden_size.checked_rem(self.num_attention_heads) == Some(0) && (1..=256).contains(&self.num_hidden_layers)
+        [self.hidden_size, self.intermediate_size, self.embedding()].iter().all(|width| (1..=MAX_WIDTH).contains(width))
+            && (1..=MAX_HEADS).contains(&self.num_attention_heads)
+            && self.hidden_size.is_multiple_of(self.num_attention_heads)
+            && (1..=MAX_LAYERS).contains(&self.num_hidden_layers)
     }
 }
 
@@ -169,4 +191,31 @@ impl Family {
 pub fn merged<T: DeserializeOwned, const N: usize>(path: &Path, objects: [&Value; N]) -> Result<T, Error> {
     let entries = objects.into_iter().filter_map(Value::as_object).flat_map(Clone::clone);
     T::deserialize(Value::Object(entries.collect())).map_err(|fault| Error::unsupported(path, fault))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::guide::tests::fixture;
+
+    #[test]
+    fn absurd_sizes_are_refused() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("config.json");
+        for (tower, key, size) in [
+            ("vision_config", "image_size", 1_u64 << 40),
+            ("vision_config", "image_size", 2000),
+            ("vision_config", "patch_size", 0),
+            ("vision_config", "hidden_size", 0),
+            ("text_config", "intermediate_size", 0),
+            ("text_config", "num_attention_heads", 0),
+            ("text_config", "max_position_embeddings", 1 << 20),
+            ("text_config", "vocab_size", 1 << 32),
+        ] {
+            let mut file: Value = read_json(&Path::new(&fixture("tiny-clip")).join("config.json")).unwrap();
+            file[tower][key] = size.into();
+            std::fs::write(&path, file.to_string()).unwrap();
+            assert!(matches!(Config::read(&path), Err(Error::Damaged { .. })), "{key} of {size}");
+        }
+    }
 }

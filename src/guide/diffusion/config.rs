@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::schedule::Schedule;
-use crate::guide::config::{TextConfig, merged};
+use crate::guide::config::{MAX_HEADS, MAX_PIXELS, MAX_WIDTH, TextConfig, merged};
 use crate::guide::source::read_json;
 use crate::guide::{Error, Source};
 
@@ -114,7 +114,7 @@ impl Config {
         if [unet.in_channels, unet.out_channels] != [vae.latent_channels; 2] {
             return Err("it takes more than a picture and a prompt, as models for inpainting and depth do");
         }
-        let splits = |width: usize, parts: usize| width > 0 && width.checked_rem(parts) == Some(0);
+        let splits = |width: usize, parts: usize| (1..=MAX_WIDTH).contains(&width) && width.is_multiple_of(parts);
         let is_grouped = |widths: &[usize], groups| {
             (1..=8).contains(&widths.len()) && widths.iter().all(|&width| splits(width, groups))
         };
@@ -122,11 +122,14 @@ impl Config {
         let is_sound = is_grouped(&vae.block_out_channels, vae.norm_num_groups)
             && is_grouped(widths, unet.norm_num_groups)
             && widths.iter().enumerate().all(|(level, &width)| splits(width, unet.heads(level)) && splits(width, 2))
+            && (0..widths.len()).all(|level| unet.heads(level) <= MAX_HEADS)
+            && (1..=MAX_WIDTH).contains(&vae.latent_channels)
             && [unet.down_block_types.len(), unet.up_block_types.len()] == [widths.len(); 2]
             && vae.layers_per_block.min(unet.layers_per_block) > 0
             && (1..=256).contains(&unet.sample_size)
+            && self.pixels() <= MAX_PIXELS
             && unet.cross_attention_dim == text.encoder.hidden_size;
-        is_sound.then_some(()).ok_or("its sizes contradict each other, or those of the other networks")
+        is_sound.then_some(()).ok_or("its sizes are absurd, or contradict each other or those of the other networks")
     }
 }
 

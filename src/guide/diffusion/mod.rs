@@ -23,6 +23,7 @@ use self::config::Config;
 use self::schedule::{Prediction, Schedule};
 use self::unet::Unet;
 use self::vae::Vae;
+use super::config::MAX_PIXELS;
 use super::text::TextTower;
 use super::vocabulary::Vocabulary;
 use super::{Error, Glance, Guide, Setup, Side, Source, Verdict, resample};
@@ -55,7 +56,7 @@ impl Distillation {
         within("the start of guide.distillation.times", least, 0.0..=1.0)?;
         within("the end of guide.distillation.times", most, least..=1.0)?;
         within("guide.distillation.last_time", last_time, least..=1.0)?;
-        pixels.into_iter().try_for_each(|pixels| within("guide.distillation.pixels", pixels, 8..=2048))
+        pixels.into_iter().try_for_each(|pixels| within("guide.distillation.pixels", pixels, 8..=MAX_PIXELS))
     }
 
     /// From a `lot` between 0 and 1.
