@@ -39,14 +39,12 @@ impl Vocabulary {
         let is_clip = config.encoder.family == Family::Clip;
         let path = source.any(&[&whole[..], &words][..1 + usize::from(is_clip)])?;
         let loaded = match path.ends_with("vocab.json") {
-            true => byte_pairs(&path, &source.any(&[&merges])?),
+            true => byte_pairs(&path, &source.any(&[&merges])?, config),
             false => Tokenizer::from_file(&path),
         };
         let mut tokenizer = loaded.map_err(|fault| Error::damaged(&path, fault))?;
         tokenizer.with_padding(None).with_truncation(None).map_err(|fault| Error::damaged(&path, fault))?;
-        if tokenizer.get_vocab_size(true) > config.vocab_size {
-            return Err(Error::damaged(&path, "it has more tokens than the model"));
-        }
+        check_ids(tokenizer.get_vocab(true).into_values(), config).map_err(|fault| Error::damaged(&path, fault))?;
 
         // Only a diffusion model sees the padding. Stable Diffusion 2's is an exclamation mark.
         let named: Value = if folder.is_empty() { Value::Null } else { read_json(&source.any(&[&marks, &settings])?)? };
@@ -79,10 +77,17 @@ impl Vocabulary {
     }
 }
 
+/// An id is a row of the model's table.
+fn check_ids(mut ids: impl Iterator<Item = u32>, config: &TextConfig) -> Result<(), &'static str> {
+    if ids.all(|id| (id as usize) < config.vocab_size) { Ok(()) } else { Err("it has tokens that the model lacks") }
+}
+
 /// CLIP's tokenizer, from the two files that say all that differs between copies of it.
-fn byte_pairs(words: &Path, merges: &Path) -> tokenizers::Result<Tokenizer> {
+fn byte_pairs(words: &Path, merges: &Path, config: &TextConfig) -> tokenizers::Result<Tokenizer> {
     let model = BPE::from_file(&words.to_string_lossy(), &merges.to_string_lossy());
     let model = model.end_of_word_suffix("</w>".into()).unk_token(END.into()).build()?;
+    // Writing the model out takes memory for every number up to its highest id.
+    check_ids(model.get_vocab().into_values(), config)?;
     let description = json!({
         "normalizer": { "type": "Sequence", "normalizers": [{ "type": "NFC" }, { "type": "Lowercase" }] },
         "pre_tokenizer": { "type": "Sequence", "pretokenizers": [
@@ -113,5 +118,18 @@ mod tests {
         let config = Config::read(&tiny.join("config.json")).unwrap().text.unwrap();
         let vocabulary = Vocabulary::fetch(&mut Source::new(folder.path().to_str().unwrap(), &mut |_| ()), "", &config);
         assert_eq!(vocabulary.unwrap().line("House").unwrap().ids, [4, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]);
+    }
+
+    #[test]
+    fn an_id_beyond_the_table_is_refused_however_few_tokens_there_are() {
+        let tiny = PathBuf::from(fixture("tiny-clip"));
+        let config = Config::read(&tiny.join("config.json")).unwrap().text.unwrap();
+        for id in [config.vocab_size, 4_000_000_000] {
+            let folder = tempfile::tempdir().unwrap();
+            std::fs::write(folder.path().join("vocab.json"), json!({ START: 0, END: id }).to_string()).unwrap();
+            std::fs::write(folder.path().join("merges.txt"), "").unwrap();
+            let fault = Vocabulary::fetch(&mut Source::new(folder.path().to_str().unwrap(), &mut |_| ()), "", &config).err();
+            assert!(fault.unwrap().to_string().contains("tokens that the model lacks"), "{id}");
+        }
     }
 }
