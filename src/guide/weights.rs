@@ -31,14 +31,8 @@ pub fn load<M: Module>(mut network: M, file: &Path, naming: &Naming, dtype: DTyp
     if let Some((name, _)) = outcome.missing.first() {
         return Err(Error::unsupported(file, format!("it lacks the tensor {name}, which its configuration calls for")));
     }
-    // The adapter finds a norm's weight and bias under other names, and does not count them as used.
-    let is_applied = |name: &str| {
-        let twin = name.strip_suffix("weight").map(|stem| format!("{stem}gamma"));
-        let twin = twin.or(name.strip_suffix("bias").map(|stem| format!("{stem}beta")));
-        twin.is_some_and(|twin| outcome.applied.contains(&twin))
-    };
     let is_foreign = |name: &str| naming.foreign.iter().any(|start| name.starts_with(start));
-    match outcome.unused.iter().find(|name| !is_foreign(name) && !is_applied(name)) {
+    match outcome.unused.iter().find(|name| !is_foreign(name)) {
         Some(name) => Err(Error::unsupported(file, format!("its tensor {name} has no place in the network"))),
         None => Ok(network),
     }
