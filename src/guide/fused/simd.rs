@@ -19,19 +19,14 @@ pub enum Level {
 impl Simd {
     /// The quickest first.
     pub fn available() -> Vec<Self> {
-        let mut levels = Vec::new();
-        #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma") {
-            if is_x86_feature_detected!("avx512bw")
-                && is_x86_feature_detected!("avx512vl")
-                && is_x86_feature_detected!("avx512vnni")
-            {
-                levels.push(Level::Avx512);
-            }
-            levels.push(Level::Avx2);
-        }
-        levels.push(Level::Portable);
-        levels.into_iter().map(Self).collect()
+        let levels = [
+            #[cfg(target_arch = "x86_64")]
+            x86::has_avx512().then_some(Level::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            x86::has_avx2().then_some(Level::Avx2),
+            Some(Level::Portable),
+        ];
+        levels.into_iter().flatten().map(Self).collect()
     }
 
     pub fn best() -> Self {
@@ -60,6 +55,7 @@ impl Simd {
     /// `sums[row][column] = Σ rows[row][k] × panel[k / 4][column][k % 4]`. The bytes of `panel` must be under 128.
     /// The cache is asked for `upcoming` along the way.
     #[cfg_attr(target_arch = "x86_64", expect(unsafe_code))]
+    #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
     pub fn byte_tile(self, rows: &[[Quad; TILE_ROWS]], panel: &[PanelRow], upcoming: &[PanelRow]) -> ByteTile {
         match self.0 {
             Level::Portable => portable_tile(rows, panel),
@@ -102,6 +98,17 @@ mod x86 {
     use bytemuck::cast;
 
     use super::{ByteTile, PanelRow, Quad, TILE_ROWS};
+
+    pub fn has_avx2() -> bool {
+        is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma")
+    }
+
+    pub fn has_avx512() -> bool {
+        has_avx2()
+            && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512vl")
+            && is_x86_feature_detected!("avx512vnni")
+    }
 
     #[target_feature(enable = "avx2,fma")]
     pub fn avx2<R>(work: impl FnOnce() -> R) -> R {
