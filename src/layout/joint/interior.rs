@@ -7,21 +7,14 @@ use super::lattice::{Place, UNKNOWN, symbols, tokens};
 use crate::layout::{Interior, Reading, Specimen};
 use crate::learn::{Checkpoint, CheckpointError};
 use crate::motif::{QuadVae, quad_tokens};
-use crate::random;
 
 pub fn interior(parts: &[Specimen], checkpoint: &Checkpoint, device: &Device) -> Result<Interior, CheckpointError> {
-    let network = load(&About::of(checkpoint)?, checkpoint, device)?;
+    let network = QuadVae::load(&About::of(checkpoint)?.recipe.motifs.network, checkpoint, device)?;
     Ok(Interior {
         readings: readings(&network, &Vec::from_iter(parts.iter().map(Specimen::shallow))),
         embeddings: network.embeddings(),
         motifs: network.motifs().into_iter().map(quad_tokens).collect(),
     })
-}
-
-pub(super) fn load(about: &About, checkpoint: &Checkpoint, device: &Device) -> Result<QuadVae, CheckpointError> {
-    let mut rng = random::stream(0, "replaced by the checkpoint", 0);
-    let mut network = QuadVae::new(&about.recipe.motifs.network, &mut rng, device);
-    checkpoint.fill_module(QuadVae::NAME, &mut network).map(|()| network)
 }
 
 pub(super) fn readings(network: &QuadVae, parts: &[Specimen]) -> Vec<Reading> {

@@ -11,11 +11,11 @@ use rayon::prelude::*;
 use super::lattice::{AIR, CELLS, Place, Symbol, UNKNOWN, symbols, tokens};
 use super::network::{Keys, Network};
 use super::sight::Brief;
-use super::{About, interior, moulds};
+use super::{About, moulds};
 use crate::block::{Grid, Pos};
 use crate::layout::{Draw, Error, Generator, Mould, Order, Request, Specimen};
 use crate::learn::{Checkpoint, CheckpointError, to_vec};
-use crate::motif::Quad;
+use crate::motif::{Quad, QuadVae};
 use crate::random::{self, Rng};
 use crate::window::{Token, Tokens};
 
@@ -52,10 +52,7 @@ impl Sampler {
 
     pub fn load(checkpoint: &Checkpoint, device: &Device) -> Result<Self, CheckpointError> {
         let about = About::of(checkpoint)?;
-        let motifs = interior::load(&about, checkpoint, device)?.motifs();
-        if motifs.is_empty() {
-            return Err(checkpoint.damaged("it has no motifs"));
-        }
+        let motifs = QuadVae::load(&about.recipe.motifs.network, checkpoint, device)?.motifs();
         let mut network =
             Network::new(&about.recipe.layout, &mut random::stream(0, "replaced by the checkpoint", 0), device);
         checkpoint.fill_module(Network::NAME, &mut network)?;

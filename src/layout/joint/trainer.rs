@@ -15,11 +15,11 @@ use super::network::Network;
 use super::sight::STYLES;
 use super::{About, JointRecipe, LayoutRecipe, Sampler, TuneRecipe, interior};
 use crate::dataset::Split;
-use crate::layout::{Example, Request, Specimen, WindowLearner, accuracy, sample};
+use crate::layout::{Example, Request, Specimen, WindowLearner, accuracy, commonest, sample};
 use crate::learn::{
     Adam, AdamSettings, Checkpoint, CheckpointError, Learner, Losses, cross_entropy, floats, indexes, losses,
 };
-use crate::motif::{Quad, QuadTrainer, QuadVae, quad_tokens};
+use crate::motif::{Quad, QuadTrainer, quad_tokens};
 use crate::picture::{contact_sheet, sheet};
 use crate::random::{self, Rng};
 use crate::window::materialise;
@@ -67,7 +67,7 @@ impl Trainer {
         let About { recipe, styles, .. } = About::of(base)?;
         let recipe = JointRecipe { steps, layout: LayoutRecipe { share, rate, ..recipe.layout }, ..recipe };
         let mut trainer = Self::with(recipe, styles, examples, seed, device);
-        base.fill_module(QuadVae::NAME, &mut trainer.motifs.network)?;
+        trainer.motifs.network.restore(base)?;
         base.fill_module(Network::NAME, &mut trainer.network).map(|()| trainer)
     }
 
@@ -78,7 +78,7 @@ impl Trainer {
         let mut about = About { recipe, styles, is_tuned: !inherited.is_empty() };
         let mut styles = Vec::from_iter(parts[0].iter().filter_map(|part| part.style.clone()));
         styles.retain(|style| !about.styles.contains(style));
-        while let Some(style) = crate::layout::commonest(styles.clone()).filter(|_| about.styles.len() < STYLES) {
+        while let Some(style) = commonest(styles.clone()).filter(|_| about.styles.len() < STYLES) {
             styles.retain(|other| *other != style);
             about.styles.push(style);
         }

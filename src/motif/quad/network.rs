@@ -7,9 +7,9 @@ use burn::tensor::{Device, Int, Tensor};
 
 use super::{QUAD_WIDTH, Quad};
 use crate::learn::layers::{linear, table};
-use crate::learn::{constant, floats, indexes, to_indexes, to_vec};
+use crate::learn::{Checkpoint, CheckpointError, constant, floats, indexes, to_indexes, to_vec};
 use crate::motif::{Architecture, Code, nearest};
-use crate::random::Rng;
+use crate::random::{self, Rng};
 use crate::window::Token;
 
 #[derive(Module, Debug)]
@@ -26,7 +26,7 @@ pub struct QuadVae {
 
 impl QuadVae {
     /// What checkpoints call it.
-    pub const NAME: &str = "motifs";
+    pub(super) const NAME: &str = "motifs";
 
     pub fn new(
         &Architecture { embedding, hidden, latent, codes }: &Architecture,
@@ -41,6 +41,18 @@ impl QuadVae {
             in_use: Param::from_tensor(Tensor::ones([codes], device)),
             decoder: [linear(latent, hidden, rng, device), linear(hidden, QUAD_WIDTH, rng, device)],
         }
+    }
+
+    pub fn load(architecture: &Architecture, checkpoint: &Checkpoint, device: &Device) -> Result<Self, CheckpointError> {
+        let mut network = Self::new(architecture, &mut random::stream(0, "replaced by the checkpoint", 0), device);
+        network.restore(checkpoint).map(|()| network)
+    }
+
+    /// All else takes it that some code is in use.
+    pub fn restore(&mut self, checkpoint: &Checkpoint) -> Result<(), CheckpointError> {
+        checkpoint.fill_module(Self::NAME, self)?;
+        let has_motifs = to_vec(self.in_use.val()).iter().any(|&used| used > 0.0);
+        if has_motifs { Ok(()) } else { Err(checkpoint.damaged("it has no motifs")) }
     }
 
     /// The vector of each token, by [`Token::index`].
@@ -116,5 +128,20 @@ impl QuadVae {
         self.codebook = Param::from_tensor(floats(codebook, [codes, width], &device));
         self.in_use =
             Param::from_tensor(floats(mass.iter().map(|&mass| f32::from(mass > 0.0)).collect(), [codes], &device));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_checkpoint_with_no_code_in_use_is_damaged() {
+        let (architecture, device) = (Architecture { embedding: 2, hidden: 2, latent: 2, codes: 3 }, Device::flex());
+        let mut checkpoint = Checkpoint::new("checkpoint.safetensors".into(), 1);
+        checkpoint.put_module(QuadVae::NAME, &QuadVae::new(&architecture, &mut random::stream(0, "test", 0), &device));
+        assert!(QuadVae::load(&architecture, &checkpoint, &device).is_ok());
+        checkpoint.put("motifs.in_use".into(), vec![3], &[0.0; 3]);
+        assert!(QuadVae::load(&architecture, &checkpoint, &device).unwrap_err().to_string().contains("no motifs"));
     }
 }

@@ -84,7 +84,7 @@ impl QuadTrainer {
     }
 
     pub fn restore(&mut self, checkpoint: &Checkpoint) -> Result<(), CheckpointError> {
-        checkpoint.fill_module(QuadVae::NAME, &mut self.network)?;
+        self.network.restore(checkpoint)?;
         self.adam.restore("motifs_adam", checkpoint)
     }
 }
