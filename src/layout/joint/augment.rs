@@ -152,7 +152,7 @@ fn resized(part: &Specimen, length: usize) -> Specimen {
     }
     let mut anatomy = part.anatomy;
     let zone = if anatomy.zones.lights > 0 { &mut anatomy.zones.lights } else { &mut anatomy.zones.tracery };
-    *zone = *zone + end - shaft.end;
+    *zone = (*zone + end).saturating_sub(shaft.end);
     Specimen { tokens: stacked(part, &rows), anatomy, ..part.clone() }
 }
 
