@@ -2,6 +2,7 @@
 
 use super::blocks::falls;
 use super::palette::Palette;
+use super::recipe::SIDES;
 use super::repair::Repair;
 use super::rules::{Conflict, Route, Rules, Stamp, Symmetry, Wish, shortest_walk};
 use super::{Cells, Constraints, Error, Recipe, block_list};
@@ -41,7 +42,7 @@ impl Brief {
         let wishes = [(&constraints.forbid, Wish::Forbidden), (&constraints.reward, Wish::Rewarded)];
         let mut stamps = Vec::new();
         for (patterns, wish) in wishes {
-            stamps.extend(patterns.iter().map(|pattern| pattern.stamp(wish, &palette)));
+            stamps.extend(patterns.iter().map(|pattern| Stamp::new(pattern, wish, &palette)));
         }
         let is_falling =
             |&block: &usize| !constraints.floating && palette.kin(block) == block && falls(&palette.states()[block]);
@@ -149,7 +150,7 @@ fn room(side: usize, constraints: &Constraints, start: Option<&Build>) -> Size {
     [0, 1, 2].map(|axis| {
         let own = start.map_or(side, |start| start.size()[axis]);
         let spare = side.saturating_sub(own);
-        (own + if mirrored.contains(&axis) { spare.next_multiple_of(2) } else { spare }).min(100)
+        (own + if mirrored.contains(&axis) { spare.next_multiple_of(2) } else { spare }).min(*SIDES.end())
     })
 }
 

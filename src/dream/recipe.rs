@@ -1,5 +1,7 @@
 //! A dream's settings. A setting that a file leaves out has the value that gives the `fog` preset.
 
+use std::ops::RangeInclusive;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Assortment, FieldRecipe};
@@ -7,6 +9,8 @@ use crate::guide::{Distillation, Flow};
 use crate::learn::{MAX_STEPS, OutOfRange, within};
 
 pub const MAX_BLOCKS: usize = 128;
+/// Of the box.
+pub const SIDES: RangeInclusive<usize> = 4..=100;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -135,7 +139,7 @@ impl Recipe {
     }
 
     pub fn check(&self) -> Result<(), OutOfRange> {
-        within("size", self.size, 4..=100)?;
+        within("size", self.size, SIDES)?;
         within("steps", self.steps, 1..=MAX_STEPS)?;
         within("the number of blocks", self.blocks.len(), usize::from(self.palette.is_none())..=MAX_BLOCKS)?;
         self.field.check()?;

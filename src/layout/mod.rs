@@ -15,6 +15,7 @@ mod sieve;
 mod specimen;
 mod standard;
 mod start;
+mod zone;
 
 pub use collapse::Collapse;
 pub use figures::{Trial, accuracy};
@@ -23,7 +24,8 @@ pub use recipe::Recipe;
 pub use sample::{Draw, Order, Request, TEMPERATURES, sample};
 pub use sieve::Tally;
 pub use specimen::Specimen;
-pub use start::{Keep, Start, Zone};
+pub use start::{Keep, Start};
+pub use zone::Zone;
 
 use crate::block::Size;
 use crate::dataset::{MAX_SIZE, Split};

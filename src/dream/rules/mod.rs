@@ -3,17 +3,20 @@
 mod audit;
 mod conflict;
 mod constraints;
+mod flags;
 mod losses;
 mod pattern;
 mod route;
+mod stamp;
 mod symmetry;
 mod walk;
 
 pub use audit::Finding;
 pub use conflict::Conflict;
-pub use constraints::{BadRule, ConstraintFlags, Constraints};
-pub use pattern::{Stamp, Wish};
+pub use constraints::{BadRule, Constraints};
+pub use flags::ConstraintFlags;
 pub use route::Route;
+pub use stamp::{Stamp, Wish};
 pub use symmetry::Symmetry;
 pub use walk::shortest_walk;
 

@@ -1,20 +1,17 @@
 //! Adjacency patterns: a few cells at fixed offsets, and what each holds.
 
-use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
 use super::BadRule;
-use crate::block::{BlockState, Kind, Pos, positions};
-use crate::dream::Cells;
-use crate::dream::palette::Palette;
+use crate::block::{BlockState, Kind};
 use crate::text;
 
 const MAX_CELLS: usize = 64;
 const MAX_REACH: isize = 100;
 
-type Offset = [isize; 3];
+pub type Offset = [isize; 3];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Content<B> {
@@ -28,9 +25,10 @@ pub enum Content<B> {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Pattern {
-    text: String,
-    cells: Vec<(Offset, Content<BlockState>)>,
-    weight: f32,
+    pub(super) text: String,
+    /// The first is at no offset.
+    pub(super) cells: Vec<(Offset, Content<BlockState>)>,
+    pub(super) weight: f32,
 }
 
 impl Pattern {
@@ -43,26 +41,6 @@ impl Pattern {
     /// Its block, if it is of one cell.
     pub fn sole_block(&self) -> Option<BlockState> {
         self.blocks().next().filter(|_| self.cells.len() == 1)
-    }
-
-    /// `palette` has to hold all its blocks.
-    pub fn stamp(&self, wish: Wish, palette: &Palette) -> Stamp {
-        let look_up = |(offset, content): &(Offset, Content<BlockState>)| {
-            Some((
-                *offset,
-                match content {
-                    Content::Air => Content::Air,
-                    Content::Solid => Content::Solid,
-                    Content::Block(state) => Content::Block(palette.find(state)?),
-                },
-            ))
-        };
-        Stamp {
-            text: self.text.clone(),
-            cells: self.cells.iter().filter_map(look_up).collect(),
-            weight: self.weight,
-            wish,
-        }
     }
 
     fn parse(text: &str) -> Option<Self> {
@@ -129,89 +107,6 @@ impl TryFrom<String> for Pattern {
 impl From<Pattern> for String {
     fn from(pattern: Pattern) -> Self {
         pattern.text
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Wish {
-    Rewarded,
-    Forbidden,
-    /// Forbidden because it would fall.
-    Unsupported,
-}
-
-/// A pattern over a palette. Round the box and above it is air; the ground below matches nothing.
-#[derive(Clone, Debug)]
-pub struct Stamp {
-    text: String,
-    /// The first is at no offset.
-    pub cells: Vec<(Offset, Content<usize>)>,
-    pub weight: f32,
-    pub wish: Wish,
-}
-
-impl Stamp {
-    pub fn falling(block: usize, palette: &Palette) -> Self {
-        let cells = vec![([0; 3], Content::Block(block)), ([0, -1, 0], Content::Air)];
-        Self {
-            text: format!("{} over air", palette.states()[block].short_name()),
-            cells,
-            weight: 1.0,
-            wish: Wish::Unsupported,
-        }
-    }
-
-    pub fn blocks(&self) -> impl Iterator<Item = usize> {
-        self.cells
-            .iter()
-            .filter_map(|&(_, content)| if let Content::Block(block) = content { Some(block) } else { None })
-    }
-
-    /// Whether each of its cells holds what it should, with the first at `anchor`.
-    pub fn fits<'a>(&'a self, cells: &'a Cells, anchor: Pos, palette: &'a Palette) -> impl Iterator<Item = bool> + 'a {
-        self.cells.iter().map(move |&(offset, content)| match (cells.beside(anchor, offset), content) {
-            (None, _) => content == Content::Air && anchor[1].checked_add_signed(offset[1]).is_some(),
-            (Some(pos), Content::Air) => cells[pos].is_none(),
-            (Some(pos), Content::Solid) => cells[pos].is_some(),
-            (Some(pos), Content::Block(block)) => cells[pos].is_some_and(|found| palette.kin(found) == block),
-        })
-    }
-
-    pub fn matches(&self, cells: &Cells, anchor: Pos, palette: &Palette) -> bool {
-        self.fits(cells, anchor, palette).all(|fits| fits)
-    }
-
-    pub fn anchors(&self, cells: &Cells, palette: &Palette) -> Vec<Pos> {
-        positions(cells.size()).filter(|&anchor| self.matches(cells, anchor, palette)).collect()
-    }
-
-    /// The positions in the box that it covers from `anchor`.
-    pub fn covers(&self, cells: &Cells, anchor: Pos) -> Vec<Pos> {
-        self.cells.iter().filter_map(|&(offset, _)| cells.beside(anchor, offset)).collect()
-    }
-
-    /// How many of its matches take in `pos`.
-    pub fn count_at(&self, cells: &Cells, pos: Pos, palette: &Palette) -> usize {
-        let anchors = self.cells.iter().filter_map(|(offset, _)| cells.beside(pos, offset.map(|part| -part)));
-        anchors.filter(|&anchor| self.matches(cells, anchor, palette)).count()
-    }
-
-    /// Whether every match of this holds one of `other`.
-    pub fn implies(&self, other: &Self) -> bool {
-        self.cells.iter().any(|&(shift, _)| {
-            other.cells.iter().all(|&(offset, wanted)| {
-                let is_enough = |own| own == wanted || wanted == Content::Solid && own != Content::Air;
-                self.cells
-                    .iter()
-                    .any(|&(at, own)| at == [0, 1, 2].map(|axis| offset[axis] + shift[axis]) && is_enough(own))
-            })
-        })
-    }
-}
-
-impl fmt::Display for Stamp {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.text)
     }
 }
 
