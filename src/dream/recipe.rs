@@ -150,11 +150,12 @@ impl Recipe {
         self.guide.models().try_for_each(|guide| within("a guide's weight", guide.weight, 0.001..=1000.0))?;
         within("guide.image_weight", self.guide.image_weight, 0.0..=1.0)?;
         self.guide.distillation.check()?;
-        let (Self { guide, views, .. }, flow) = (self, self.guide.flow);
-        let names =
-            ["guide.patches", "guide.flow.mlp", "guide.flow.attention", "views.grain", "views.clay", "views.relief"];
-        let shares = [guide.patches, flow.mlp, flow.attention, views.grain, views.clay, views.relief];
-        names.into_iter().zip(shares).try_for_each(|(name, share)| within(name, share, 0.0..=1.0))?;
+        within("guide.patches", self.guide.patches, 0.0..=1.0)?;
+        within("guide.flow.mlp", self.guide.flow.mlp, 0.0..=1.0)?;
+        within("guide.flow.attention", self.guide.flow.attention, 0.0..=1.0)?;
+        within("views.grain", self.views.grain, 0.0..=1.0)?;
+        within("views.clay", self.views.clay, 0.0..=1.0)?;
+        within("views.relief", self.views.relief, 0.0..=1.0)?;
         within("views.per_step", self.views.per_step, 1..=64)?;
         within("views.pixels", self.views.pixels, 16..=1024)?;
         // Any nearer, and the camera could stand inside the grid.
@@ -164,16 +165,15 @@ impl Recipe {
         within("the start of views.background", least, 0.0..=1.0)?;
         within("the end of views.background", most, least..=1.0)?;
         let Weights { guide, coverage, haze, roughness, speckle, rules } = self.weights;
-        let names = [
-            "weights.guide",
-            "weights.coverage",
-            "weights.haze",
-            "weights.roughness",
-            "weights.speckle",
-            "weights.rules",
+        let weights = [
+            ("weights.guide", guide),
+            ("weights.coverage", coverage),
+            ("weights.haze", haze),
+            ("weights.roughness", roughness),
+            ("weights.speckle", speckle),
+            ("weights.rules", rules),
         ];
-        let weights = [guide, coverage, haze, roughness, speckle, rules];
-        names.into_iter().zip(weights).try_for_each(|(name, weight)| within(name, weight, 0.0..=1000.0))
+        weights.into_iter().try_for_each(|(name, weight)| within(name, weight, 0.0..=1000.0))
     }
 }
 

@@ -89,9 +89,7 @@ impl Sieve {
             }
             seen.insert(standard.design(&original));
         }
-        let ((chosen, rejects), tally) =
-            (Default::default(), Tally { has_start: request.start.is_some(), ..Tally::default() });
-        Self { standard, idiom: Idiom::of(known), wanted: request.count, seen, chosen, rejects, tally, last_use: 0 }
+        Self { standard, idiom: Idiom::of(known), wanted: request.count, seen, chosen: Vec::new(), rejects: Vec::new(), tally: Tally { has_start: request.start.is_some(), ..Tally::default() }, last_use: 0 }
     }
 
     pub fn missing(&self) -> usize {

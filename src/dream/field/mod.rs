@@ -17,6 +17,7 @@ pub use self::mlp::Hardness;
 pub use self::site::Site;
 use super::Cells;
 use super::progress::Progress;
+use super::recipe::MAX_BLOCKS;
 use super::render::Coat;
 use super::stencil::size_of;
 use crate::learn::{Adam, AdamSettings, Checkpoint, CheckpointError, OutOfRange, to_vec, within};
@@ -51,11 +52,8 @@ pub enum FieldRecipe {
 impl FieldRecipe {
     pub(super) fn check(self) -> Result<(), OutOfRange> {
         let Self::Planes { colour_rate, kinds } = self else { return Ok(()) };
-        within("field.colour_rate", colour_rate, 0.0..=10.0).and(within(
-            "field.kinds",
-            kinds,
-            1..=super::recipe::MAX_BLOCKS,
-        ))
+        within("field.colour_rate", colour_rate, 0.0..=10.0)?;
+        within("field.kinds", kinds, 1..=MAX_BLOCKS)
     }
 
     /// `costs` say how ill each block suits the prompt.

@@ -1,7 +1,7 @@
 //! Exchanging blocks, to break forbidden patterns and to meet shares.
 
 use super::Repair;
-use crate::block::Pos;
+use crate::block::{Pos, longest};
 use crate::dream::Brief;
 use crate::dream::rules::SHARE_TOLERANCE;
 
@@ -12,7 +12,7 @@ impl Repair<'_> {
     pub(super) fn break_patterns(&mut self) {
         let Brief { rules, palette, .. } = self.brief;
         // Propping up an overhang gets one cell further in each pass.
-        for _ in 0..self.cells.size().into_iter().fold(0, usize::max) {
+        for _ in 0..longest(self.cells.size()) {
             let mut has_changed = false;
             for stamp in rules.forbidden() {
                 for anchor in stamp.anchors(&self.cells, palette) {
