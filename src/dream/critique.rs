@@ -6,13 +6,12 @@ use super::Recipe;
 use crate::block::{Size, longest};
 use crate::guide::{Glance, Guide, Verdict, tame};
 
-/// Tensors have a row for each view.
 pub struct Critique {
-    /// For each of [`Self::NAMES`].
+    /// `[views, 4]`: one for each of [`Self::NAMES`].
     pub losses: Tensor<2>,
-    /// Of the weighted sum of the first three, with respect to the rendered pixels.
+    /// `[views, 4, side, side]`: of the weighted sum of the first three, with respect to the rendered pixels.
     pub gradient: Tensor<4>,
-    /// And with respect to the backgrounds.
+    /// `[views, 3, side, side]`: and with respect to the backgrounds.
     pub behind: Tensor<4>,
 }
 
@@ -57,7 +56,7 @@ impl Critique {
     }
 }
 
-/// Rendered `pixels` over their `backgrounds`.
+/// `[views, 3, side, side]`: rendered `pixels`, whose fourth channel is how clear they are, over their `backgrounds`.
 pub fn composite(pixels: Tensor<4>, backgrounds: Tensor<4>) -> Tensor<4> {
     pixels.clone().narrow(1, 0, 3) + pixels.narrow(1, 3, 1) * backgrounds
 }

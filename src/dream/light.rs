@@ -13,8 +13,8 @@ const LAMBERT: (f32, f32) = (0.62, 0.42);
 /// Where the fog thickens more gently than this, it has no surface to speak of.
 const FLAT: f32 = 0.05;
 
-/// Tensors are `[6, y, z, x]`, in the order of [`Face::ALL`].
 pub struct Lighting {
+    /// `[6, y, z, x]`, in the order of [`Face::ALL`].
     faces: Tensor<4>,
     /// `[3, y, z, x]`: of the shape with its steps smoothed away. And how much they count.
     normals: Option<(Tensor<4>, f32)>,
@@ -45,7 +45,7 @@ impl Lighting {
         Self { normals, ..self }
     }
 
-    /// `lamp` is of unit length, and points to the light.
+    /// `[6, y, z, x]`. `lamp` is of unit length, and points to the light.
     pub fn under(&self, lamp: [f32; 3]) -> Tensor<4> {
         let Some((normals, share)) = self.normals.clone() else { return self.faces.clone() };
         let smooth = recombine(normals, lamp.map(|part| part * LAMBERT.1 * share).into()) + LAMBERT.0 * share;

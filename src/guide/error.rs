@@ -36,7 +36,8 @@ pub enum Error {
     Missing(PathBuf),
     #[error(
         "{0}: these weights are a pickle, which can run code when it is read. Choose a model that has .safetensors \
-         files, or a revision that has, as NAME@refs/pr/N; or, if you trust this one, load it in Python, call save_pretrained(FOLDER) and give --guide that folder"
+         files, or a revision that has, as NAME@refs/pr/N; or, if you trust this one, load it in Python, call \
+         save_pretrained(FOLDER) and give --guide that folder"
     )]
     Pickle(PathBuf),
     #[error("{path}: {fault}. {KINDS}")]

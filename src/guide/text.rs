@@ -49,7 +49,7 @@ impl TextTower {
             head: has_head.then(|| head.init(device)),
         };
         let mut weights = weights::load(blank, file, &NAMING, DType::F32)?;
-        // The fused engine has no mask, and CLIP's lines are short enough without it.
+        // CLIP needs a causal mask, which the fused engine lacks. Its lines are short, so tensors are quick enough.
         let engine = if family == Family::Clip { Engine::Tensors } else { setup.engine };
         let setup = Setup { engine, is_exact: setup.is_exact || engine == Engine::Tensors, ..setup.clone() };
         Ok(Self { stack: Stack::new(std::mem::take(&mut weights.encoder), &setup), weights, family })
@@ -63,7 +63,7 @@ impl TextTower {
         self.weights.final_layer_norm.forward(self.stack.forward(tokens.unsqueeze()))
     }
 
-    /// SigLIP reads it off the last of the padding. CLIP reads it off the end mark, which sees nothing after itself.
+    /// `[1, 1, embedding]`. SigLIP reads it off the last of the padding. CLIP reads it off the end mark, which sees nothing after itself.
     pub fn embed(&self, Line { ids, end }: &Line) -> Tensor<3> {
         let last = if self.family == Family::Clip { *end } else { ids.len() - 1 };
         self.weights.head.iter().fold(self.states(&ids[..=last]).narrow(1, last, 1), |state, head| head.forward(state))

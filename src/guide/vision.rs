@@ -101,6 +101,7 @@ impl VisionTower {
         self.kernel.device()
     }
 
+    /// `[views, tokens, width]`: CLIP's class token, and one for each patch that `glance` chooses.
     pub fn tokens(&self, pictures: Tensor<4>, glance: &mut Glance) -> Tensor<3> {
         let VisionConfig { image_size, patch_size: patch, .. } = self.config;
         let ([views, ..], [area, width], across) = (pictures.dims(), self.kernel.dims(), image_size / patch);

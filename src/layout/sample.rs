@@ -16,9 +16,11 @@ pub const MAX_COUNT: usize = 10_000;
 pub const TEMPERATURES: std::ops::RangeInclusive<f32> = 0.1..=10.0;
 /// Each sample is the best of so many draws from one mould.
 const CHOICES: usize = 10;
+/// The most rounds of drawing and sifting.
 const ROUNDS: usize = 16;
 /// The fewest moulds of a round.
 const FEWEST: usize = 3;
+/// What the temperature gains in each round after the third.
 const WARMING: f32 = 0.08;
 /// A baseline's draws before a repeat is let through.
 const TRIES: usize = 20;

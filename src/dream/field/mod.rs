@@ -74,7 +74,9 @@ impl FieldRecipe {
 pub struct Soft {
     /// How likely each cell is to be solid.
     pub solid: Tensor<4>,
+    /// One channel, as `solid` and `blocks` have.
     pub opacity: Tensor<4>,
+    /// Three channels, or one for each block, as `coat` says.
     pub paint: Tensor<4>,
     pub coat: Coat,
     /// What should be alike in neighbours for a build to look calm.

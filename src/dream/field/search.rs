@@ -11,7 +11,7 @@ pub const DROPPED: f32 = 1000.0;
 /// So many cells go through all the blocks together.
 const BATCH: usize = 256;
 
-/// For each cell of `colours`, the tint with the least sum of squared distance and cost, and that sum.
+/// `[1, y, z, x]` each: for each cell of `[3, y, z, x]` `colours`, the tint with the least sum of squared distance and cost, and that sum.
 pub fn nearest(colours: Tensor<4>, tints: &[Colour], costs: Tensor<1>, engine: Engine) -> [Tensor<4>; 2] {
     let (colours, costs) = (colours.inner(), costs.inner());
     let ([_, y, z, x], device) = (colours.dims(), colours.device());
@@ -52,7 +52,7 @@ pub fn ranked(values: Tensor<4>, rank: usize, engine: Engine) -> Tensor<4> {
     floats(vec![found], [1; 4], &values.device())
 }
 
-/// The likeliest block of each cell, as an index and as a 1 among 0s.
+/// The likeliest block of each cell of `[blocks, y, z, x]` `logits`: as an index in one channel, and as a 1 among 0s.
 pub fn best(logits: &Tensor<4>) -> [Tensor<4>; 2] {
     let (shape, best) = (logits.dims(), logits.clone().inner().argmax(0));
     let blocks = Tensor::<1, Int>::arange(0..shape[0] as i64, &best.device()).reshape([shape[0], 1, 1, 1]);

@@ -17,6 +17,7 @@ pub fn render<'a>(palette: &'a Palette, scenery: &'a Scenery, views: &[View], si
         Coat::Blend => Coat::Blend,
         Coat::Plain => Coat::Plain,
         Coat::Grained(blocks, share) => {
+            // A recipe has at most 128 blocks to choose from.
             Coat::Grained(to_vec(blocks.clone()).into_iter().map(|n| n as u8).collect(), *share)
         }
     };

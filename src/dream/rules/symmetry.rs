@@ -1,3 +1,5 @@
+//! Mirror symmetry, and the cells that it ties together.
+
 use serde::{Deserialize, Serialize};
 
 use crate::block::{Pos, Size};

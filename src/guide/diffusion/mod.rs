@@ -120,7 +120,7 @@ pub struct Distiller<'a> {
     model: &'a Diffusion,
     settings: Distillation,
     pixels: usize,
-    /// The prompt as seen from each [`Side`], and then the negative one.
+    /// `[5, tokens, width]`: the prompt as seen from each [`Side`], and then the negative one.
     meanings: Tensor<3>,
 }
 

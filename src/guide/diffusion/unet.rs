@@ -100,7 +100,8 @@ impl Unet {
         weights::load(blank, file, &Naming { renamed, foreign: &[] }, setup.dtype())
     }
 
-    /// Each view has its own timestep and its own `[tokens, width]` text.
+    /// `latents` are `[views, channels, side, side]`, as is the result. Each view has its own timestep and its own
+    /// `[tokens, width]` text.
     pub fn forward(&self, latents: Tensor<4>, times: &[usize], text: Tensor<3>) -> Tensor<4> {
         let time = self.embed(times, &latents);
         let layer = |level: &Level, index: usize, map| {
