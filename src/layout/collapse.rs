@@ -12,6 +12,8 @@ use wfc::{Coord, ForbidInterface, ForbidPattern, GlobalStats, PatternId, RunOwn,
 
 use super::{Error, Generator, Mould, Order, Request, Specimen};
 use crate::block::Grid;
+use crate::dataset::MAX_SIZE;
+use crate::learn::within;
 use crate::window::{Token, Tokens};
 
 const PATTERN: NonZeroU32 = NonZeroU32::new(3).unwrap();
@@ -90,6 +92,7 @@ impl ForbidPattern for Moat<'_> {
 
 impl Generator for Collapse {
     fn moulds(&self, known: &[Specimen], request: &Request) -> Result<Vec<Mould>, Error> {
+        request.width.map_or(Ok(()), |width| within("width", width, 1..=MAX_SIZE[0] - 2))?;
         let moulds = Mould::nearest(&Vec::from_iter(known.iter().map(Mould::like)), request)?.into_iter();
         Ok(moulds
             .map(|mould| Mould { size: [mould.size[0], request.height.unwrap_or(mould.size[1]), 1], ..mould })
