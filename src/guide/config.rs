@@ -134,7 +134,10 @@ impl VisionConfig {
     fn is_sound(&self) -> bool {
         self.encoder.is_sound()
             && self.image_size <= MAX_PIXELS
-            && self.image_size.checked_div(self.patch_size).is_some_and(|across| (1..=MAX_PATCHES_ACROSS).contains(&across))
+            && self
+                .image_size
+                .checked_div(self.patch_size)
+                .is_some_and(|across| (1..=MAX_PATCHES_ACROSS).contains(&across))
     }
 }
 

@@ -128,7 +128,8 @@ mod tests {
             let folder = tempfile::tempdir().unwrap();
             std::fs::write(folder.path().join("vocab.json"), json!({ START: 0, END: id }).to_string()).unwrap();
             std::fs::write(folder.path().join("merges.txt"), "").unwrap();
-            let fault = Vocabulary::fetch(&mut Source::new(folder.path().to_str().unwrap(), &mut |_| ()), "", &config).err();
+            let fault =
+                Vocabulary::fetch(&mut Source::new(folder.path().to_str().unwrap(), &mut |_| ()), "", &config).err();
             assert!(fault.unwrap().to_string().contains("tokens that the model lacks"), "{id}");
         }
     }

@@ -89,7 +89,16 @@ impl Sieve {
             }
             seen.insert(standard.design(&original));
         }
-        Self { standard, idiom: Idiom::of(known), wanted: request.count, seen, chosen: Vec::new(), rejects: Vec::new(), tally: Tally { has_start: request.start.is_some(), ..Tally::default() }, last_use: 0 }
+        Self {
+            standard,
+            idiom: Idiom::of(known),
+            wanted: request.count,
+            seen,
+            chosen: Vec::new(),
+            rejects: Vec::new(),
+            tally: Tally { has_start: request.start.is_some(), ..Tally::default() },
+            last_use: 0,
+        }
     }
 
     pub fn missing(&self) -> usize {

@@ -5,7 +5,7 @@ use rand::RngExt;
 use super::{Error, Mould, Request, Specimen, Zone};
 use crate::block::{Build, Grid, Pos, positions};
 use crate::random::Rng;
-use crate::window::{Anatomy, Token, Tokens, mirrored, tokenise};
+use crate::window::{Anatomy, Token, mirrored, tokenise};
 
 /// The cells that are settled before a part is drawn.
 pub type Locks = Grid<Option<Token>>;

@@ -43,7 +43,11 @@ impl QuadVae {
         }
     }
 
-    pub fn load(architecture: &Architecture, checkpoint: &Checkpoint, device: &Device) -> Result<Self, CheckpointError> {
+    pub fn load(
+        architecture: &Architecture,
+        checkpoint: &Checkpoint,
+        device: &Device,
+    ) -> Result<Self, CheckpointError> {
         let mut network = Self::new(architecture, &mut random::stream(0, "replaced by the checkpoint", 0), device);
         network.restore(checkpoint).map(|()| network)
     }
