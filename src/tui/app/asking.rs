@@ -11,7 +11,7 @@ use crate::dataset::Cut;
 use crate::picture::sheet;
 use crate::tui::dialogs::{Form, Picker};
 use crate::tui::keys::{Request, Screen};
-use crate::tui::requests::{Question, curation, dream, models, schematics};
+use crate::tui::requests::{Question, curation, dream, models, saving, schematics};
 use crate::tui::screens::{Mode, Sample};
 use crate::tui::work::Task;
 use crate::window::stitch::WindowPart;
@@ -43,10 +43,10 @@ impl App {
                 curation::label(self.targets("label")?, suggestion)
             }
             (Request::Save, Some(Mode::Editor(editor))) => {
-                curation::save(editor.build().clone(), editor.original.clone(), &datasets)
+                saving::save(editor.build().clone(), editor.original.clone(), &datasets)
             }
             (Request::Save, _) => return Ok(()),
-            (Request::Adopt, _) => curation::adopt(builds(self.chosen_samples()?), &datasets),
+            (Request::Adopt, _) => saving::adopt(builds(self.chosen_samples()?), &datasets),
             (Request::Spreadsheet, _) => curation::spreadsheet(self.entries_shown()),
             (Request::Split, _) => curation::split(dataset),
             (Request::Withdraw, _) => curation::withdraw(self.windows.chosen().map(|shown| shown.entry())),

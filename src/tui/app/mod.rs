@@ -1,6 +1,7 @@
 //! The workbench's state, and how it is drawn.
 
 mod asking;
+mod chosen;
 mod commands;
 mod input;
 mod news;

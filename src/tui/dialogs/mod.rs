@@ -4,6 +4,7 @@ mod form;
 mod page;
 mod palette;
 mod picker;
+mod preview;
 
 pub use form::{Field, Form, typed_path};
 pub use page::Page;

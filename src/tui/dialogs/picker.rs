@@ -1,31 +1,21 @@
-//! Choosing a file or a folder, with a preview of each schematic.
+//! Choosing a file or a folder.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use crossterm::event::{Event, KeyCode};
-use ratatui::layout::{Constraint, Layout, Rect};
-use ratatui::text::{Line, Text};
+use ratatui::layout::{Constraint, Layout};
+use ratatui::text::Line;
 
 use super::form::typed_path;
+use super::preview::Preview;
 use super::{Verdict, code, list, matching, step};
-use crate::block::Build;
 use crate::dataset::has_schematic_name;
-use crate::inspection::Inspection;
-use crate::text::{count, printable};
-use crate::tui::chrome;
+use crate::text::printable;
 use crate::tui::input::TextInput;
-use crate::tui::paint::{ACCENT, Art, FAULT, Picture, QUIET};
-use crate::tui::screens::sketch;
+use crate::tui::paint::{ACCENT, FAULT, QUIET};
 use crate::tui::view::View;
-use crate::tui::work::Slow;
 use crate::workspace::Workspace;
 use crate::{files, schematic};
-
-/// A larger build is described and not drawn, as only passing over it would take seconds.
-const MOST_CELLS: u128 = 1 << 25;
-/// A build that is no larger is drawn flat.
-const LARGEST_FLAT: [usize; 3] = [40, 40, 4];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
@@ -41,27 +31,22 @@ struct Choice {
     path: PathBuf,
 }
 
-enum Likeness {
-    Flat(Build),
-    Solid(Arc<Art>),
-}
-
-type Preview = Result<(Vec<(&'static str, String)>, Option<Likeness>), String>;
-
 pub struct Picker {
     title: String,
     /// Whether it lists other files than schematics.
     lists_all: bool,
     /// The game's folders and the workspace's, which are always offered.
     places: Vec<(String, PathBuf)>,
-    /// What typed paths count from, and the folder that is listed.
-    folders: [PathBuf; 2],
+    /// What typed paths count from.
+    base: PathBuf,
+    /// The one that is listed.
+    folder: PathBuf,
     listed: Result<Vec<Choice>, String>,
     /// Part of a name, or a path.
     input: TextInput,
     matches: Vec<usize>,
     cursor: usize,
-    preview: Slow<(PathBuf, [u32; 2]), Preview>,
+    preview: Preview,
 }
 
 impl Picker {
@@ -85,7 +70,8 @@ impl Picker {
             title,
             lists_all,
             places,
-            folders: Default::default(),
+            base: PathBuf::new(),
+            folder: PathBuf::new(),
             listed: Ok(Vec::new()),
             input,
             matches: Vec::new(),
@@ -112,7 +98,7 @@ impl Picker {
             },
             (Some(KeyCode::Tab | KeyCode::Right), _, Some((Kind::Folder, path))) => self.enter(&path),
             (Some(KeyCode::Backspace | KeyCode::Left), ..) if is_blank => {
-                let left = self.folders[1].clone();
+                let left = self.folder.clone();
                 self.enter(left.parent().unwrap_or(&left));
                 self.go_to(&left);
             }
@@ -132,7 +118,7 @@ impl Picker {
 
     /// From the listed folder, or else from the current one, as on a command line.
     fn resolved(&self, path: &Path) -> PathBuf {
-        Some(self.folders[0].join(path)).filter(|near| near.exists() || !path.exists()).unwrap_or_else(|| path.into())
+        Some(self.base.join(path)).filter(|near| near.exists() || !path.exists()).unwrap_or_else(|| path.into())
     }
 
     fn typed_file(&self) -> Option<PathBuf> {
@@ -147,8 +133,8 @@ impl Picker {
     }
 
     fn enter(&mut self, folder: &Path) {
-        (self.folders, self.input) =
-            ([folder.canonicalize().unwrap_or(folder.into()), PathBuf::new()], TextInput::default());
+        self.base = folder.canonicalize().unwrap_or(folder.into());
+        (self.folder, self.input) = Default::default();
         self.sift();
     }
 
@@ -156,16 +142,15 @@ impl Picker {
     fn sift(&mut self) {
         let text = self.input.text().trim().trim_matches(['\'', '"']).to_owned();
         let (inside, name) = text.split_at(text.rfind(std::path::is_separator).map_or(0, |slash| slash + 1));
-        let folder = if inside.is_empty() { self.folders[0].clone() } else { self.resolved(&typed_path(inside)) };
-        if folder != self.folders[1] {
-            (self.listed, self.folders[1]) = (self.list(&folder), folder);
+        let folder = if inside.is_empty() { self.base.clone() } else { self.resolved(&typed_path(inside)) };
+        if folder != self.folder {
+            (self.listed, self.folder) = (self.list(&folder), folder);
         }
         let lines = self.listed.as_deref().unwrap_or_default();
         self.matches = matching(name, &Vec::from_iter(lines.iter().map(|line| line.name.clone())));
         self.matches.retain(|&place| name.is_empty() || lines[place].kind != Kind::Here);
-        let first = |kind| {
-            lines.iter().skip(2).position(|line| line.kind == kind && line.path.parent() == Some(&self.folders[1]))
-        };
+        let first =
+            |kind| lines.iter().skip(2).position(|line| line.kind == kind && line.path.parent() == Some(&self.folder));
         self.cursor =
             first(Kind::File).or(first(Kind::Folder)).filter(|_| text.is_empty()).map_or(0, |place| place + 2);
     }
@@ -195,7 +180,7 @@ impl Picker {
         let inside = view.dialog(&self.title, "Enter choose · ← up a folder · Esc cancel", size);
         let [path, top, below] =
             Layout::vertical([Constraint::Length(1), Constraint::Length(2), Constraint::Fill(1)]).areas(inside);
-        let folder = Line::styled(printable(&self.folders[1].display().to_string()), ACCENT);
+        let folder = Line::styled(printable(&self.folder.display().to_string()), ACCENT);
         view.show(if folder.width() > path.width.into() { folder.right_aligned() } else { folder }, path);
         self.input.draw(view, top, "type part of a name, or a path; or drop a file here", true);
         let [left, right] = Layout::horizontal([Constraint::Fill(4), Constraint::Fill(5)]).spacing(2).areas(below);
@@ -208,65 +193,7 @@ impl Picker {
             }),
         }
         if let Some(path) = self.chosen().map(|line| line.path.clone()) {
-            self.draw_preview(view, right, path);
+            self.preview.draw(view, right, path);
         }
     }
-
-    fn draw_preview(&mut self, view: &mut View, area: Rect, path: PathBuf) {
-        let [above, below] = Layout::vertical([Constraint::Fill(1), Constraint::Length(4)]).areas(area);
-        let [across, down] = view.painter.resolution();
-        let pixels = [u32::from(above.width) * across, u32::from(above.height) * down];
-        match self.preview.get(view.waker, (path.clone(), pixels), || move || preview(&path, pixels)) {
-            None => view.remark(area, "Reading…", QUIET),
-            Some(Err(fault)) => view.remark(area, fault, FAULT),
-            Some(Ok((facts, likeness))) => {
-                match likeness {
-                    Some(Likeness::Flat(build)) => drop(view.picture(above, build)),
-                    Some(Likeness::Solid(art)) => {
-                        view.painter.paint(view.frame.buffer_mut(), &Picture::Art(art.clone()), above, above)
-                    }
-                    None => {}
-                }
-                view.show(
-                    Text::from(chrome::facts(facts.clone(), area.width)),
-                    if likeness.is_some() { below } else { area },
-                );
-            }
-        }
-    }
-}
-
-fn preview(path: &Path, pixels: [u32; 2]) -> Preview {
-    if schematic::is_world(path) {
-        return Ok((vec![("world", "choose it, and give a box as F3 shows it".into())], None));
-    }
-    if path.is_dir() {
-        let entries = files::entries(path).map_err(|fault| fault.to_string())?;
-        let schematics = count(entries.iter().filter(|path| has_schematic_name(path)).count(), "schematic");
-        return Ok((
-            vec![(
-                "holds",
-                format!("{schematics}, {}", count(entries.iter().filter(|path| path.is_dir()).count(), "folder")),
-            )],
-            None,
-        ));
-    }
-    if !path.is_file() || !has_schematic_name(path) {
-        return Ok((Vec::new(), None));
-    }
-    let describe = || {
-        let mut schematic = schematic::read(path, None)?;
-        let mut facts = Inspection::of(&schematic, &[])?.facts;
-        facts.sort_by_key(|&(name, _)| name != "size");
-        let build =
-            (schematic.trim() && schematic.selection().cells() <= MOST_CELLS).then(|| schematic.build()).transpose()?;
-        let is_flat = |build: &Build| build.size().iter().zip(LARGEST_FLAT).all(|(&side, most)| side <= most);
-        Ok((
-            facts,
-            build.map(
-                |build| if is_flat(&build) { Likeness::Flat(build) } else { Likeness::Solid(sketch(&build, pixels)) },
-            ),
-        ))
-    };
-    describe().map_err(|fault: schematic::Error| fault.to_string())
 }

@@ -38,9 +38,10 @@ impl Painter {
         }
     }
 
-    /// The pixels across and down a cell that are worth working out.
-    pub fn resolution(&self) -> [u32; 2] {
-        self.graphics.as_ref().map_or([4, 8], Graphics::cell)
+    /// The pixels across and down `area` that are worth working out.
+    pub fn pixels(&self, area: Rect) -> [u32; 2] {
+        let [across, down] = self.graphics.as_ref().map_or([4, 8], Graphics::cell);
+        [u32::from(area.width) * across, u32::from(area.height) * down]
     }
 
     /// Stretches `picture` over `place`, and draws as much of that as lies in `clip`.

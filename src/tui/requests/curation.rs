@@ -4,16 +4,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
 
-use super::Question;
-use crate::block::{Build, Direction};
+use super::{Question, box_field};
+use crate::block::Direction;
 use crate::dataset::{
-    self, Addition, Assignment, Catalogue, Cut, DatasetName, Edit, Entry, Import, Origin, PatchStore, STYLES, Setting,
-    Split, Window, show, tokens_of,
+    self, Assignment, Catalogue, Cut, DatasetName, Edit, Entry, Import, PatchStore, STYLES, Setting, Split, Window,
+    show, tokens_of,
 };
 use crate::text::{count, numbers};
 use crate::tui::Context;
 use crate::tui::dialogs::{Field, Form, Page};
-use crate::tui::screens::{Nudge, Original};
+use crate::tui::screens::Nudge;
 use crate::tui::work::{Done, Task};
 use crate::window::PatchGeometry;
 use crate::workspace::Tool;
@@ -32,7 +32,6 @@ const LABELS: [(&str, &str); 8] = [
     ("Sill rows", "sill_rows"),
 ];
 const TOOLS: [(&str, Tool); 2] = [("WorldEdit", Tool::WorldEdit), ("Litematica", Tool::Litematica)];
-const SAVING: [&str; 2] = ["replace it", "add a copy"];
 
 /// `3 windows`, or the id of one.
 pub fn named(entries: &[Entry]) -> String {
@@ -47,12 +46,12 @@ pub fn edit(entries: Vec<Entry>, edit: Edit, done: fn(String) -> Done, words: St
     })
 }
 
-fn dataset_field(datasets: &[DatasetName]) -> Field {
+pub(super) fn dataset_field(datasets: &[DatasetName]) -> Field {
     let others = datasets.iter().map(ToString::to_string).filter(|name| name != OWN_DATASET);
     Field::new("Dataset", OWN_DATASET).among([OWN_DATASET.into()].into_iter().chain(others))
 }
 
-fn dataset(form: &Form) -> Result<DatasetName> {
+pub(super) fn dataset(form: &Form) -> Result<DatasetName> {
     form.parsed("Dataset")?.map_or_else(|| OWN_DATASET.parse().map_err(anyhow::Error::msg), Ok)
 }
 
@@ -61,7 +60,7 @@ pub fn import(path: &Path, usual: Cut, datasets: &[DatasetName]) -> Question {
     let fields = [
         dataset_field(datasets),
         if usual == Cut::Find { cut.holding("find") } else { cut },
-        Field::new("Box", "X0,Y0,Z0,X1,Y1,Z1; empty for the whole build").holding(""),
+        box_field(),
         Field::new("Facing", "guessed").among(Direction::ALL.map(Direction::name)).holding(""),
         Field::new("Builder", "the file's author").holding(""),
         Field::new("Licence", "the licence or permission under which you use it").holding(""),
@@ -137,67 +136,6 @@ pub fn label(entries: Vec<Entry>, suggestion: Option<String>) -> Question {
         let change = Edit { labels, builder: changed("Builder"), licence: changed("Licence"), accepts: false };
         entries.iter().try_for_each(|entry| change.apply(entry.window.clone()).map(drop))?;
         Ok(edit(entries.clone(), change, Done::Edited, format!("Labelled {}", named(&entries))))
-    })
-}
-
-/// From the editor.
-pub fn save(build: Build, original: Original, datasets: &[DatasetName]) -> Question {
-    let entry = if let Original::Window(entry) = &original { Some(entry) } else { None };
-    let way = entry.map(|_| Field::new("Original", SAVING[0]).among(SAVING).holding(""));
-    let style = entry.and_then(|entry| entry.window.labels.get("style")).map(show).unwrap_or_default();
-    let fields = [
-        Field::new("Style", "none").among(STYLES).holding(style),
-        Field::new("Name", if entry.is_some() { "for a copy" } else { "window" }).holding(""),
-        dataset_field(datasets),
-    ];
-    let title = format!("Save {}", entry.map_or("the window", |entry| &entry.id));
-    Question::new(Form::new(title, Vec::from_iter(way.into_iter().chain(fields))), move |form, context| {
-        let mut labels = vec![Assignment::new("style", &form.text("Style").unwrap_or_default())];
-        // Its origin alone would now say too little.
-        let is_drawn = matches!(original, Original::Loose(Origin::Drawn));
-        labels.extend((!is_drawn).then(|| Assignment::new("edited", "true")));
-        let (edit, build) = (Edit { labels, accepts: true, ..Edit::default() }, build.clone());
-        anyhow::ensure!(build.bounds().is_some(), dataset::Error::Blank);
-        let (name, window) = match original.clone() {
-            Original::Window(entry) if !form.is_second("Original", SAVING)? => {
-                return Ok(Task::ordered(move |workspace| {
-                    dataset::reshape(workspace, &entry, |window| Ok(edit.apply(window.rebuilt(build))?))?;
-                    Ok(Done::Saved(format!("Saved {}", entry.id)))
-                }));
-            }
-            Original::Window(entry) => (files::stem(&entry.path), entry.window.rebuilt(build)),
-            Original::Loose(origin) => ("window".into(), Window::new(build, origin)),
-        };
-        let name = form.text("Name").unwrap_or(name);
-        Ok(add(
-            Addition { dataset: dataset(form)?, name, windows: vec![window], edit, seed: context.seed },
-            Done::Saved,
-        ))
-    })
-}
-
-pub fn adopt(samples: Vec<Build>, datasets: &[DatasetName]) -> Question {
-    let fields = [dataset_field(datasets), Field::new("Style", "none").among(STYLES).holding("")];
-    let title = format!("Add {} to a dataset", count(samples.len(), "sample"));
-    Question::new(Form::new(title, fields), move |form, context| {
-        let edit = Edit {
-            labels: Vec::from_iter(form.text("Style").map(|style| Assignment::new("style", &style))),
-            ..Edit::default()
-        };
-        let windows = samples.iter().map(|build| Window::new(build.clone(), Origin::Generated)).collect();
-        Ok(add(
-            Addition { dataset: dataset(form)?, name: "sample".into(), windows, edit, seed: context.seed },
-            Done::Edited,
-        ))
-    })
-}
-
-fn add(addition: Addition, done: fn(String) -> Done) -> Task {
-    Task::ordered(move |workspace| {
-        let (name, offered) = (addition.dataset.clone(), addition.windows.len());
-        let added = addition.run(workspace)?;
-        let present = if added < offered { format!("; {} there already", offered - added) } else { String::new() };
-        Ok(done(format!("Added {} to {name}{present}", count(added, "window"))))
     })
 }
 

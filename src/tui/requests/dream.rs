@@ -5,8 +5,8 @@ use std::ffi::OsString;
 use anyhow::{Context as _, anyhow};
 use clap::ValueEnum;
 
-use super::Question;
 use super::models::{start, with_start};
+use super::{Question, TEXTURES};
 use crate::dataset::Parcel;
 use crate::dream::Assortment;
 use crate::run::{DreamRequest, PrecisionRequest, Run, flag, preset};
@@ -17,7 +17,6 @@ use crate::tui::dialogs::{Field, Form, Page};
 use crate::tui::screens::Subject;
 use crate::tui::work::{Done, Task};
 
-pub const TEXTURES: &str = "a pack or a jar; empty for the game's, if installed";
 const PIECES: [&str; 2] = ["one, grounded", "floating"];
 const INSIDE: [&str; 2] = ["solid", "hollow"];
 

@@ -3,13 +3,16 @@
 pub mod curation;
 pub mod dream;
 pub mod models;
+pub mod saving;
 pub mod schematics;
 
 use anyhow::Result;
 
 use super::Context;
-use super::dialogs::Form;
+use super::dialogs::{Field, Form};
 use super::work::Task;
+
+const TEXTURES: &str = "a pack or a jar; empty for the game's, if installed";
 
 type Answer = dyn Fn(&Form, &Context) -> Result<Task>;
 
@@ -27,4 +30,8 @@ impl Question {
     pub fn answer(&self, context: &Context) -> Result<Task> {
         (self.answer)(&self.form, context)
     }
+}
+
+fn box_field() -> Field {
+    Field::new("Box", "X0,Y0,Z0,X1,Y1,Z1; empty for the whole build").holding("")
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Context as _;
 use image::RgbImage;
 
-use super::Question;
+use super::{Question, TEXTURES, box_field};
 use crate::block::{Bounds, Build, Transform};
 use crate::dataset::{DatasetName, Outbox, Parcel};
 use crate::dressing::{DressingRequest, PLAIN_GLASS};
@@ -24,12 +24,8 @@ use crate::window::masonry::Masonry;
 use crate::window::stitch::{Stitched, WindowPart};
 use crate::{files, learn, run};
 
-/// The post's wall.
-const WALL: [(&str, usize); 4] = [("Windows", 3), ("Width", 5), ("Height", 19), ("Sections", 2)];
-
-fn box_field() -> Field {
-    Field::new("Box", "X0,Y0,Z0,X1,Y1,Z1; empty for the whole build").holding("")
-}
+/// The post's wall: its windows, their width, its height and its sections.
+const WALL: [usize; 4] = [3, 5, 19, 2];
 
 /// In the viewer.
 pub fn open(path: PathBuf, area: Option<Bounds>, name: String) -> Task {
@@ -111,7 +107,7 @@ pub fn render(context: &Context, path: &Path) -> Question {
         Field::path("Folder", usual.display().to_string()).holding(""),
         Field::new("Views", "4"),
         Field::new("Pixels", "448"),
-        Field::path("Textures", super::dream::TEXTURES),
+        Field::path("Textures", TEXTURES),
         box_field(),
     ];
     Question::new(Form::new(format!("Render {}", files::name(&path)), fields), move |form, _| {
@@ -153,12 +149,13 @@ pub fn picture(context: &Context, name: &str, draw: impl Fn() -> RgbImage + Clon
 /// With the windows `at_hand`, or else with ones drawn from `shown`.
 pub fn stitch(context: &Context, shown: Option<&DatasetName>, at_hand: Vec<WindowPart>, seed: u64) -> Question {
     let usual = context.workspace.schematics().join("wall.schem");
-    let mut sizes = WALL;
+    let [windows, mut width, mut height, mut sections] = WALL;
     // The storeys are as high as the windows want.
     if let Some(rows) = at_hand.iter().map(|window| window.build.size()[1]).max() {
-        (sizes[1].1, sizes[3].1) = (at_hand[0].anatomy.width, at_hand.len().min(3));
-        sizes[2].1 = (rows + 1) * sizes[3].1 + 1;
+        (width, sections) = (at_hand[0].anatomy.width, at_hand.len().min(3));
+        height = (rows + 1) * sections + 1;
     }
+    let sizes = [("Windows", windows), ("Width", width), ("Height", height), ("Sections", sections)];
     let source = match at_hand.len() {
         0 => format!(
             "ids or files, a storey each; empty draws from {}",

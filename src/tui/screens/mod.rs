@@ -1,4 +1,4 @@
-//! One file for each screen. A screen draws itself, and takes the actions that change nothing but itself.
+//! One module for each screen. A screen draws itself, and takes the actions that change nothing but itself.
 
 mod curves;
 mod editor;

@@ -1,28 +1,26 @@
 //! The Samples screen: new windows, each beside the training window that it is most like.
 
+mod batch;
+
 use std::borrow::Cow;
 
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span, Text};
 
+pub use batch::{Batch, Sample};
+
+use self::batch::likeness;
 use crate::block::Build;
-use crate::dataset::Parcel;
 use crate::dressing::DressingRequest;
-use crate::error::Result;
-use crate::layout::{Request, TEMPERATURES, Tally};
-use crate::learn::DeviceChoice;
-use crate::run::{self, Model, Neighbour};
-use crate::schematic::GENERATOR;
-use crate::text::{dimensions, percent};
+use crate::layout::{Request, TEMPERATURES};
+use crate::run::Model;
 use crate::tui::chrome::{self, padded};
 use crate::tui::gallery::{Gallery, Mould, Tile};
 use crate::tui::keys::{Action, Way};
 use crate::tui::paint::{ACCENT, CHOSEN, QUIET};
 use crate::tui::view::View;
-use crate::window::masonry::Masonry;
 use crate::window::{Anatomy, tokenise};
-use crate::workspace::Workspace;
 
 const COUNT: usize = 16;
 const DETAIL_WIDTH: u16 = 42;
@@ -49,71 +47,6 @@ const CONTROLS: [(Control, &str); 6] = [
     (Control::Temperature, "temperature"),
     (Control::Seed, "seed"),
 ];
-
-pub struct Sample {
-    pub build: Build,
-    nearest: Option<Neighbour>,
-    /// The run, the seed and the number that would make it again.
-    source: [String; 3],
-    is_kept: bool,
-}
-
-impl Sample {
-    pub fn parcel(&self) -> Parcel {
-        Parcel { name: "window".into(), build: self.build.clone(), author: Some(GENERATOR.into()) }
-    }
-
-    pub fn facts(&self) -> Vec<(&'static str, String)> {
-        let ([run, seed, number], anatomy) = (self.source.clone(), Anatomy::measure(&tokenise(&self.build)));
-        let size = format!("{}, {} wide with {} lights", dimensions(self.build.size()), anatomy.width, anatomy.lights);
-        let nearest = self.nearest.as_ref().map(|near| ("nearest", format!("{}: {}", near.id, likeness(near))));
-        nearest
-            .into_iter()
-            .chain([("size", size), ("seed", format!("{seed}, number {number}")), ("run", run)])
-            .collect()
-    }
-}
-
-fn likeness(near: &Neighbour) -> String {
-    if near.likeness == 1.0 { "COPY".into() } else { percent(near.likeness.min(0.99)) }
-}
-
-pub struct Batch {
-    model: Model,
-    request: Request,
-    dressing: DressingRequest,
-    samples: Vec<Sample>,
-    tally: Tally,
-}
-
-impl Batch {
-    pub fn of(
-        workspace: &Workspace,
-        model: Model,
-        request: Request,
-        dressing: DressingRequest,
-        device: DeviceChoice,
-    ) -> Result<Self> {
-        let finish = dressing.resolve(
-            workspace,
-            workspace.game_version()?,
-            request.start.is_none().then_some(Masonry::USUAL),
-        )?;
-        let (builds, tally) = run::sample(&model, &request, device)?;
-        let neighbours = run::neighbours(&model, &builds)?;
-        let sample = |((build, nearest), number): (_, usize)| {
-            let source = [model.id().into(), request.seed.to_string(), number.to_string()];
-            Sample { build: finish.apply(build), nearest, source, is_kept: false }
-        };
-        let samples = builds.into_iter().zip(neighbours).zip(1..).map(sample).collect();
-        Ok(Self { model, request, dressing, samples, tally })
-    }
-
-    pub fn verdict(&self) -> String {
-        let remark = self.tally.warning().map_or(String::new(), |warning| format!("; {warning}"));
-        if self.request.raw { "Raw: every draw, as it came".into() } else { format!("{}{remark}", self.tally) }
-    }
-}
 
 pub struct Samples {
     /// What the last batch was made with.

@@ -1,0 +1,80 @@
+//! What the picker shows of the file or the folder under its cursor.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::text::Text;
+
+use crate::block::Build;
+use crate::dataset::has_schematic_name;
+use crate::inspection::Inspection;
+use crate::text::count;
+use crate::tui::chrome;
+use crate::tui::paint::{Art, FAULT, Picture, QUIET};
+use crate::tui::screens::sketch;
+use crate::tui::view::View;
+use crate::tui::work::Slow;
+use crate::{files, schematic};
+
+/// A larger build is described and not drawn, as only passing over it would take seconds.
+const MOST_CELLS: u128 = 1 << 25;
+/// A build that is no larger is drawn flat.
+const LARGEST_FLAT: [usize; 3] = [40, 40, 4];
+
+enum Thumbnail {
+    Flat(Build),
+    Solid(Arc<Art>),
+}
+
+type Description = (Vec<(&'static str, String)>, Option<Thumbnail>);
+
+#[derive(Default)]
+pub struct Preview(Slow<(PathBuf, [u32; 2]), Result<Description>>);
+
+impl Preview {
+    pub fn draw(&mut self, view: &mut View, area: Rect, path: PathBuf) {
+        let [above, below] = Layout::vertical([Constraint::Fill(1), Constraint::Length(4)]).areas(area);
+        let pixels = view.painter.pixels(above);
+        match self.0.get(view.waker, (path.clone(), pixels), || move || describe(&path, pixels)) {
+            None => view.remark(area, "Reading…", QUIET),
+            Some(Err(fault)) => view.remark(area, &fault.to_string(), FAULT),
+            Some(Ok((facts, thumbnail))) => {
+                match thumbnail {
+                    Some(Thumbnail::Flat(build)) => drop(view.picture(above, build)),
+                    Some(Thumbnail::Solid(art)) => {
+                        view.painter.paint(view.frame.buffer_mut(), &Picture::Art(art.clone()), above, above)
+                    }
+                    None => {}
+                }
+                let place = if thumbnail.is_some() { below } else { area };
+                view.show(Text::from(chrome::facts(facts.clone(), area.width)), place);
+            }
+        }
+    }
+}
+
+fn describe(path: &Path, pixels: [u32; 2]) -> Result<Description> {
+    if schematic::is_world(path) {
+        return Ok((vec![("world", "choose it, and give a box as F3 shows it".into())], None));
+    }
+    if path.is_dir() {
+        let entries = files::entries(path)?;
+        let schematics = count(entries.iter().filter(|path| has_schematic_name(path)).count(), "schematic");
+        let folders = count(entries.iter().filter(|path| path.is_dir()).count(), "folder");
+        return Ok((vec![("holds", format!("{schematics}, {folders}"))], None));
+    }
+    if !path.is_file() || !has_schematic_name(path) {
+        return Ok((Vec::new(), None));
+    }
+    let mut schematic = schematic::read(path, None)?;
+    let mut facts = Inspection::of(&schematic, &[])?.facts;
+    facts.sort_by_key(|&(name, _)| name != "size");
+    if !schematic.trim() || schematic.selection().cells() > MOST_CELLS {
+        return Ok((facts, None));
+    }
+    let build = schematic.build()?;
+    let is_flat = build.size().iter().zip(LARGEST_FLAT).all(|(&side, most)| side <= most);
+    Ok((facts, Some(if is_flat { Thumbnail::Flat(build) } else { Thumbnail::Solid(sketch(&build, pixels)) })))
+}

@@ -1,0 +1,183 @@
+//! One build, as large as the terminal allows: flat or in 3-D, layer by layer, in materials or in tokens.
+
+mod subject;
+mod view;
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use image::RgbImage;
+
+pub use subject::Subject;
+
+use crate::block::{Build, Region};
+use crate::picture::{Camera, Finish, Plate, Scene, Textures, elevation_in};
+use crate::tui::keys::{Action, Move};
+use crate::tui::paint::Art;
+use crate::tui::work::Slow;
+use crate::window::{Anatomy, PatchGeometry, Tokens, tokenise};
+
+/// A build that is no deeper opens flat.
+const DEEPEST_FLAT: usize = 6;
+const TURN_DEGREES: i32 = 15;
+/// The side of a 3-D view that is saved.
+const SAVED_PIXELS: usize = 1024;
+
+/// How a build is looked at in 3-D.
+#[derive(Clone, Copy, PartialEq)]
+struct Stance {
+    azimuth: i32,
+    elevation: i32,
+    /// Each step is a fifth nearer.
+    zoom: i32,
+}
+
+impl Stance {
+    const USUAL: Self = Self { azimuth: 30, elevation: 20, zoom: 0 };
+
+    /// It stays outside the build, as rays must start there.
+    fn camera(self, size: [usize; 3]) -> Camera {
+        let radius = size.iter().map(|&side| (side * side) as f32).sum::<f32>().sqrt() / 2.0;
+        let (distance, centre) = (radius * (1.02 + 1.7 * 0.8_f32.powi(self.zoom)), size.map(|side| side as f32 / 2.0));
+        Camera::orbit(centre, distance, self.azimuth as f32, self.elevation as f32)
+    }
+
+    /// A quick picture of `part` of a build of `size`.
+    fn sketch(self, part: &Build, size: [usize; 3], pixels: [u32; 2]) -> Arc<Art> {
+        Art::solid(Scene::new(part, &Textures::Generated).sketch(&self.camera(size), pixels))
+    }
+}
+
+/// A sketch of the whole of `build`, for a picture of so many pixels.
+pub fn sketch(build: &Build, pixels: [u32; 2]) -> Arc<Art> {
+    Stance::USUAL.sketch(build, build.size(), pixels)
+}
+
+pub struct Viewer {
+    pub subject: Arc<Subject>,
+    is_solid: bool,
+    stance: Stance,
+    finish: Finish,
+    /// Counted from the front: the only one shown when flat, and the first shown in 3-D.
+    layer: Option<usize>,
+    /// The patch under the cursor, while the grid is shown.
+    patch: Option<usize>,
+    sketch: Slow<(Stance, Option<usize>, [u32; 2]), Arc<Art>>,
+}
+
+impl Viewer {
+    pub fn new(subject: Subject) -> Self {
+        let is_solid =
+            subject.entry.is_none() && subject.parcel.build.size()[2] > DEEPEST_FLAT || !subject.can_lie_flat();
+        let (subject, stance) = (Arc::new(subject), Stance::USUAL);
+        Self { subject, is_solid, stance, finish: Finish::default(), layer: None, patch: None, sketch: Slow::default() }
+    }
+
+    /// Another subject, looked at in the same way.
+    pub fn turn_to(&mut self, subject: Subject) {
+        let Self { is_solid, stance, finish, patch, .. } = *self;
+        *self = Self {
+            is_solid: is_solid || !subject.can_lie_flat(),
+            stance,
+            finish,
+            patch: patch.and(Some(0)),
+            ..Self::new(subject)
+        };
+    }
+
+    fn build(&self) -> &Build {
+        &self.subject.parcel.build
+    }
+
+    pub fn act(&mut self, action: Action) -> bool {
+        let (depth, is_bound) = (self.build().size()[2], !self.subject.can_lie_flat());
+        match (action, self.patch) {
+            (Action::Solid, _) => self.is_solid ^= true,
+            (Action::Finish, _) => {
+                self.finish = if self.finish == Finish::Tokens { Finish::Materials } else { Finish::Tokens };
+                self.is_solid = false;
+            }
+            (Action::Grid, patch) => (self.patch, self.is_solid) = (patch.xor(Some(0)), false),
+            (Action::Layer(way), _) => {
+                self.layer = way.along(self.layer.map_or(0, |layer| layer + 1), depth + 1).checked_sub(1)
+            }
+            (Action::Adjust(way), _) => {
+                (self.stance.zoom, self.is_solid) = ((self.stance.zoom + way.sign() as i32).clamp(-3, 12), true)
+            }
+            (Action::Go(step), Some(patch)) if !self.is_solid => {
+                let [columns, rows] = self.starts().map(|starts| starts.len());
+                self.patch = Some(step.from(patch, columns * rows, [columns, rows]));
+            }
+            (Action::Go(Move::Left | Move::Right), _) if !self.is_solid => return false,
+            (Action::Go(step), _) => match step.arrow() {
+                Some((0, way)) => self.turn([way.sign() as i32 * TURN_DEGREES, 0]),
+                Some((_, way)) => self.turn([0, way.sign() as i32 * TURN_DEGREES]),
+                None => self.stance = Stance::USUAL,
+            },
+            _ => return false,
+        }
+        self.is_solid |= is_bound;
+        true
+    }
+
+    /// By degrees round the build, and over it.
+    pub fn turn(&mut self, [round, over]: [i32; 2]) {
+        let Stance { azimuth, elevation, .. } = &mut self.stance;
+        (*azimuth, *elevation) = ((*azimuth + round).rem_euclid(360), (*elevation + over).clamp(-85, 85));
+        self.is_solid = true;
+    }
+
+    fn starts(&self) -> [Vec<usize>; 2] {
+        [0, 1].map(|axis| PatchGeometry::DEFAULT.starts(axis, self.build().size()[axis]))
+    }
+
+    /// Where the patch under the cursor starts, from the left and from the top.
+    fn patch_origin(&self) -> Option<[usize; 2]> {
+        let (patch, [lefts, tops]) = (self.patch.filter(|_| !self.is_solid)?, self.starts());
+        Some([lefts[patch % lefts.len()], *tops.get(patch / lefts.len())?])
+    }
+
+    /// The layer that is shown alone, or else the one that shows the design best.
+    fn face(&self) -> Tokens {
+        let layer = self.layer.unwrap_or_else(|| Anatomy::measure(&tokenise(self.build())).face);
+        tokenise(&layers(self.build(), layer, layer))
+    }
+
+    pub fn chosen_patch(&self) -> Option<Tokens> {
+        let [left, top] = self.patch_origin()?;
+        PatchGeometry::DEFAULT
+            .cut(&self.face())
+            .into_iter()
+            .find(|patch| patch.origin == [left, top, 0])
+            .map(|patch| patch.tokens)
+    }
+
+    /// Work that draws what is on show, in full quality.
+    pub fn photograph(&self) -> impl Fn() -> RgbImage + Clone + Send + use<> {
+        let (subject, &Self { is_solid, stance, finish, layer, .. }) = (self.subject.clone(), self);
+        move || {
+            let build = &subject.parcel.build;
+            if is_solid {
+                return Scene::new(&behind(build, layer), &Textures::Generated)
+                    .view(&stance.camera(build.size()), SAVED_PIXELS);
+            }
+            let picture = elevation_in(&layer.map_or(build.clone(), |layer| layers(build, layer, layer)), finish);
+            let mut plate = Plate::new([picture.width(), picture.height()].map(|side| 2 * side + 64));
+            plate.paste([32; 2], &picture, 2);
+            plate.into()
+        }
+    }
+}
+
+/// From the layer `first` to `last`, which count from the front.
+fn layers(build: &Build, first: usize, last: usize) -> Build {
+    let [width, height, depth] = build.size();
+    build.cut(Region { min: [0, 0, depth - 1 - last], max: [width - 1, height - 1, depth - 1 - first] })
+}
+
+fn behind(build: &Build, first: Option<usize>) -> Cow<'_, Build> {
+    match first {
+        Some(first) => Cow::Owned(layers(build, first, build.size()[2] - 1)),
+        None => Cow::Borrowed(build),
+    }
+}
