@@ -3,7 +3,7 @@
 use anyhow::{Context as _, Result, bail, ensure};
 
 use super::{App, Dialog};
-use crate::dataset::{self, Assignment, Catalogue, Edit, MAX_SIZE, Origin, Survey};
+use crate::dataset::{self, Catalogue, Edit, MAX_SIZE, Origin, Survey};
 use crate::doctor::{Agreement, Health};
 use crate::run::{Job, State};
 use crate::text::dimensions;
@@ -13,7 +13,7 @@ use crate::tui::dialogs::{Page, Palette};
 use crate::tui::keys::{Action, Move, Screen, Way};
 use crate::tui::lens::Lens;
 use crate::tui::requests::curation::{self, named};
-use crate::tui::requests::{dream, schematics};
+use crate::tui::requests::{dream, saving, schematics};
 use crate::tui::screens::{Editor, Mode, Original, Queue, Shown, Viewer};
 use crate::tui::work::{Done, Task};
 
@@ -193,18 +193,16 @@ impl App {
     /// With one of the queue's answers, or else with the suggested style if there is one.
     fn accept(&mut self, action: Action) -> Result<()> {
         let entries = self.targets("accept")?;
-        let (label, words) = match action {
-            Action::Answer(place) => {
+        let suggestion = if let [shown] = self.chosen_windows()[..] { shown.suggestion().cloned() } else { None };
+        let (labels, words) = match (action, suggestion) {
+            (Action::Answer(place), _) => {
                 let Some(label) = self.queue().and_then(|queue| queue.answer(place)) else { return Ok(()) };
-                (Some(label.clone()), format!("Labelled {} {label}", named(&entries)))
+                (vec![label.clone()], format!("Labelled {} {label}", named(&entries)))
             }
-            _ => {
-                let style = if let [shown] = self.chosen_windows()[..] { shown.suggestion() } else { None };
-                (style.map(|style| Assignment::new("style", style)), format!("Accepted {}", named(&entries)))
-            }
+            (_, Some(style)) => return self.start(curation::agree(entries[0].clone(), style)),
+            _ => (Vec::new(), format!("Accepted {}", named(&entries))),
         };
-        let edit = Edit { labels: Vec::from_iter(label), accepts: true, ..Edit::default() };
-        self.start(curation::edit(entries, edit, Done::Answered, words))
+        self.start(curation::edit(entries, Edit { labels, accepts: true, ..Edit::default() }, Done::Answered, words))
     }
 
     fn revert(&mut self, is_redo: bool) -> Result<()> {
@@ -218,13 +216,7 @@ impl App {
 
     fn open(&mut self) -> Result<()> {
         match (self.modes.last(), self.tab) {
-            (Some(Mode::Nudge(nudge)), _) => {
-                let (entry, area, source) = (nudge.entry.clone(), nudge.bounds(), nudge.source().to_owned());
-                self.start(Task::ordered(move |workspace| {
-                    dataset::reshape(workspace, &entry, |window| window.recut(workspace, area, Some(&source)))?;
-                    Ok(Done::Saved(format!("Cut {} again, at {area}", entry.id)))
-                }))
-            }
+            (Some(Mode::Nudge(nudge)), _) => self.start(saving::recut(nudge)),
             (_, Screen::Model) => self.model.lens().map_or(Ok(()), |lens| self.look(lens)),
             (_, Screen::Runs) => match (self.dream(), self.runs.chosen()) {
                 (Some(dream), _) => self.start(schematics::open(dream.result(), None, dream.settings.job.subject())),

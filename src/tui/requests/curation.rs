@@ -46,6 +46,17 @@ pub fn edit(entries: Vec<Entry>, edit: Edit, done: fn(String) -> Done, words: St
     })
 }
 
+/// Accepts `entry` with its suggested `style`, which gives way to any that its file has gained meanwhile.
+pub fn agree(entry: Entry, style: String) -> Task {
+    Task::ordered(move |workspace| {
+        dataset::reshape(workspace, &entry, |window| {
+            let labels = Vec::from_iter(window.style().is_none().then(|| Assignment::new("style", &style)));
+            Ok(Edit { labels, accepts: true, ..Edit::default() }.apply(window)?)
+        })?;
+        Ok(Done::Answered(format!("Accepted {}", entry.id)))
+    })
+}
+
 pub(super) fn dataset_field(datasets: &[DatasetName]) -> Field {
     let others = datasets.iter().map(ToString::to_string).filter(|name| name != OWN_DATASET);
     Field::new("Dataset", OWN_DATASET).among([OWN_DATASET.into()].into_iter().chain(others))

@@ -3,12 +3,13 @@
 use super::Question;
 use super::curation::{dataset, dataset_field};
 use crate::block::Build;
-use crate::dataset::{self, Addition, Assignment, DatasetName, Edit, Origin, STYLES, Window, show};
+use crate::dataset::{self, Addition, Assignment, DatasetName, Edit, Entry, Origin, STYLES, Window, show};
 use crate::files;
 use crate::text::count;
 use crate::tui::dialogs::{Field, Form};
-use crate::tui::screens::Original;
+use crate::tui::screens::{Nudge, Original};
 use crate::tui::work::{Done, Task};
+use crate::workspace::Workspace;
 
 const SAVING: [&str; 2] = ["replace it", "add a copy"];
 
@@ -23,28 +24,57 @@ pub fn save(build: Build, original: Original, datasets: &[DatasetName]) -> Quest
         dataset_field(datasets),
     ];
     let title = format!("Save {}", entry.map_or("the window", |entry| &entry.id));
-    Question::new(Form::new(title, Vec::from_iter(way.into_iter().chain(fields))), move |form, context| {
-        let mut labels = vec![Assignment::new("style", &form.text("Style").unwrap_or_default())];
-        // Its origin alone would now say too little.
-        let is_drawn = matches!(original, Original::Loose(Origin::Drawn));
-        labels.extend((!is_drawn).then(|| Assignment::new("edited", "true")));
-        let (edit, build) = (Edit { labels, accepts: true, ..Edit::default() }, build.clone());
+    let form = Form::new(title, Vec::from_iter(way.into_iter().chain(fields)));
+    let first_style = form.text("Style");
+    Question::new(form, move |form, context| {
         anyhow::ensure!(build.bounds().is_some(), dataset::Error::Blank);
-        let (name, window) = match original.clone() {
+        // A style that was left alone is not written, as the file may have another by now.
+        let style = Some(form.text("Style")).filter(|style| *style != first_style);
+        let style = style.map(|style| Assignment::new("style", &style.unwrap_or_default()));
+        let labels = style.into_iter().chain(original.label()).collect();
+        let (edit, build) = (Edit { labels, accepts: true, ..Edit::default() }, build.clone());
+        let name = match &original {
             Original::Window(entry) if !form.is_second("Original", SAVING)? => {
-                return Ok(Task::ordered(move |workspace| {
-                    dataset::reshape(workspace, &entry, |window| Ok(edit.apply(window.rebuilt(build))?))?;
-                    Ok(Done::Saved(format!("Saved {}", entry.id)))
-                }));
+                let (words, remedy) = (format!("Saved {}", entry.id), "Save again, and choose to add a copy");
+                let redraw = move |_: &Workspace, window: Window| Ok(edit.apply(window.rebuilt(build))?);
+                return Ok(replace(Entry::clone(entry), redraw, words, remedy));
             }
-            Original::Window(entry) => (files::stem(&entry.path), entry.window.rebuilt(build)),
-            Original::Loose(origin) => ("window".into(), Window::new(build, origin)),
+            Original::Window(entry) => files::stem(&entry.path),
+            Original::Loose(_) => "window".into(),
         };
-        let name = form.text("Name").unwrap_or(name);
-        Ok(add(
-            Addition { dataset: dataset(form)?, name, windows: vec![window], edit, seed: context.seed },
-            Done::Saved,
-        ))
+        let (name, windows) = (form.text("Name").unwrap_or(name), vec![original.with(build)]);
+        Ok(add(Addition { dataset: dataset(form)?, name, windows, edit, seed: context.seed }, Done::Saved))
+    })
+}
+
+pub fn recut(nudge: &Nudge) -> Task {
+    let (area, source) = (nudge.bounds(), nudge.source().to_owned());
+    let cut = move |workspace: &Workspace, window: Window| window.recut(workspace, area, Some(&source));
+    let words = format!("Cut {} again, at {area}", nudge.entry.id);
+    replace(nudge.entry.clone(), cut, words, "Go back to Windows and read the files again")
+}
+
+/// Gives `entry` other blocks, unless those in its file are no longer the ones that the user saw.
+fn replace(
+    entry: Entry,
+    reshape: impl FnOnce(&Workspace, Window) -> Result<Window, dataset::Error> + Send + 'static,
+    words: String,
+    remedy: &'static str,
+) -> Task {
+    Task::ordered(move |workspace| {
+        let outcome = dataset::reshape(workspace, &entry, |window| {
+            if window.build != entry.window.build {
+                return Err(dataset::Error::ChangedSince(entry.path.clone()));
+            }
+            reshape(workspace, window)
+        });
+        match outcome {
+            Err(dataset::Error::ChangedSince(path)) => Ok(Done::Failed(format!(
+                "{}: another program has changed its blocks, and saving would lose that. {remedy}",
+                path.display()
+            ))),
+            outcome => Ok(outcome.map(|_| Done::Saved(words))?),
+        }
     })
 }
 

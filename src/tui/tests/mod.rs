@@ -4,6 +4,7 @@ mod curating;
 mod models;
 mod monkey;
 mod screens;
+mod sharing;
 
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use ratatui::layout::{Position, Rect};
 
 use crate::block::{BlockState, Build, Grid, Pos, Region, positions};
-use crate::dataset::{Entry, MAX_SIZE, Origin};
+use crate::dataset::{Assignment, Entry, MAX_SIZE, Origin, Window};
 use crate::layout::{Keep, Start};
 use crate::tui::keys::{Action, Move, Way};
 use crate::window::{Anatomy, Draft, Token, drawn, tokenise};
@@ -35,6 +35,21 @@ static BRUSHES: LazyLock<[Vec<Token>; 9]> = LazyLock::new(|| FAMILIES.map(|(_, g
 pub enum Original {
     Window(Box<Entry>),
     Loose(Origin),
+}
+
+impl Original {
+    /// The window that it is with the blocks of `build`.
+    pub fn with(&self, build: Build) -> Window {
+        match self {
+            Self::Window(entry) => entry.window.clone().rebuilt(build),
+            Self::Loose(origin) => Window::new(build, *origin),
+        }
+    }
+
+    /// For once it has been drawn on, if its origin alone would then say too little.
+    pub fn label(&self) -> Option<Assignment> {
+        (!matches!(self, Self::Loose(Origin::Drawn))).then(|| Assignment::new("edited", "true"))
+    }
 }
 
 pub struct Editor {
