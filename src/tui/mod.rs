@@ -4,6 +4,7 @@
 //! [`work::Task`]. Training and dreaming are child processes, watched through their run folders.
 
 mod app;
+mod backup;
 mod chrome;
 mod dialogs;
 mod gallery;

@@ -149,34 +149,6 @@ impl App {
         Ok(())
     }
 
-    /// Whether there is a drawing to lose, of which the user has not just been warned.
-    fn guards_drawing(&mut self) -> bool {
-        let is_unsaved = self.modes.iter().any(|mode| matches!(mode, Mode::Editor(editor) if editor.is_changed()));
-        let warns = is_unsaved && !self.is_warned;
-        if warns {
-            self.is_warned = true;
-            self.notice =
-                Some(self.keys.fill("The drawing is not saved. <save> saves it; the same key again throws it away."));
-        }
-        warns
-    }
-
-    pub(super) fn quit(&mut self) {
-        if self.quits > 0 || !self.guards_drawing() {
-            self.quits += 1;
-            self.notice = Some(self.keys.fill("Waiting for work to end. Ctrl-c quits at once."));
-        }
-    }
-
-    fn leave(&mut self) {
-        if !self.guards_drawing()
-            && let Some(Mode::Queue(queue)) = self.modes.pop()
-            && let Some(shown) = queue.current()
-        {
-            self.windows.go_to(&shown.entry().path);
-        }
-    }
-
     fn turn_to(&mut self, tab: Screen) -> Result<()> {
         self.tab = tab;
         self.watcher.nudge();

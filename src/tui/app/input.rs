@@ -17,8 +17,9 @@ const DRAG_DEGREES: i32 = 3;
 impl App {
     /// Returns whether the screen may have changed.
     pub(super) fn receive(&mut self, event: Event) -> bool {
+        let quits = self.quits;
         match &event {
-            Event::Resize(..) => {}
+            Event::Resize(..) => return true,
             Event::Key(key) if key.is_release() => return false,
             Event::Key(key) if Key::from(*key) == Key::INTERRUPT => self.quit(),
             Event::Mouse(MouseEvent { kind: MouseEventKind::Moved | MouseEventKind::Up(_), .. }) => return false,
@@ -28,16 +29,20 @@ impl App {
             _ if self.tasks.holds_keys() => self.held.push_back(event),
             _ => self.take(&event),
         }
+        // Whoever goes on working must not find the workbench gone when a task ends.
+        if self.quits == quits {
+            self.quits = 0;
+        }
         true
     }
 
     pub(super) fn take(&mut self, event: &Event) {
-        let was_warned = self.is_warned;
+        let warned = self.warned;
         (self.notice, self.last_key) = (None, Some(Instant::now()));
         if let Err(fault) = self.route(event) {
             self.complain(fault);
         }
-        self.is_warned &= !was_warned;
+        self.warned.take_if(|&mut now| Some(now) == warned);
     }
 
     fn route(&mut self, event: &Event) -> Result<()> {

@@ -4,6 +4,7 @@ mod asking;
 mod chosen;
 mod commands;
 mod input;
+mod leaving;
 mod news;
 mod sampling;
 
@@ -17,6 +18,7 @@ use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Position};
 
 use super::Context;
+use super::backup::Backup;
 use super::dialogs::{Form, Page, Palette, Picker};
 use super::keys::{Action, Keymap, Request, Screen};
 use super::paint::Painter;
@@ -50,6 +52,7 @@ pub struct App {
     waker: Waker,
     tasks: Tasks,
     watcher: Watcher,
+    backup: Backup,
 
     tab: Screen,
     windows: Windows,
@@ -82,9 +85,9 @@ pub struct App {
     sent: HashSet<PathBuf>,
     /// How many walls were stitched. Each gets the next seed.
     walls: u64,
-    /// Whether the last key was refused because it would lose a drawing. The next may.
-    is_warned: bool,
-    /// How often the user has asked to quit. The second time does not wait for tasks.
+    /// What the last key asked for, if that was refused because it would lose work. The next may have it.
+    warned: Option<Action>,
+    /// How many times running the user has asked to quit. The second time does not wait for tasks.
     quits: usize,
 }
 
@@ -96,6 +99,7 @@ impl App {
             painter,
             tasks: Tasks::new(context.clone(), waker.clone()),
             watcher: Watcher::start(context.workspace.clone(), waker.clone()),
+            backup: Backup::new(&context.workspace),
             waker,
             tab: Screen::Windows,
             windows: Windows::new(Shelf::new(&context.workspace, entries)),
@@ -117,11 +121,12 @@ impl App {
             picked: None,
             sent: HashSet::new(),
             walls: 0,
-            is_warned: false,
+            warned: None,
             quits: 0,
             context,
         };
         app.settle_in(&faults);
+        app.rescue().unwrap_or_else(|fault| app.complain(fault));
         Ok(app)
     }
 
@@ -135,10 +140,6 @@ impl App {
         faults.iter().for_each(|fault| self.complain(fault));
     }
 
-    pub fn is_done(&self) -> bool {
-        self.quits > usize::from(self.tasks.is_busy())
-    }
-
     /// Returns whether the screen may have changed.
     pub fn wake(&mut self, wake: Wake) -> std::io::Result<bool> {
         let is_stale = match wake {
@@ -148,6 +149,9 @@ impl App {
         };
         while let Some(event) = self.held.pop_front_if(|_| !self.tasks.holds_keys()) {
             self.take(&event);
+        }
+        if is_stale {
+            self.back_up();
         }
         Ok(is_stale)
     }

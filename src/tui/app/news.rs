@@ -22,7 +22,10 @@ const AWAY: Duration = Duration::from_secs(2);
 impl App {
     /// Returns whether the screen may have changed.
     pub(super) fn finish(&mut self, change: Change, done: Done) -> bool {
-        self.follow(&change, matches!(done, Done::Undone(_) | Done::Redone(_)));
+        // The change is followed once, with what `Stored` holds.
+        if !matches!(done, Done::Stored(..)) {
+            self.follow(&change, matches!(done, Done::Undone(_) | Done::Redone(_)));
+        }
         let mut created =
             change.0.iter().filter(|revision| revision.before.is_none()).map(|revision| revision.path.clone());
         let first = created.find(|path| self.windows.shelf.get(path).is_some_and(|item| !item.is_trashed));
@@ -30,7 +33,12 @@ impl App {
         match done {
             Done::Undone(words) => return self.reverted(words, change, false),
             Done::Redone(words) => return self.reverted(words, change, true),
-            // Nobody asked for it, so undo passes over it.
+            Done::Stored(builds, done) => {
+                self.samples.note_saved(&builds);
+                return self.finish(change, *done);
+            }
+            // Nobody asked for these, so undo passes over them.
+            Done::Rescued => return self.show_rescue(first),
             Done::Welcomed(imported) => return self.welcome(imported, first),
             Done::Runs { runs, faults } => return self.hear_runs(runs, faults),
 
@@ -224,6 +232,12 @@ impl App {
         if !news.is_empty() {
             self.say(news.join(". "));
         }
+        true
+    }
+
+    fn show_rescue(&mut self, path: Option<PathBuf>) -> bool {
+        path.into_iter().for_each(|path| self.windows.reveal(&path));
+        self.say(self.keys.fill("A drawing that was left unsaved is in the inbox dataset. <edit> goes on with it"));
         true
     }
 

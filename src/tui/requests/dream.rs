@@ -107,7 +107,7 @@ fn gist(fault: &clap::Error) -> String {
 
 /// An unfinished dream, in the viewer.
 pub fn snapshot(run: Run) -> Task {
-    Task::background(move |_| {
+    Task::ordered(move |_| {
         let (export, step) = run.snapshot()?;
         let parcel = Parcel { name: run.settings.job.subject(), build: export.build, author: Some(GENERATOR.into()) };
         let facts = [

@@ -87,10 +87,8 @@ pub fn adopt(samples: Vec<Build>, datasets: &[DatasetName]) -> Question {
             ..Edit::default()
         };
         let windows = samples.iter().map(|build| Window::new(build.clone(), Origin::Generated)).collect();
-        Ok(add(
-            Addition { dataset: dataset(form)?, name: "sample".into(), windows, edit, seed: context.seed },
-            Done::Edited,
-        ))
+        let addition = Addition { dataset: dataset(form)?, name: "sample".into(), windows, edit, seed: context.seed };
+        Ok(add(addition, Done::Edited).storing(samples.clone()))
     })
 }
 

@@ -223,16 +223,14 @@ fn folder_form(context: &Context, things: String) -> Form {
 
 pub fn export_samples(context: &Context, builds: Vec<Build>) -> Question {
     Question::new(folder_form(context, count(builds.len(), "sample")), move |form, context| {
-        let (builds, folder) = (builds.clone(), form.path("Folder").unwrap_or(context.workspace.schematics()));
-        Ok(Task::ordered(move |workspace| {
-            let paths = run::export_windows(&builds, &folder, workspace.game_version()?)?;
-            let (written, first) =
-                (count(paths.len(), "file"), paths.first().map(|path| files::stem(path)).unwrap_or_default());
-            Ok(Done::Said(format!(
-                "Wrote {written} to {}. From WorldEdit's folder: //schem load {first}",
-                folder.display()
-            )))
-        }))
+        let (exported, folder) = (builds.clone(), form.path("Folder").unwrap_or(context.workspace.schematics()));
+        let task = Task::ordered(move |workspace| {
+            let paths = run::export_windows(&exported, &folder, workspace.game_version()?)?;
+            let (written, folder) = (count(paths.len(), "file"), folder.display());
+            let first = paths.first().map(|path| files::stem(path)).unwrap_or_default();
+            Ok(Done::Said(format!("Wrote {written} to {folder}. From WorldEdit's folder: //schem load {first}")))
+        });
+        Ok(task.storing(builds.clone()))
     })
 }
 
@@ -248,6 +246,7 @@ pub fn send(parcels: Vec<Parcel>, folder: Option<PathBuf>) -> Task {
     Task::ordered(move |workspace| {
         let outbox = Outbox::new(workspace, folder.as_deref())?;
         let sent = parcels.iter().map(|parcel| outbox.send(parcel)).collect::<Result<Vec<_>, _>>()?;
-        Ok(Done::Sent(sent.into_iter().flatten().collect()))
+        let builds = parcels.into_iter().map(|parcel| parcel.build).collect();
+        Ok(Done::Stored(builds, Done::Sent(sent.into_iter().flatten().collect()).into()))
     })
 }

@@ -43,6 +43,14 @@ impl Mode {
         }
     }
 
+    /// The editor, if this is one and its drawing has been changed.
+    pub fn unsaved(&self) -> Option<&Editor> {
+        match self {
+            Self::Editor(editor) if editor.is_changed() => Some(editor),
+            _ => None,
+        }
+    }
+
     /// Says whether it took the action.
     pub fn act(&mut self, action: Action) -> bool {
         match self {

@@ -1,11 +1,13 @@
 //! The workbench driven by keys and the mouse, and read back from the screen.
 
 mod curating;
+mod leaving;
 mod models;
 mod monkey;
 mod screens;
 mod sharing;
 
+use std::rc::Rc;
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
@@ -29,7 +31,7 @@ struct Bench {
     waker: Waker,
     size: [u16; 2],
     workspace: Workspace,
-    _folder: TempDir,
+    folder: Rc<TempDir>,
 }
 
 impl Bench {
@@ -39,18 +41,29 @@ impl Bench {
 
     /// It opens on a workspace that has been `prepared`.
     fn with(painter: Painter, prepare: impl FnOnce(&Workspace)) -> Self {
-        let (folder, (sender, wakes)) = (tempfile::tempdir().unwrap(), channel());
-        let (workspace, waker) = (Workspace::new(folder.path()), Waker::new(sender));
+        let folder = tempfile::tempdir().unwrap();
+        let workspace = Workspace::new(folder.path());
         // The screens are easier to follow with the windows of one size.
         let mut windows = crate::dataset::starter::entries("window");
         windows.retain(|entry| !entry.window.labels.contains_key("post"));
         Catalogue::snapshot(&windows, &workspace.data()).unwrap();
         prepare(&workspace);
+        Self::open(folder.into(), painter)
+    }
+
+    /// A second workbench on its workspace.
+    fn another(&self) -> Self {
+        Self::open(self.folder.clone(), Painter::new(Colours::True, None))
+    }
+
+    fn open(folder: Rc<TempDir>, painter: Painter) -> Self {
+        let (sender, wakes) = channel();
+        let (workspace, waker) = (Workspace::new(folder.path()), Waker::new(sender));
         let context = Context { workspace: workspace.clone(), seed: 0, threads: None, device: DeviceChoice::Cpu };
         let mut app = App::new(context, painter, waker.clone()).unwrap();
         // The first look at the runs.
         app.wake(wakes.recv().unwrap()).unwrap();
-        Self { app, wakes, waker, size: [120, 36], workspace, _folder: folder }
+        Self { app, wakes, waker, size: [120, 36], workspace, folder }
     }
 
     fn send(&mut self, event: Event) {

@@ -50,6 +50,12 @@ impl Task {
     pub fn counting(work: impl FnOnce(&Workspace, Counter) -> Result<Done> + Send + 'static) -> Self {
         Self::Here(Pace::Background, Box::new(work))
     }
+
+    /// For a task that writes `builds` to disk.
+    pub fn storing(self, builds: Vec<Build>) -> Self {
+        let Self::Here(pace, work) = self else { return self };
+        Self::Here(pace, Box::new(|workspace, count| Ok(Done::Stored(builds, work(workspace, count)?.into()))))
+    }
 }
 
 pub enum Done {
@@ -59,6 +65,10 @@ pub enum Done {
     Answered(String),
     /// The same, from the editor or the box, which can now be left.
     Saved(String),
+    /// These builds are on disk now, by a task that ended so.
+    Stored(Vec<Build>, Box<Done>),
+    /// A drawing that was left unsaved has been added to the inbox dataset.
+    Rescued,
     Undone(String),
     Redone(String),
     Imported(Imported),

@@ -19,6 +19,7 @@ pub struct Sample {
     /// The run, the seed and the number that would make it again.
     source: [String; 3],
     pub(super) is_kept: bool,
+    pub(super) is_saved: bool,
 }
 
 impl Sample {
@@ -66,7 +67,7 @@ impl Batch {
         let neighbours = run::neighbours(&model, &builds)?;
         let sample = |((build, nearest), number): (_, usize)| {
             let source = [model.id().into(), request.seed.to_string(), number.to_string()];
-            Sample { build: finish.apply(build), nearest, source, is_kept: false }
+            Sample { build: finish.apply(build), nearest, source, is_kept: false, is_saved: false }
         };
         let samples = builds.into_iter().zip(neighbours).zip(1..).map(sample).collect();
         Ok(Self { model, request, dressing, samples, tally })

@@ -96,6 +96,15 @@ impl Samples {
         self.samples.iter().filter(|sample| sample.is_kept).collect()
     }
 
+    /// Whether one is kept that is in no file.
+    pub fn has_unsaved(&self) -> bool {
+        self.samples.iter().any(|sample| sample.is_kept && !sample.is_saved)
+    }
+
+    pub fn note_saved(&mut self, builds: &[Build]) {
+        self.samples.iter_mut().for_each(|sample| sample.is_saved |= builds.contains(&sample.build));
+    }
+
     /// The kept ones, or else the one under the cursor.
     pub fn targets(&self) -> Vec<&Sample> {
         Some(self.kept()).filter(|kept| !kept.is_empty()).unwrap_or(Vec::from_iter(self.chosen()))

@@ -1,0 +1,63 @@
+//! Going back and quitting, without losing what the user has made.
+
+use anyhow::Result;
+
+use super::App;
+use crate::tui::keys::Action;
+use crate::tui::screens::Mode;
+use crate::tui::work::{Done, Task};
+
+impl App {
+    pub fn is_done(&self) -> bool {
+        self.quits > usize::from(self.tasks.is_busy())
+    }
+
+    pub(super) fn quit(&mut self) {
+        if self.quits > 0 || !self.warns(Action::Quit) {
+            self.quits += 1;
+            self.notice = Some("Waiting for work to end. Ctrl-c quits at once, and any other key stays.".into());
+        }
+    }
+
+    pub(super) fn leave(&mut self) {
+        if !self.warns(Action::Back)
+            && let Some(Mode::Queue(queue)) = self.modes.pop()
+            && let Some(shown) = queue.current()
+        {
+            self.windows.go_to(&shown.entry().path);
+        }
+    }
+
+    /// Says what `action` would lose, and whether there was anything to say. It is not said twice running.
+    fn warns(&mut self, action: Action) -> bool {
+        let has_drawing = self.modes.last().and_then(Mode::unsaved).is_some();
+        let has_samples = action == Action::Quit && self.samples.has_unsaved();
+        let losses = [
+            has_drawing.then_some("The drawing is not saved: <save> saves it. "),
+            has_samples.then_some("What you kept in Samples is not saved: there <export-samples> exports it. "),
+        ];
+        let losses = String::from_iter(losses.into_iter().flatten().map(|loss| self.keys.fill(loss)));
+        let warns = !losses.is_empty() && self.warned != Some(action);
+        if warns {
+            (self.warned, self.notice) = (Some(action), Some(losses + "The same key again throws it away."));
+        }
+        warns
+    }
+
+    pub(super) fn back_up(&mut self) {
+        let unsaved = self.modes.last().and_then(Mode::unsaved).filter(|_| !self.is_done());
+        // A dialog at each stroke would make drawing impossible.
+        if let Err(fault) = self.backup.follow(unsaved) {
+            self.notice = Some(fault.to_string());
+        }
+    }
+
+    /// Takes in the drawings of workbenches that were cut off.
+    pub(super) fn rescue(&mut self) -> Result<()> {
+        let seed = self.context.seed;
+        for slot in self.backup.left_behind()? {
+            self.start(Task::ordered(move |workspace| slot.rescue(workspace, seed).map(|()| Done::Rescued)))?;
+        }
+        Ok(())
+    }
+}
