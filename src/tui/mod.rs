@@ -7,6 +7,7 @@ mod app;
 mod backup;
 mod chrome;
 mod dialogs;
+mod events;
 mod gallery;
 mod input;
 mod keys;
@@ -31,7 +32,7 @@ pub use keys::Keymap;
 
 use self::app::App;
 use self::paint::{Colours, Graphics, Painter, Wish};
-use self::work::{Wake, Waker};
+use self::work::Waker;
 use crate::learn::DeviceChoice;
 use crate::workspace::Workspace;
 
@@ -50,16 +51,7 @@ pub fn open(context: Context) -> Result<()> {
     let waker = Waker::new(sender);
     let mut app = App::new(context, painter()?, waker.clone())?;
     let mut terminal = terminal::Borrowed::new()?;
-    thread::spawn(move || {
-        loop {
-            let event = crossterm::event::read();
-            let is_last = event.is_err();
-            waker.wake(Wake::Input(event));
-            if is_last {
-                return;
-            }
-        }
-    });
+    thread::spawn(move || events::forward(&waker));
     let mut is_stale = true;
     while !app.is_done() {
         if is_stale {

@@ -1,7 +1,7 @@
 //! Borrowing the terminal, and giving it back however the process ends.
 
 use std::io::{self, BufWriter, Stdout, Write, stdout};
-use std::{panic, process};
+use std::{panic, process, thread};
 
 use crossterm::cursor::Show;
 use crossterm::event::{DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture};
@@ -22,12 +22,11 @@ pub struct Borrowed(Terminal<CrosstermBackend<BufWriter<Stdout>>>);
 
 impl Borrowed {
     pub fn new() -> io::Result<Self> {
-        #[cfg(unix)]
         give_back_on_signals()?;
         let borrow = || {
             enable_raw_mode()?;
             execute!(stdout(), EnterAlternateScreen, EnableMouseCapture)?;
-            // Windows' older console has no such thing, and pastes as keys.
+            // Windows' older console has no such thing.
             let _ = execute!(stdout(), EnableBracketedPaste);
             Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(FRAME_BYTES, stdout())))
         };
@@ -65,25 +64,65 @@ fn give_back() {
 }
 
 /// On a thread of its own, because crossterm never returns from reading a terminal that has hung up.
-#[cfg(unix)]
 fn give_back_on_signals() -> io::Result<()> {
+    let wait = catch_signals()?;
+    thread::spawn(move || {
+        let signal = wait();
+        // Held to the end, so that no frame is drawn afterwards.
+        let _last_word = stdout().lock();
+        give_back();
+        process::exit(128 + signal);
+    });
+    Ok(())
+}
+
+/// Returns a function that waits for a signal that ends the process.
+#[cfg(unix)]
+fn catch_signals() -> io::Result<impl FnOnce() -> i32> {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
     let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
-    std::thread::spawn(move || {
-        if let Some(signal) = signals.forever().next() {
-            // Held to the end, so that no frame is drawn afterwards.
-            let _last_word = stdout().lock();
-            give_back();
-            process::exit(128 + signal);
+    Ok(move || signals.forever().next().unwrap_or(SIGTERM))
+}
+
+#[cfg(windows)]
+fn catch_signals() -> io::Result<impl FnOnce() -> i32> {
+    polling(&[signal_hook::consts::SIGINT, signal_hook::consts::SIGBREAK])
+}
+
+/// On Windows a handler can only set a flag.
+#[cfg(any(windows, test))]
+fn polling(signals: &[i32]) -> io::Result<impl Fn() -> i32 + use<>> {
+    use std::sync::Arc;
+    use std::sync::atomic::{AtomicUsize, Ordering};
+
+    let caught = Arc::new(AtomicUsize::new(0));
+    for &signal in signals {
+        signal_hook::flag::register_usize(signal, caught.clone(), signal as usize)?;
+    }
+    Ok(move || {
+        while caught.load(Ordering::SeqCst) == 0 {
+            thread::sleep(std::time::Duration::from_millis(200));
         }
-    });
-    Ok(())
+        caught.load(Ordering::SeqCst) as i32
+    })
 }
 
 #[cfg(test)]
 mod tests {
     use std::process::Command;
+
+    #[test]
+    fn polling_tells_which_signal_came() {
+        #[cfg(windows)]
+        use signal_hook::consts::SIGBREAK as SPARE;
+        #[cfg(unix)]
+        use signal_hook::consts::SIGUSR1 as SPARE;
+
+        let wait = super::polling(&[SPARE]).unwrap();
+        signal_hook::low_level::raise(SPARE).unwrap();
+        assert_eq!(wait(), SPARE);
+    }
 
     /// Runs itself again inside tmux, where it borrows the terminal and panics on another thread.
     #[test]

@@ -82,7 +82,8 @@ pub struct Form {
 pub fn typed_path(text: &str) -> PathBuf {
     let text = text.trim();
     let unquoted = ['\'', '"'].iter().find_map(|&quote| text.strip_prefix(quote)?.strip_suffix(quote));
-    files::from_home(unquoted.map_or_else(|| text.replace("\\ ", " "), String::from).into())
+    let unescaped = || if cfg!(windows) { text.into() } else { text.replace("\\ ", " ") };
+    files::from_home(unquoted.map_or_else(unescaped, String::from).into())
 }
 
 impl Form {

@@ -133,7 +133,7 @@ impl Picker {
     }
 
     fn enter(&mut self, folder: &Path) {
-        self.base = folder.canonicalize().unwrap_or(folder.into());
+        self.base = whole(folder);
         (self.folder, self.input) = Default::default();
         self.sift();
     }
@@ -169,7 +169,7 @@ impl Picker {
         ];
         lines.extend(others.iter().map(|path| line(Kind::File, files::name(path), path)));
         lines.extend(folders.iter().map(|path| line(Kind::Folder, format!("{}/", files::name(path)), path)));
-        let elsewhere = self.places.iter().filter(|(_, path)| path.canonicalize().is_ok_and(|path| path != folder));
+        let elsewhere = self.places.iter().filter(|(_, path)| whole(path) != folder);
         lines.extend(elsewhere.map(|(name, path)| line(Kind::Folder, format!("→ {name} folder"), path)));
         Ok(lines)
     }
@@ -196,4 +196,9 @@ impl Picker {
             self.preview.draw(view, right, path);
         }
     }
+}
+
+/// From the root, and without `..`. On Windows a canonical path would start with `\\?\`, which nobody wants to read.
+fn whole(folder: &Path) -> PathBuf {
+    if cfg!(windows) { std::path::absolute(folder) } else { folder.canonicalize() }.unwrap_or_else(|_| folder.into())
 }

@@ -22,6 +22,8 @@ impl Colours {
         match variable("COLORTERM").as_str() {
             _ if !variable("NO_COLOR").is_empty() => Self::None,
             "truecolor" | "24bit" => Self::True,
+            // Its consoles have had them since Windows 10, and do not say so.
+            _ if cfg!(windows) => Self::True,
             _ => Self::Indexed,
         }
     }

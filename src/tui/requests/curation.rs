@@ -229,7 +229,11 @@ pub fn patches(dataset: Option<&DatasetName>) -> Question {
 
 pub fn folders(context: &Context) -> Result<Question> {
     let before = TOOLS.iter().map(|&(_, tool)| context.workspace.tool_folder(tool)).collect::<Result<Vec<_>, _>>()?;
-    let hints = ["such as ~/.minecraft/config/worldedit/schematics", "such as ~/.minecraft/schematics"];
+    let hints = if cfg!(windows) {
+        [r"~\AppData\Roaming\.minecraft\config\worldedit\schematics", r"~\AppData\Roaming\.minecraft\schematics"]
+    } else {
+        ["such as ~/.minecraft/config/worldedit/schematics", "such as ~/.minecraft/schematics"]
+    };
     let field = |place: usize| {
         Field::path(TOOLS[place].0, hints[place]).holding(before[place].clone().unwrap_or_default().display())
     };

@@ -14,6 +14,7 @@ fn a_label_is_refused_in_its_form_or_saved_to_disk() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "no file has a control character in its name there")]
 fn the_picker_previews_and_an_import_reports_each_broken_file() {
     let mut bench = Bench::with(Painter::new(Colours::True, None), |workspace| {
         files::write(&workspace.schematics().join("good.schem"), WHEEL).unwrap();

@@ -1,5 +1,6 @@
 //! The workbench driven by keys and the mouse, and read back from the screen.
 
+mod console;
 mod curating;
 mod leaving;
 mod models;
@@ -18,6 +19,7 @@ use ratatui::buffer::Buffer;
 use tempfile::TempDir;
 
 use super::keys::Key;
+use super::work::Wake;
 use super::*;
 use crate::dataset::{Catalogue, Entry};
 use crate::files;

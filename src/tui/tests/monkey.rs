@@ -60,8 +60,10 @@ fn nothing_panics_the_screen_is_what_is_on_disk_and_all_can_be_undone() {
                 ..Edit::default()
             };
             crate::dataset::edit_each(workspace, &first[..4], &edit).unwrap();
+            // Windows allows no control character in a file's name.
+            let name = if cfg!(windows) { "窓" } else { NASTY };
             files::write(
-                &workspace.data().join(NASTY).join(format!("{NASTY}.toml")),
+                &workspace.data().join(name).join(format!("{name}.toml")),
                 &std::fs::read(&first[0].path).unwrap(),
             )
             .unwrap();
