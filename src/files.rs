@@ -123,7 +123,7 @@ fn draft_beside(path: &Path) -> io::Result<tempfile::NamedTempFile> {
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     let attempt = || {
         let mut draft = draft_beside(path)?;
-        draft.write_all(bytes)?;
+        draft.as_file().write_all(bytes)?;
         draft.as_file().sync_all()?;
         // On Windows, tempfile's `persist` could not replace a file that the workbench is reading.
         fs::rename(&draft, path)?;

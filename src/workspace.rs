@@ -108,6 +108,11 @@ impl Workspace {
         self.data().join(".trash")
     }
 
+    /// Copies of the drawings that are open in a workbench, or were when it was killed.
+    pub fn unsaved(&self) -> PathBuf {
+        self.data().join(".unsaved")
+    }
+
     /// Held from reading a window file or the settings to replacing them.
     pub fn edit_lock(&self) -> PathBuf {
         self.data().join(".lock")

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::sample::draw;
 use super::{Draw, Error, Generator, Reading, Request, Specimen};
-use crate::window::{Design, Flaw, Token, Tokens, flaws, is_symmetric};
+use crate::window::{Design, Flaw, Tokens, flaws, is_symmetric, share_rebuilt};
 
 /// Shares of a batch, from 0 to 1.
 pub struct Trial {
@@ -52,9 +52,7 @@ impl Trial {
 /// The share of the cells that are not air which came back as they were, if there are any.
 pub fn accuracy<'a>(readings: impl IntoIterator<Item = &'a Reading>) -> Option<f32> {
     let cells = readings.into_iter().flat_map(|reading| reading.original.cells().iter().zip(reading.rebuilt.cells()));
-    let blocks = cells.filter(|(token, _)| **token != Token::Air);
-    let (same, all) = blocks.fold((0_usize, 0_usize), |(same, all), (a, b)| (same + usize::from(a == b), all + 1));
-    (all > 0).then(|| same as f32 / all as f32)
+    share_rebuilt(cells.map(|(original, rebuilt)| (*original, *rebuilt)))
 }
 
 #[cfg(test)]

@@ -11,7 +11,7 @@ use crate::learn::{
     Adam, AdamSettings, Checkpoint, CheckpointError, Losses, OutOfRange, constant, floats, losses, within,
 };
 use crate::random::{self, Rng};
-use crate::window::{Token, Tokens, likeliest};
+use crate::window::{Token, Tokens, likeliest, share_rebuilt};
 
 /// Steps between looks at the validation patches, and at which codes are in use.
 const REVIEW_EVERY: usize = 25;
@@ -121,11 +121,7 @@ impl MotifTrainer {
         let motifs = self.network.motifs();
         let pairs = patches.iter().zip(self.network.codes_of(patches));
         let cells = pairs.flat_map(|(patch, code)| patch.cells().iter().zip(motifs[code].cells()));
-        let hits: Vec<_> = cells
-            .filter(|(token, _)| **token != Token::Air)
-            .map(|(token, chances)| *token == likeliest(chances))
-            .collect();
-        (!hits.is_empty()).then(|| hits.iter().filter(|&&hit| hit).count() as f32 / hits.len() as f32)
+        share_rebuilt(cells.map(|(token, chances)| (*token, likeliest(chances))))
     }
 
     pub fn save(&self, checkpoint: &mut Checkpoint) {

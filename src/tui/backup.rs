@@ -23,7 +23,7 @@ pub struct Backup {
 
 impl Backup {
     pub fn new(workspace: &Workspace) -> Self {
-        Self { folder: workspace.data().join(".unsaved"), slot: None, build: None }
+        Self { folder: workspace.unsaved(), slot: None, build: None }
     }
 
     /// Makes the copy that of the `unsaved` drawing, or removes it if there is none.
@@ -80,7 +80,7 @@ impl Slot {
     }
 
     fn clear(self) -> Result<()> {
-        Ok(fs::remove_file(&self.path).map_err(files::writing(&self.path))?)
+        Ok(files::remove(&self.path)?)
     }
 
     /// Moves its drawing to the inbox dataset.

@@ -105,3 +105,10 @@ pub fn drawn(text: &str) -> Tokens {
     let layers: Vec<Vec<Vec<Token>>> = text.rsplit('/').map(rows).collect();
     Grid::from_fn([layers[0][0].len(), layers[0].len(), layers.len()], |[x, y, z]| layers[z][y][x])
 }
+
+/// Of the cells that were not air, the share that came back as they were. Each pair is a cell before and after.
+pub fn share_rebuilt(cells: impl Iterator<Item = (Token, Token)>) -> Option<f32> {
+    let blocks = cells.filter(|&(before, _)| before != Token::Air);
+    let (same, all) = blocks.fold((0_usize, 0_usize), |(same, all), (a, b)| (same + usize::from(a == b), all + 1));
+    (all > 0).then(|| same as f32 / all as f32)
+}

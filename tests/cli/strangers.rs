@@ -1,6 +1,7 @@
 //! Odd names stay names, and what comes from somebody else is only data.
 
 use std::fs;
+use std::io::Write;
 
 use crate::sandbox::{Sandbox, TINY_GUIDE, WHEEL, items, text};
 
@@ -106,4 +107,21 @@ fn a_run_writes_through_no_link() {
         assert_eq!(below(&sandbox, &["runs", "resume", "theirs"]), !is_refused);
         assert!(!sandbox.path("outside").exists());
     }
+}
+
+#[test]
+fn the_names_in_a_resource_pack_are_not_paths() {
+    let (sandbox, mut pack) = (Sandbox::new(), zip::ZipWriter::new(std::io::Cursor::new(Vec::new())));
+    for (name, content) in [
+        ("blockstates/stone_bricks.json", r#"{"variants": {"": {"model": "block/round"}}}"#),
+        ("models/block/round.json", r#"{"parent": "block/round", "textures": {"all": "../../../../../outside"}}"#),
+        ("models/block/../../../../../outside.json", "{}"),
+    ] {
+        pack.start_file(format!("assets/minecraft/{name}"), zip::write::SimpleFileOptions::default()).unwrap();
+        pack.write_all(content.as_bytes()).unwrap();
+    }
+    sandbox.write("a/b/pack.zip", pack.finish().unwrap().into_inner());
+    let render = ["render", WHEEL, "--out", "a/b/views", "--pixels", "32", "--textures", "a/b/pack.zip"];
+    assert!(below(&sandbox, &render));
+    assert_nothing_outside(&sandbox);
 }

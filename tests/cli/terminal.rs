@@ -146,6 +146,23 @@ fn two_workbenches_and_a_command_lose_no_edit() {
 }
 
 #[test]
+#[ignore = "needs tmux"]
+fn a_drawing_outlives_its_terminal() {
+    let terminal = Terminal::open();
+    terminal.press(&["E", "m", "d"]);
+    let copy = terminal.0.path("data/.unsaved/1.toml");
+    eventually(|| copy.exists().then_some(()).ok_or("no copy".into()));
+    terminal.tmux(&["new-window", "-d", "sh"]);
+    terminal.tmux(&["kill-pane"]);
+    let lock = std::fs::File::open(copy.with_extension("lock")).unwrap();
+    lock.lock().and_then(|()| lock.unlock()).unwrap();
+
+    terminal.tmux(&["new-window", LANCET]);
+    eventually(|| (!copy.exists()).then_some(()).ok_or("not rescued".into()));
+    assert_eq!(items(&terminal.0.typed("list --dataset inbox")["windows"]).len(), 1);
+}
+
+#[test]
 fn the_keys_that_are_printed_are_a_file_of_keys() {
     let sandbox = Sandbox::new();
     let usual = sandbox.json(&["keys"]);

@@ -11,7 +11,7 @@ use crate::dataset::{Entry, Split};
 use crate::error::Result;
 use crate::layout::{Interior, Reading};
 use crate::learn::{DeviceChoice, pca};
-use crate::window::{Token, Tokens, materialise};
+use crate::window::{Token, Tokens, materialise, share_rebuilt};
 
 pub use figures::Figure;
 
@@ -58,8 +58,7 @@ impl Reconstruction {
     /// The share of the original's blocks that came back as they were.
     pub fn accuracy(&self) -> f32 {
         let pairs = self.original.cells().iter().zip(self.rebuilt.cells());
-        let blocks = pairs.filter(|(token, _)| **token != Token::Air);
-        blocks.clone().filter(|(token, rebuilt)| token == rebuilt).count() as f32 / blocks.count().max(1) as f32
+        share_rebuilt(pairs.map(|(original, rebuilt)| (*original, *rebuilt))).unwrap_or(0.0)
     }
 
     pub fn builds(&self) -> [Build; 2] {
