@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 use std::io;
 use std::path::Path;
 
+use csv::StringRecord;
 use rayon::prelude::*;
 use toml::Value;
 
@@ -44,26 +45,18 @@ pub fn write_labels(path: &Path, entries: &[Entry]) -> Result<(), files::Error> 
 pub fn read_labels(workspace: &Workspace, path: &Path) -> Result<Edited, Error> {
     let (text, catalogue) = (files::read_text(path)?, Catalogue::load(workspace, &[])?);
     let known = catalogue.by_name();
-    let mut table =
-        csv::ReaderBuilder::new().has_headers(false).flexible(true).trim(csv::Trim::All).from_reader(text.as_bytes());
-    let records = table.records().collect::<Result<Vec<_>, _>>().map_err(|fault| files::malformed(path, fault))?;
-    let mut records = records.iter().filter(|record| record.iter().any(|cell| !cell.is_empty()));
-    let blame = |record: &csv::StringRecord, fault: String| {
+    let no_ids = "no column is headed id. A row above the windows must name the columns";
+    let Table { ids, heading, rows } = Table::of(&text).ok_or_else(|| files::malformed(path, no_ids))?;
+    let blame = |record: &StringRecord, fault: String| {
         // A record is said to start where the one before it ended.
         let start = record.position().map_or(0, |position| position.byte() as usize);
         let blank = text.as_bytes()[start..].iter().take_while(|byte| b"\r\n".contains(byte)).count();
         files::malformed_after(path, &text.as_bytes()[..start + blank], fault)
     };
 
-    let heading = records.next().ok_or_else(|| files::malformed(path, "it is empty"))?;
     let keys = Vec::from_iter(heading.iter().map(unguarded));
-    let no_ids = || {
-        blame(heading, "no column is headed id. The first row must name the columns, with commas between and not semicolons or tabs".into())
-    };
-    let ids = keys.iter().position(|key| key.eq_ignore_ascii_case("id")).ok_or_else(no_ids)?;
-
     let (mut edits, mut seen) = (Vec::new(), BTreeSet::new());
-    for record in records {
+    for record in &rows {
         let id = unguarded(record.get(ids).unwrap_or_default());
         let entry = known.get(id).ok_or_else(|| blame(record, format!("there is no window called \"{id}\"")))?;
         if !seen.insert(&entry.path) {
@@ -89,6 +82,32 @@ pub fn read_labels(workspace: &Workspace, path: &Path) -> Result<Edited, Error> 
         edits.extend((changed != entry.window).then(|| (entry.id.clone(), change)));
     }
     edit(workspace, &edits)
+}
+
+struct Table {
+    /// The column that is headed `id`.
+    ids: usize,
+    heading: StringRecord,
+    rows: Vec<StringRecord>,
+}
+
+impl Table {
+    /// Where the comma is the decimal sign, spreadsheets save with semicolons. The heading shows which it is.
+    fn of(text: &str) -> Option<Self> {
+        let tables = b",;\t".iter().filter_map(|&delimiter| Self::split(text, delimiter));
+        tables.min_by_key(|table| table.heading.position().map(csv::Position::byte))
+    }
+
+    /// Empty rows are left out, and so is a title above the heading.
+    fn split(text: &str, delimiter: u8) -> Option<Self> {
+        let mut format = csv::ReaderBuilder::new();
+        format.delimiter(delimiter).has_headers(false).flexible(true).trim(csv::Trim::All);
+        // Reading text from memory, with rows of any length, cannot fail.
+        let mut rows = format.from_reader(text.as_bytes()).into_records().flatten();
+        let ids = |row: &StringRecord| row.iter().position(|cell| unguarded(cell).eq_ignore_ascii_case("id"));
+        let (ids, heading) = rows.find_map(|row| Some((ids(&row)?, row)))?;
+        Some(Self { ids, heading, rows: rows.filter(|row| row.iter().any(|cell| !cell.is_empty())).collect() })
+    }
 }
 
 fn cells(entry: &Entry) -> Labels {

@@ -54,7 +54,7 @@ fn labels_stay_text_in_a_spreadsheet_and_come_back_whole() {
 fn a_spreadsheet_is_taken_whole_or_refused_with_its_line() {
     let sandbox = Sandbox::new();
     for (table, words) in [
-        ("id;style\ncusped-cross;y", &["line 1", "commas"][..]),
+        ("name,style\ncusped-cross,y", &["no column is headed id"][..]),
         ("id,style\ncusped-cross,rose\r\n\r\nno-such,y", &["line 4", "no-such"]),
         ("id,lights\ncusped-cross,4\ngreat-saltire,two", &["line 3", "whole number"]),
         ("id,style\ncusped-cross,rose\ncusped-cross,y", &["line 3", "has a row already"]),

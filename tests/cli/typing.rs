@@ -37,10 +37,12 @@ fn window_files_labels_and_settings() {
     let window = String::from_utf8(sandbox.read(&file)).unwrap();
     reads_alike(&sandbox, &file, &window, &["label", &id, "rating=1"], |said| json!([said, sandbox.read(&file)]));
 
-    reads_alike(&sandbox, "l.csv", &format!("id,style\n{id},rose\n"), &["label", "--csv", "l.csv"], |mut said| {
-        sandbox.json(&["label", &id, "style="]);
-        said["windows"][0]["labels"]["style"].take()
-    });
+    for table in ["id,style\n{},rose\n", "sep=;\nID;Style\n;\n\"{}\";rose\n", "My windows\nstyle\tid\nrose\t{}\n"] {
+        reads_alike(&sandbox, "l.csv", &table.replace("{}", &id), &["label", "--csv", "l.csv"], |said| {
+            assert_eq!(said["windows"][0]["labels"]["style"], "rose");
+            sandbox.json(&["label", &id, "style="])
+        });
+    }
     let settings = "worldedit = 'old'\nlitematica = 'kept'\n";
     reads_alike(&sandbox, "lancet.toml", settings, &["folders", "--worldedit", "data"], |said| said);
     reads_alike(&sandbox, "keys.toml", "train = 'f9'\ndream = ['f8', 'd']\n", &["keys"], |said| said);
