@@ -14,6 +14,8 @@ pub enum Error {
     Read { path: PathBuf, cause: io::Error },
     #[error("{path}: cannot write it: {cause}. Check the folder's permissions and free space")]
     Write { path: PathBuf, cause: io::Error },
+    #[error("{0}: there is no such folder. Check the path, or make the folder first")]
+    NoFolder(PathBuf),
     #[error("{0}: it is there already. Name another file, or replace it with --force")]
     Exists(PathBuf),
     #[error("{0}: it is not a PNG, and a picture would replace it. Name another file")]
@@ -147,6 +149,11 @@ pub fn check_writable(path: &Path) -> Result<(), Error> {
         return Err(writing(path)(io::ErrorKind::IsADirectory.into()));
     }
     draft_beside(path).map(drop).map_err(writing(path))
+}
+
+/// Fails if no file can be made in `folder`.
+pub fn check_folder(folder: &Path) -> Result<(), Error> {
+    tempfile::tempfile_in(folder).map(drop).map_err(writing(folder))
 }
 
 /// Fails if there is a file at `path`, unless the user `is_sure` that it may be replaced.

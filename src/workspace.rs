@@ -162,14 +162,17 @@ impl Workspace {
         let is_other = |line: &&str| line.split('=').next().is_none_or(|key| key.trim() != tool.key());
         let mut text = String::from_iter(before.lines().filter(is_other).flat_map(|line| [line, "\n"]));
         if let Some(folder) = folder {
-            let whole = folder.read_dir().and_then(|_| std::path::absolute(folder)).map_err(files::reading(folder))?;
+            if !folder.is_dir() {
+                return Err(files::Error::NoFolder(folder.into()));
+            }
+            let whole = std::path::absolute(folder).map_err(files::reading(folder))?;
             text += &format!("{} = {}\n", tool.key(), toml::Value::from(whole.display().to_string()));
         }
         record::parse::<Settings>(&path, &text, FORMAT)?;
         files::write(&path, text.as_bytes())
     }
 
-    pub fn settings_file(&self) -> PathBuf {
+    fn settings_file(&self) -> PathBuf {
         self.join("lancet.toml")
     }
 

@@ -68,7 +68,7 @@ impl Import {
         let skipped = repeats.clone().chain(failures).map(|(file, reason)| json!({ "file": file, "reason": reason }));
         let lines = added.iter().map(|id| format!("Added {id}"));
         let lines = lines.chain(repeats.map(|(file, reason)| format!("Skipped {file}: {reason}")));
-        let advice = "They wait for a review: press v in the workbench, or use `lancet accept` and `lancet trash`";
+        let advice = "They wait for a review: press L in the workbench, or use `lancet accept` and `lancet trash`";
         let lines = lines.chain((find && !added.is_empty()).then(|| advice.into()));
         let report = Report::new(json!({ "added": added, "skipped": Vec::from_iter(skipped) }), lines);
         let report = caveats.iter().fold(report, |report, (path, caveats)| report.with_caveats(path, caveats));

@@ -46,7 +46,7 @@ pub fn read_labels(workspace: &Workspace, path: &Path) -> Result<Edited, Error> 
     let (text, catalogue) = (files::read_text(path)?, Catalogue::load(workspace, &[])?);
     let known = catalogue.by_name();
     let no_ids = "no column is headed id. A row above the windows must name the columns";
-    let Table { ids, heading, rows } = Table::of(&text).ok_or_else(|| files::malformed(path, no_ids))?;
+    let Table { ids, title, heading, rows } = Table::of(&text).ok_or_else(|| files::malformed(path, no_ids))?;
     let blame = |record: &StringRecord, fault: String| {
         // A record is said to start where the one before it ended.
         let start = record.position().map_or(0, |position| position.byte() as usize);
@@ -54,10 +54,14 @@ pub fn read_labels(workspace: &Workspace, path: &Path) -> Result<Edited, Error> 
         files::malformed_after(path, &text.as_bytes()[..start + blank], fault)
     };
 
+    let id_in = |record| unguarded(StringRecord::get(record, ids).unwrap_or_default());
+    if let Some(record) = title.iter().find(|record| known.contains_key(id_in(record))) {
+        return Err(blame(record, format!("{} is above the row that names the columns", id_in(record))).into());
+    }
     let keys = Vec::from_iter(heading.iter().map(unguarded));
     let (mut edits, mut seen) = (Vec::new(), BTreeSet::new());
     for record in &rows {
-        let id = unguarded(record.get(ids).unwrap_or_default());
+        let id = id_in(record);
         let entry = known.get(id).ok_or_else(|| blame(record, format!("there is no window called \"{id}\"")))?;
         if !seen.insert(&entry.path) {
             return Err(blame(record, format!("{id} has a row already")).into());
@@ -87,6 +91,8 @@ pub fn read_labels(workspace: &Workspace, path: &Path) -> Result<Edited, Error> 
 struct Table {
     /// The column that is headed `id`.
     ids: usize,
+    /// Whatever is above the heading.
+    title: Vec<StringRecord>,
     heading: StringRecord,
     rows: Vec<StringRecord>,
 }
@@ -98,15 +104,17 @@ impl Table {
         tables.min_by_key(|table| table.heading.position().map(csv::Position::byte))
     }
 
-    /// Empty rows are left out, and so is a title above the heading.
+    /// Empty rows are left out.
     fn split(text: &str, delimiter: u8) -> Option<Self> {
         let mut format = csv::ReaderBuilder::new();
         format.delimiter(delimiter).has_headers(false).flexible(true).trim(csv::Trim::All);
         // Reading text from memory, with rows of any length, cannot fail.
-        let mut rows = format.from_reader(text.as_bytes()).into_records().flatten();
+        let rows = format.from_reader(text.as_bytes()).into_records().flatten();
+        let mut title = Vec::from_iter(rows.filter(|row| row.iter().any(|cell| !cell.is_empty())));
         let ids = |row: &StringRecord| row.iter().position(|cell| unguarded(cell).eq_ignore_ascii_case("id"));
-        let (ids, heading) = rows.find_map(|row| Some((ids(&row)?, row)))?;
-        Some(Self { ids, heading, rows: rows.filter(|row| row.iter().any(|cell| !cell.is_empty())).collect() })
+        let (place, ids) = title.iter().enumerate().find_map(|(place, row)| Some((place, ids(row)?)))?;
+        let rows = title.split_off(place + 1);
+        Some(Self { ids, heading: title.pop()?, title, rows })
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use crate::dataset::Catalogue;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::game::DataVersion;
 use crate::guide::{DEFAULT_GUIDE, cached_weights};
 use crate::learn::{DeviceChoice, has_torch};
@@ -30,7 +30,7 @@ pub struct Health {
     pub game_version: String,
     pub windows: usize,
     pub runs: usize,
-    /// Files that cannot be read, and a workspace that cannot be written.
+    /// Files that cannot be read, and folders that cannot be written.
     pub faults: Vec<String>,
     /// What works, though not as the user may think.
     #[serde(skip)]
@@ -42,10 +42,11 @@ impl Health {
     pub fn of(workspace: &Workspace) -> Result<Self> {
         let (windows, (runs, run_faults)) = (Catalogue::in_folder(&workspace.data())?, Run::all(workspace)?);
         let (root, game_version) = (workspace.root(), workspace.game_version());
-        let unwritable = root.exists().then(|| files::check_writable(&workspace.settings_file()).err()).flatten();
+        let folders = [root.into(), workspace.data(), workspace.runs(), workspace.schematics()];
+        let folders = folders.into_iter().chain(files::entries(&workspace.data())?).filter(|folder| folder.is_dir());
+        let unwritable = Vec::from_iter(folders.filter_map(|folder| files::check_folder(&folder).err()));
         let own = windows.faults.iter().chain(&run_faults).chain(game_version.as_ref().err()).chain(&unwritable);
-        let others = (runs.iter().filter_map(Run::checkpoint_fault).map(Error::from))
-            .chain(preset::faults(workspace)?)
+        let others = (runs.iter().filter_map(Run::checkpoint_fault).chain(preset::faults(workspace)?))
             .chain(dressing::faults(workspace));
         Ok(Self {
             version: env!("CARGO_PKG_VERSION"),

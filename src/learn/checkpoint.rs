@@ -1,6 +1,6 @@
 //! Named tensors in a safetensors file, with a format version, a step and a checksum.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use burn::module::{Module, ModuleMapper, ModuleVisitor, Param};
@@ -17,9 +17,7 @@ const FORMAT: u32 = 1;
 pub enum CheckpointError {
     #[error(transparent)]
     File(#[from] files::Error),
-    #[error(
-        "{path}: the checkpoint is damaged: {fault}. `lancet runs resume` goes back to the one before, if the run has it; or else restore a copy, or start a new run"
-    )]
+    #[error("{path}: the checkpoint is damaged: {fault}. Restore it from a copy, or start a new run")]
     Damaged { path: PathBuf, fault: String },
 }
 
@@ -60,24 +58,33 @@ impl Checkpoint {
         }
         checkpoint.step = number("step")? as usize;
         let stored = SafeTensors::deserialize(bytes).map_err(|fault| checkpoint.damaged(fault))?;
-        let mut views = stored.tensors();
-        views.sort_by(|(a, _), (b, _)| a.cmp(b));
-        let sum = checksum(checkpoint.step, views.iter().map(|(_, view)| view.data()));
-        // Those of earlier releases have none.
-        if said("checksum").is_some_and(|stated| *stated != sum) {
-            return Err(checkpoint.damaged("its content does not match its checksum"));
-        }
         checkpoint.about = said("about").cloned().unwrap_or_default();
-        for (name, view) in views {
+        for (name, view) in stored.iter() {
             let widened = |&half: &[u8; 2]| f16::from_le_bytes(half).to_f32().to_le_bytes();
             let data = match view.dtype() {
                 Dtype::F32 => view.data().into(),
                 Dtype::F16 => view.data().as_chunks().0.iter().flat_map(widened).collect(),
                 _ => continue,
             };
-            checkpoint.tensors.insert(name, (view.shape().into(), data));
+            checkpoint.tensors.insert(name.into(), (view.shape().into(), data));
         }
-        Ok(checkpoint)
+        // Those of earlier releases have none, and nor have packed ones.
+        match said("checksum") {
+            Some(stated) if *stated != checkpoint.checksum() => {
+                Err(checkpoint.damaged("it does not match its checksum"))
+            }
+            _ => Ok(checkpoint),
+        }
+    }
+
+    fn checksum(&self) -> String {
+        let mut hasher = blake3::Hasher::new();
+        hasher.update(&(self.step as u64).to_le_bytes()).update(self.about.as_bytes());
+        for (name, (shape, data)) in &self.tensors {
+            let sides = Vec::from_iter(shape.iter().flat_map(|&side| (side as u64).to_le_bytes()));
+            hasher.update(name.as_bytes()).update(&sides).update(data);
+        }
+        hasher.finalize().to_string()
     }
 
     pub fn write(&self, path: &Path) -> Result<(), CheckpointError> {
@@ -95,18 +102,14 @@ impl Checkpoint {
     }
 
     fn write_as(&self, path: &Path, dtype: Dtype, tensors: &Tensors) -> Result<(), CheckpointError> {
-        let metadata = [
-            ("format", FORMAT.to_string()),
-            ("step", self.step.to_string()),
-            ("about", self.about.clone()),
-            ("checksum", checksum(self.step, tensors.values().map(|(_, data)| data.as_slice()))),
-        ];
+        let metadata = [("format", FORMAT.to_string()), ("step", self.step.to_string()), ("about", self.about.clone())];
+        let metadata = metadata.into_iter().chain((dtype == Dtype::F32).then(|| ("checksum", self.checksum())));
         let bytes = tensors
             .iter()
             .map(|(name, (shape, data))| Ok((name, TensorView::new(dtype, shape.clone(), data)?)))
             .collect::<Result<Vec<_>, _>>()
             .and_then(|views| {
-                safetensors::serialize(views, Some(HashMap::from(metadata.map(|(key, text)| (key.into(), text)))))
+                safetensors::serialize(views, Some(metadata.map(|(key, text)| (key.into(), text)).collect()))
             })
             .map_err(|fault| self.damaged(fault))?;
         Ok(files::write(path, &bytes)?)
@@ -148,12 +151,6 @@ impl Checkpoint {
     pub fn damaged(&self, fault: impl ToString) -> CheckpointError {
         CheckpointError::Damaged { path: self.path.clone(), fault: fault.to_string() }
     }
-}
-
-/// Of the tensors' bytes, in the order of their names.
-fn checksum<'a>(step: usize, tensors: impl Iterator<Item = &'a [u8]>) -> String {
-    let mut hasher = blake3::Hasher::new();
-    tensors.fold(hasher.update(step.to_string().as_bytes()), blake3::Hasher::update).finalize().to_string()
 }
 
 /// The path, shape and flattened values of a parameter.
@@ -228,6 +225,11 @@ mod tests {
         assert_eq!((read.step, to_vec(other.weight.val())), (7, to_vec(layer(1, 2).weight.val())));
         let fault = read.fill_module("layer", &mut layer(1, 5)).unwrap_err().to_string();
         assert!(fault.contains("layer.weight of shape [5, 3]"), "{fault}");
+
+        let mut bytes = std::fs::read(&path).unwrap();
+        let name = bytes.windows(4).position(|word| word == b"bias").unwrap();
+        bytes[name] ^= 1;
+        assert!(Checkpoint::parse(&path, &bytes).is_err_and(|fault| fault.to_string().contains("checksum")));
 
         std::fs::write(&path, b"cut").unwrap();
         assert!(matches!(Checkpoint::read(&path), Err(CheckpointError::Damaged { .. })));

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::Run;
+use super::{Error, Run};
 use crate::error::Result;
 use crate::files;
 use crate::learn::{Checkpoint, CheckpointError};
@@ -10,7 +10,7 @@ use crate::learn::{Checkpoint, CheckpointError};
 pub(super) struct Saved {
     pub checkpoint: Checkpoint,
     /// What is wrong with the last one, if this is the one before.
-    pub fault: Option<CheckpointError>,
+    pub fault: Option<Error>,
 }
 
 impl Run {
@@ -22,23 +22,23 @@ impl Run {
         self.folder.join("previous.safetensors")
     }
 
-    /// Why its checkpoint cannot be read, if it has one.
-    pub fn checkpoint_fault(&self) -> Option<CheckpointError> {
-        Checkpoint::read(&self.checkpoint()).err().filter(|_| self.checkpoint().exists())
+    /// What is wrong with its last checkpoint, if anything.
+    pub fn checkpoint_fault(&self) -> Option<crate::error::Error> {
+        self.saved().map_or_else(Some, |saved| Some(saved?.fault?.into()))
     }
 
     /// The newest that is whole, or `None` if it has saved nothing.
     pub(super) fn saved(&self) -> Result<Option<Saved>> {
-        if !self.checkpoint().exists() {
-            return Ok(None);
-        }
-        match Checkpoint::read(&self.checkpoint()) {
-            Err(fault @ CheckpointError::Damaged { .. }) => match Checkpoint::read(&self.spare()) {
-                Ok(checkpoint) => Ok(Some(Saved { checkpoint, fault: Some(fault) })),
-                Err(_) => Err(fault.into()),
-            },
-            read => Ok(Some(Saved { checkpoint: read?, fault: None })),
-        }
+        let path = self.checkpoint();
+        let (fault, without_spare) = match path.exists().then(|| Checkpoint::read(&path)).transpose() {
+            Ok(Some(checkpoint)) => return Ok(Some(Saved { checkpoint, fault: None })),
+            Ok(None) => ("missing", Ok(None)),
+            Err(fault @ CheckpointError::Damaged { .. }) => ("damaged", Err(fault.into())),
+            Err(fault) => return Err(fault.into()),
+        };
+        let Ok(checkpoint) = Checkpoint::read(&self.spare()) else { return without_spare };
+        let fault = Error::Setback { path, fault, id: self.id.clone(), step: checkpoint.step };
+        Ok(Some(Saved { checkpoint, fault: Some(fault) }))
     }
 
     /// The spare is written from memory, so that damage to the file of the `previous` is not handed on.

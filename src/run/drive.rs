@@ -10,7 +10,7 @@ use super::event::Log;
 use super::settings::Plan;
 use super::{Error, Event, Guides, Job, Progress, Run, State, dreaming, training};
 use crate::error::Result;
-use crate::learn::{Checkpoint, CheckpointError, DeviceChoice, Learner, within_memory};
+use crate::learn::{Checkpoint, DeviceChoice, Learner, within_memory};
 use crate::picture::write_png;
 use crate::workspace::Workspace;
 
@@ -115,11 +115,7 @@ impl Driver<'_, '_> {
             learner.restore(&checkpoint)?;
             step = checkpoint.step;
             self.last = Some(checkpoint);
-            if let Some(CheckpointError::Damaged { path, fault }) = fault {
-                let message =
-                    format!("{}: {fault}. Going on from the checkpoint before, of step {step}", path.display());
-                self.emit(Event::Recovered { message })?;
-            }
+            fault.into_iter().try_for_each(|fault| self.emit(Event::Recovered { message: fault.to_string() }))?;
         }
         self.emit(Event::Started { step, steps, device: self.options.device.resolve()?.to_string() })?;
         self.show(learner, step)?;

@@ -18,7 +18,7 @@ pub enum Event {
     /// It waits for other runs to end.
     Queued,
     Download(Download),
-    /// Its last checkpoint was damaged, so it goes on from the one before.
+    /// Its last checkpoint was damaged or missing, so it goes on from the one before.
     Recovered {
         message: String,
     },

@@ -77,6 +77,8 @@ pub enum Error {
     NoBuilder { name: String, known: String },
     #[error("{what} stopped being a number at step {step}. The last checkpoint is kept; try a lower rate")]
     Diverged { what: String, step: usize },
+    #[error("{path}: it is {fault}, so `lancet runs resume {id}` goes on from the checkpoint before, of step {step}")]
+    Setback { path: PathBuf, fault: &'static str, id: String, step: usize },
     #[error("{0}: it is a link, and a run writes only into its own folder. Delete the link")]
     Link(PathBuf),
     #[error("{path}: cannot start it: {cause}. Check that Lancet is still installed there")]

@@ -45,13 +45,17 @@ fn a_damaged_checkpoint_is_named_and_the_one_before_takes_its_place() {
     let checkpoint = format!("models/runs/{id}/checkpoint.safetensors");
     let good = sandbox.read(&checkpoint);
     sandbox.write(&checkpoint, &good[..good.len() / 2]);
-    sandbox.refuses(&resume, &["checkpoint.safetensors", "damaged", "restore a copy"]);
+    sandbox.refuses(&resume, &["checkpoint.safetensors", "damaged", "from a copy"]);
     assert_eq!(sandbox.read(&checkpoint).len(), good.len() / 2);
 
     sandbox.write(&checkpoint, good);
     stop_after(&sandbox, sandbox.command(&resume).spawn().unwrap(), first);
+    let last = sandbox.read(&checkpoint);
+    fs::remove_file(sandbox.path(&checkpoint)).unwrap();
+    sandbox.refuses(&["doctor"], &["checkpoint.safetensors", "missing", "lancet runs resume"]);
+    sandbox.write(&checkpoint, last);
     flip(&sandbox, &checkpoint);
-    sandbox.refuses(&["doctor"], &["checkpoint.safetensors", "checksum", "lancet runs resume"]);
+    sandbox.refuses(&["doctor"], &["checkpoint.safetensors", "damaged", "lancet runs resume"]);
     let output = sandbox.output(&resume);
     assert!(String::from_utf8_lossy(&output.stderr).contains(&format!("the checkpoint before, of step {first}")));
     assert!(weights(&sandbox) == weights(&unbroken));

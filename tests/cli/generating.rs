@@ -180,6 +180,15 @@ fn ten_windows_shift_the_starter_model() {
 }
 
 #[test]
+fn a_tuned_model_keeps_the_heights_that_its_own_windows_cannot_have() {
+    let sandbox = Sandbox::new();
+    sandbox.json(&["import", WHEEL, "--dataset", "mine"]);
+    sandbox.typed("train --preset tune --steps 2");
+    let low = text(&sandbox.typed("sample --width 5 --height 7 --count 1 --raw --out low")["files"][0]).to_owned();
+    assert_eq!(sandbox.json(&["inspect", &low])["size"][1], 7);
+}
+
+#[test]
 fn a_short_training_learns_symmetry_and_eval_trains_its_baselines() {
     let sandbox = Sandbox::new();
     sandbox.typed("train --kind doorway --preset small --steps 500");

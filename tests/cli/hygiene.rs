@@ -55,6 +55,7 @@ fn a_spreadsheet_is_taken_whole_or_refused_with_its_line() {
     let sandbox = Sandbox::new();
     for (table, words) in [
         ("name,style\ncusped-cross,y", &["no column is headed id"][..]),
+        ("cusped-cross,rose\nid,style\ngreat-saltire,rose", &["line 1", "above the row"]),
         ("id,style\ncusped-cross,rose\r\n\r\nno-such,y", &["line 4", "no-such"]),
         ("id,lights\ncusped-cross,4\ngreat-saltire,two", &["line 3", "whole number"]),
         ("id,style\ncusped-cross,rose\ncusped-cross,y", &["line 3", "has a row already"]),

@@ -25,7 +25,7 @@ const TALLIES: [&str; 13] = [
     "unmapped",
 ];
 
-/// Each command, on the stored workspace, in a way that makes it say all that it can.
+/// Each command, on the stored workspace. `runs stop` says what `runs` does.
 const SCRIPT: &str = "\
 inspect wall.schem --at 0,0,0
 convert wall.schem wall.litematic

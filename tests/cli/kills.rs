@@ -61,9 +61,10 @@ impl Killer {
         Some(printed(&output, 0))
     }
 
+    /// It counts only if there was still a process to kill.
     fn kill(&mut self, mut child: Child) {
+        self.kills += usize::from(child.try_wait().unwrap().is_none());
         child.kill().and_then(|()| child.wait()).unwrap();
-        self.kills += 1;
     }
 }
 
@@ -176,7 +177,8 @@ fn a_run_that_is_killed_while_it_saves_ends_as_an_unbroken_one_does() {
             start.elapsed()
         };
         let mut saved = 0;
-        while killer.kills < KILLS && child.try_wait().unwrap().is_none() {
+        let mut is_finished = false;
+        while killer.kills < KILLS && !is_finished {
             await_save(&mut child);
             let span = await_save(&mut child);
             sandbox.write(&request, "");
@@ -185,7 +187,8 @@ fn a_run_that_is_killed_while_it_saves_ends_as_an_unbroken_one_does() {
 
             sandbox.typed("doctor");
             let step = sandbox.typed(&format!("runs export {id} --out now.schem --force"))["step"].as_u64().unwrap();
-            assert!(step > saved || newest(&sandbox)["step"] == newest(&sandbox)["steps"], "{step} after {saved}");
+            is_finished = newest(&sandbox)["steps"] == step;
+            assert!(step > saved, "{step} after {saved}");
             (saved, child) = (step, sandbox.command(&resume).spawn().unwrap());
         }
         child.wait_with_output().unwrap();

@@ -3,7 +3,7 @@
 use std::fs;
 use std::io::Write;
 
-use crate::sandbox::{Sandbox, TINY_GUIDE, WHEEL, items, text};
+use crate::sandbox::{FIXTURES, Sandbox, TINY_GUIDE, WHEEL, items, text};
 
 const NAMES: [&str; 6] =
     ["King's  Chapel", "教会の窓", "../../up", "/root", "a\u{1b}[2J\u{7}\nb", "-rf $(touch x); `y`"];
@@ -115,11 +115,15 @@ fn the_names_in_a_resource_pack_are_not_paths() {
     for (name, content) in [
         ("blockstates/stone_bricks.json", r#"{"variants": {"": {"model": "block/round"}}}"#),
         ("models/block/round.json", r#"{"parent": "block/round", "textures": {"all": "../../../../../outside"}}"#),
+        ("textures/block/../../../../../outside.txt", ""),
         ("models/block/../../../../../outside.json", "{}"),
     ] {
         pack.start_file(format!("assets/minecraft/{name}"), zip::write::SimpleFileOptions::default()).unwrap();
         pack.write_all(content.as_bytes()).unwrap();
     }
+    pack.start_file("assets/minecraft/textures/block/stone.png", zip::write::SimpleFileOptions::default()).unwrap();
+    pack.write_all(&sandbox.read(format!("{FIXTURES}/workspace-0.1/models/runs/stopped-training/picture.png")))
+        .unwrap();
     sandbox.write("a/b/pack.zip", pack.finish().unwrap().into_inner());
     let render = ["render", WHEEL, "--out", "a/b/views", "--pixels", "32", "--textures", "a/b/pack.zip"];
     assert!(below(&sandbox, &render));

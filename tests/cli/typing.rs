@@ -37,7 +37,7 @@ fn window_files_labels_and_settings() {
     let window = String::from_utf8(sandbox.read(&file)).unwrap();
     reads_alike(&sandbox, &file, &window, &["label", &id, "rating=1"], |said| json!([said, sandbox.read(&file)]));
 
-    for table in ["id,style\n{},rose\n", "sep=;\nID;Style\n;\n\"{}\";rose\n", "My windows\nstyle\tid\nrose\t{}\n"] {
+    for table in ["id,style\n{},rose\n", "sep=;\nID;Style\n;\n{};\"rose\"\n", "My windows\nstyle\tid\nrose\t{}\n"] {
         reads_alike(&sandbox, "l.csv", &table.replace("{}", &id), &["label", "--csv", "l.csv"], |said| {
             assert_eq!(said["windows"][0]["labels"]["style"], "rose");
             sandbox.json(&["label", &id, "style="])

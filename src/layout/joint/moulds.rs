@@ -37,6 +37,9 @@ pub fn moulds(known: &[Specimen], styles: &[String], request: &Request) -> Resul
     let mut moulds = Mould::nearest(if has_own { &own } else { &all }, request)?;
 
     if let Some(height) = request.height {
+        if moulds.iter().all(|mould| mould.height_with(2) > height) {
+            moulds = Mould::nearest(&all, request)?;
+        }
         let least = moulds.iter().map(|mould| mould.height_with(2)).min().unwrap_or(0);
         if !(least..=MAX_SIZE[1]).contains(&height) {
             return Err(Error::Height { height, width: request.width, least });

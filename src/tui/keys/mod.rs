@@ -126,7 +126,7 @@ mod tests {
     #[test]
     fn mistakes_are_named_with_their_line() {
         for (text, fault) in [
-            ("\ntrian = 't'", "line 2: there is no command called \"trian\""),
+            ("\ntrian = 't'", "line 2: there is no key \"trian\"; the nearest is \"train\""),
             ("train = 'control t'", "\"control t\" is not a key"),
             ("train = 1", "takes a key in quotes"),
             ("train = 'ctrl-c'", "always quits"),
