@@ -72,7 +72,7 @@ def until(words, every):
     shoot(2)
 
 
-with tempfile.TemporaryDirectory() as folder:
+with tempfile.TemporaryDirectory(prefix="lancet-") as folder:
     wall = [LANCET, "--workspace", "parts", *"stitch --windows 3 --width 5 --height 27 --sections 2 --out chapel.schem".split()]
     subprocess.run(wall, cwd=folder, check=True)
     tmux("new-session", "-d", "-x", str(COLUMNS), "-y", str(ROWS), "env", "COLORTERM=truecolor", LANCET)
@@ -80,6 +80,7 @@ with tempfile.TemporaryDirectory() as folder:
         press("Right", hold=2)
         press("Down", "Right")
         press("f", "chapel.schem")
+        press("Enter")
         press("Enter", hold=1.5)
         press("L", hold=2)
         press("Escape", hold=0.3)
