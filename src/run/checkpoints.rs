@@ -30,13 +30,15 @@ impl Run {
     /// The newest that is whole, or `None` if it has saved nothing.
     pub(super) fn saved(&self) -> Result<Option<Saved>> {
         let path = self.checkpoint();
-        let (fault, without_spare) = match path.exists().then(|| Checkpoint::read(&path)).transpose() {
-            Ok(Some(checkpoint)) => return Ok(Some(Saved { checkpoint, fault: None })),
-            Ok(None) => ("missing", Ok(None)),
-            Err(fault @ CheckpointError::Damaged { .. }) => ("damaged", Err(fault.into())),
-            Err(fault) => return Err(fault.into()),
+        let damage = match path.exists().then(|| Checkpoint::read(&path)) {
+            None => None,
+            Some(Err(damage @ CheckpointError::Damaged { .. })) => Some(damage),
+            Some(last) => return Ok(Some(Saved { checkpoint: last?, fault: None })),
         };
-        let Ok(checkpoint) = Checkpoint::read(&self.spare()) else { return without_spare };
+        let Ok(checkpoint) = Checkpoint::read(&self.spare()) else {
+            return damage.map_or(Ok(None), |damage| Err(damage.into()));
+        };
+        let fault = if damage.is_some() { "damaged" } else { "missing" };
         let fault = Error::Setback { path, fault, id: self.id.clone(), step: checkpoint.step };
         Ok(Some(Saved { checkpoint, fault: Some(fault) }))
     }
