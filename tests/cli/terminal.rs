@@ -137,12 +137,11 @@ fn two_workbenches_and_a_command_lose_no_edit() {
     terminal.shows("style    rose");
     terminal.tmux(&["previous-window"]);
     terminal.press(&["L", "Tab", "4"]);
-    eventually(|| match terminal.0.typed("list --where rating=4")["windows"][0].take() {
-        window if window["id"] == id && window["labels"]["style"] == "rose" && window["labels"]["note"] == "typed" => {
-            Ok(())
-        }
-        window => Err(window.to_string()),
+    let window = eventually(|| {
+        let rated = terminal.0.typed("list --where rating=4");
+        items(&rated["windows"]).first().cloned().ok_or("no window is rated".into())
     });
+    assert_eq!([&window["id"], &window["labels"]["style"], &window["labels"]["note"]], [&id, "rose", "typed"]);
 }
 
 #[test]
