@@ -1,0 +1,1 @@
+//! Meshes, scans, city models and maps, as plans and as blocks.
