@@ -1,13 +1,13 @@
 //! `dream`, for one prompt or a list.
 
 use anyhow::Result;
-use lancet_app::commands::dream::{DreamRequest, DreamResult, ListEntry, ListOutcome, ListProgress, ListResult};
+use lancet_app::commands::dream::{DreamListResult, DreamRequest, DreamResult, ListEntry, ListOutcome, ListProgress};
 
 use super::globals::Globals;
 use super::report::{Report, say, spelled};
-use super::runs::{self, Turn, Watch};
+use super::runs::{self, QueueFlag, Watch};
 
-pub fn dream(request: &DreamRequest, turn: Turn, globals: &Globals) -> Result<Report> {
+pub fn dream(request: &DreamRequest, turn: QueueFlag, globals: &Globals) -> Result<Report> {
     let workspace = globals.workspace();
     let mut announce =
         |ListProgress { prompt, number, total }: ListProgress| say(format!("Prompt {number} of {total}: {prompt}"));
@@ -17,7 +17,7 @@ pub fn dream(request: &DreamRequest, turn: Turn, globals: &Globals) -> Result<Re
     }
 }
 
-fn list_report(list: ListResult) -> Report {
+fn list_report(list: DreamListResult) -> Report {
     let mut files = Vec::new();
     let mut skipped = Vec::new();
     let mut run_ids = Vec::new();

@@ -111,7 +111,7 @@ enum Command {
         #[command(flatten)]
         request: TrainRequest,
         #[command(flatten)]
-        turn: runs::Turn,
+        turn: runs::QueueFlag,
     },
     /// Draw a trained model's motifs, token embeddings and reconstructions
     Explain(ExplainRequest),
@@ -124,7 +124,7 @@ enum Command {
     /// Turn a sentence into a build
     Dream {
         #[command(flatten)]
-        turn: runs::Turn,
+        turn: runs::QueueFlag,
         #[command(flatten)]
         request: Box<DreamRequest>,
     },

@@ -11,7 +11,7 @@ use lancet_app::commands::train::TrainRequest;
 use lancet_app::dreaming::unmet_constraints;
 use lancet_app::guides::Guides;
 use lancet_app::jobs::Run;
-use lancet_app::run::{Event, Options, Outcome};
+use lancet_app::run::{Event, Outcome, RunOptions};
 use lancet_learn::nn::DeviceChoice;
 use lancet_parts::workspace::Workspace;
 use lancet_support::table::table;
@@ -38,7 +38,7 @@ enum Action {
         #[command(flatten)]
         request: ResumeRequest,
         #[command(flatten)]
-        turn: Turn,
+        turn: QueueFlag,
     },
     /// Write a dream's build as it stands, even while it runs
     Export(ExportDreamRequest),
@@ -50,7 +50,7 @@ enum Action {
 }
 
 #[derive(Clone, Copy, clap::Args)]
-pub struct Turn {
+pub struct QueueFlag {
     /// Wait until the runs that are under way or waiting have ended
     #[arg(long)]
     queue: bool,
@@ -82,7 +82,7 @@ impl Runs {
     }
 }
 
-pub fn train(request: &TrainRequest, turn: Turn, globals: &Globals) -> Result<Report> {
+pub fn train(request: &TrainRequest, turn: QueueFlag, globals: &Globals) -> Result<Report> {
     let workspace = globals.workspace();
     Ok(ended(Watch::new(globals, turn).follow(|options| request.run(&workspace, globals.seed, options, warn))?))
 }
@@ -100,14 +100,14 @@ fn export(request: &ExportDreamRequest, workspace: &Workspace) -> Result<Report>
 /// Does runs in this process, with a progress bar, and with Ctrl-C as a request to stop.
 pub struct Watch {
     device: DeviceChoice,
-    turn: Turn,
+    turn: QueueFlag,
     interrupt: Arc<AtomicBool>,
     catching: OnceCell<()>,
     guides: Guides,
 }
 
 impl Watch {
-    pub fn new(globals: &Globals, turn: Turn) -> Self {
+    pub fn new(globals: &Globals, turn: QueueFlag) -> Self {
         Self {
             device: globals.device,
             turn,
@@ -117,7 +117,7 @@ impl Watch {
         }
     }
 
-    pub fn follow<T>(&self, work: impl FnOnce(Options) -> T) -> T {
+    pub fn follow<T>(&self, work: impl FnOnce(RunOptions) -> T) -> T {
         let Self { device, turn, interrupt, catching, guides } = self;
         let mut meter = Meter::default();
         let mut observer = |event: &Event| {
@@ -127,7 +127,7 @@ impl Watch {
             }
             meter.show_event(event);
         };
-        work(Options { device: *device, queues: turn.queue, interrupt, observer: &mut observer, guides })
+        work(RunOptions { device: *device, queues: turn.queue, interrupt, observer: &mut observer, guides })
     }
 }
 

@@ -12,7 +12,7 @@ use lancet_parts::workspace::Workspace;
 use lancet_support::files;
 use lancet_support::lock::Lock;
 
-use super::screens::{Editor, Sample};
+use super::screens::{Editor, ShownSample};
 
 pub struct Backup {
     folder: PathBuf,
@@ -46,7 +46,7 @@ impl Backup {
     }
 
     /// Keeps a copy of each of the `unsaved` samples, and of no other.
-    pub fn follow_samples(&mut self, unsaved: &[&Sample]) -> Result<()> {
+    pub fn follow_samples(&mut self, unsaved: &[&ShownSample]) -> Result<()> {
         let gone = self.samples.extract_if(.., |(build, _)| unsaved.iter().all(|sample| sample.build != *build));
         Vec::from_iter(gone).into_iter().try_for_each(|(_, slot)| slot.clear())?;
         for sample in unsaved {

@@ -1,7 +1,7 @@
 //! The flags that choose materials and glass.
 
 use lancet_blocks::game::DataVersion;
-use lancet_parts::materials::{Materials, PLAIN_GLASS};
+use lancet_parts::materials::{Finish, PLAIN_GLASS};
 use lancet_parts::workspace::Workspace;
 
 use crate::error::Result;
@@ -23,8 +23,8 @@ impl MaterialsRequest {
         workspace: &Workspace,
         version: Option<DataVersion>,
         default: Option<&str>,
-    ) -> Result<Materials> {
+    ) -> Result<Finish> {
         let palette = self.materials.as_deref().or(default);
-        Ok(Materials::resolve(workspace, palette, self.glazing.as_deref(), version.unwrap_or(DataVersion::DEFAULT))?)
+        Ok(Finish::resolve(workspace, palette, self.glazing.as_deref(), version.unwrap_or(DataVersion::DEFAULT))?)
     }
 }

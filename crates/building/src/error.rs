@@ -3,14 +3,14 @@
 use lancet_parts::stitch::StitchError;
 use lancet_support::files;
 
-use crate::plan::Fault;
+use crate::plan::PlanFault;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error(transparent)]
     File(#[from] files::Error),
     #[error(transparent)]
-    Plan(#[from] Fault),
+    Plan(#[from] PlanFault),
     #[error("there is no style called \"{name}\". The styles are: {known}")]
     UnknownStyle { name: String, known: String },
     #[error("a {template} cannot have a {dimension} of {asked}. The nearest possible is {nearest}")]

@@ -70,13 +70,13 @@ pub fn flood<T: Copy + Eq + std::hash::Hash, I: IntoIterator<Item = T>>(
 
 /// A value for each spot of a rectangle.
 #[derive(Clone, Debug)]
-pub struct Field<T> {
+pub struct Raster<T> {
     min: Spot,
     size: [i32; 2],
     values: Vec<T>,
 }
 
-impl<T> Field<T> {
+impl<T> Raster<T> {
     /// Over the blocks between two corners, and `margin` more on every side.
     pub fn from_fn([min, max]: [Spot; 2], margin: i32, value: impl FnMut(Spot) -> T) -> Self {
         let size = [0, 1].map(|axis| max[axis] - min[axis] + 2 * margin);

@@ -46,7 +46,7 @@ pub struct Ray {
 
 /// Where a ray passes into a box.
 #[derive(Clone, Copy, Debug)]
-pub struct Entry {
+pub struct Crossing {
     /// How far along the ray, in lengths of its direction.
     pub distance: f32,
     /// The axis that the entered face is normal to.
@@ -73,45 +73,45 @@ impl Ray {
     }
 
     /// Where the ray, which starts outside it, enters the box from `min` to `max`.
-    pub fn enter(&self, min: [f32; 3], max: [f32; 3]) -> Option<Entry> {
+    pub fn enter(&self, min: [f32; 3], max: [f32; 3]) -> Option<Crossing> {
         let (entry, exit) = self.span(min, max);
         (0.0..exit).contains(&entry.distance).then_some(entry)
     }
 
     /// Where the whole line enters the box, and how far along it leaves. If it misses, it leaves first.
-    fn span(&self, min: [f32; 3], max: [f32; 3]) -> (Entry, f32) {
-        let mut entry = Entry { distance: f32::NEG_INFINITY, axis: 0 };
+    fn span(&self, min: [f32; 3], max: [f32; 3]) -> (Crossing, f32) {
+        let mut entry = Crossing { distance: f32::NEG_INFINITY, axis: 0 };
         let mut exit = f32::INFINITY;
         for axis in 0..3 {
             let a = self.distance_to(axis, min[axis]);
             let b = self.distance_to(axis, max[axis]);
             if a.min(b) > entry.distance {
-                entry = Entry { distance: a.min(b), axis };
+                entry = Crossing { distance: a.min(b), axis };
             }
             exit = exit.min(a.max(b));
         }
         (entry, exit)
     }
 
-    pub fn face(&self, entry: Entry) -> Face {
+    pub fn face(&self, entry: Crossing) -> Face {
         Face::ALL[2 * entry.axis + usize::from(self.direction[entry.axis] < 0.0)]
     }
 
     /// Where in `cell` the `entry` lies, from 0 to 1 along each axis.
-    pub fn point_in(&self, cell: Pos, entry: Entry) -> [f32; 3] {
+    pub fn point_in(&self, cell: Pos, entry: Crossing) -> [f32; 3] {
         let point = self.at(entry.distance);
         [0, 1, 2].map(|axis| point[axis] - cell[axis] as i32 as f32)
     }
 
     /// The index of the texel at `entry`, in a 16×16 texture on that face of `cell`.
-    pub fn texel(&self, cell: Pos, entry: Entry) -> usize {
+    pub fn texel(&self, cell: Pos, entry: Crossing) -> usize {
         // The cast clamps at 0.
         let [x, y, z] = self.point_in(cell, entry).map(|part| usize::from((part * 16.0) as u8).min(15));
         [(15 - y) * 16 + z, z * 16 + x, (15 - y) * 16 + x][entry.axis]
     }
 
     /// Each cell that the ray passes through in a grid of `size`, nearest first. It may start inside.
-    pub fn walk(self, size: Size) -> impl Iterator<Item = (Pos, Entry)> {
+    pub fn walk(self, size: Size) -> impl Iterator<Item = (Pos, Crossing)> {
         self.walk_between([0; 3], size)
     }
 
@@ -126,10 +126,10 @@ impl Ray {
     }
 
     /// As [`Self::walk`], over the cells from `first` up to and not including `end`.
-    pub(crate) fn walk_between(self, first: Pos, end: Pos) -> impl Iterator<Item = (Pos, Entry)> {
+    pub(crate) fn walk_between(self, first: Pos, end: Pos) -> impl Iterator<Item = (Pos, Crossing)> {
         let (entry, exit) = self.span(first.map(|at| at as f32), end.map(|at| at as f32));
         let mut entry =
-            Some(Entry { distance: entry.distance.max(0.0), ..entry }).filter(|entry| entry.distance < exit);
+            Some(Crossing { distance: entry.distance.max(0.0), ..entry }).filter(|entry| entry.distance < exit);
         let point = self.at(entry.map_or(0.0, |entry| entry.distance));
         let mut cell: Pos =
             std::array::from_fn(|axis| (point[axis] as usize).min(end[axis].saturating_sub(1)).max(first[axis]));
@@ -141,7 +141,8 @@ impl Ray {
             // Each axis has an arm of its own, so that the state stays in registers.
             let mut cross = |axis: usize, exits: &mut [f32; 3]| {
                 cell[axis] = cell[axis].wrapping_add_signed(steps[axis]);
-                entry = (first[axis]..end[axis]).contains(&cell[axis]).then_some(Entry { distance: exits[axis], axis });
+                entry =
+                    (first[axis]..end[axis]).contains(&cell[axis]).then_some(Crossing { distance: exits[axis], axis });
                 exits[axis] += self.inverse[axis].abs();
             };
             match exits {
@@ -170,7 +171,7 @@ mod tests {
             let enter = |cell: Pos| ray.enter(cell.map(|n| n as f32), cell.map(|n| n as f32 + 1.0));
             let mut expected: Vec<_> = positions(size).filter_map(|cell| Some((cell, enter(cell)?))).collect();
             expected.sort_by(|a, b| a.1.distance.total_cmp(&b.1.distance));
-            let brief = |(cell, entry): (Pos, Entry)| (cell, entry.axis);
+            let brief = |(cell, entry): (Pos, Crossing)| (cell, entry.axis);
             assert!(ray.walk(size).map(brief).eq(expected.iter().copied().map(brief)), "view {view}");
             cells_seen += expected.len();
         }

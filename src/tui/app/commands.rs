@@ -232,6 +232,6 @@ impl App {
             self.notice = Some("Stopping at the next step…".into());
         }
         let arguments = [&["runs", verb], flags, &["--", &run.id]].concat().into_iter().map(Into::into).collect();
-        self.start(Task::Command { arguments, warnings: Vec::new() })
+        self.start(Task::Command(arguments))
     }
 }

@@ -13,7 +13,7 @@ use super::{App, Dialog};
 use crate::tui::dialogs::{FilePicker, Form};
 use crate::tui::keys::{FormKind, Screen};
 use crate::tui::requests::{FormDialog, build, curation, dream, models, render, saving, schematics, stitch};
-use crate::tui::screens::{Mode, Sample};
+use crate::tui::screens::{Mode, ShownSample};
 use crate::tui::work::Task;
 
 /// A sheet of more windows would be too large a picture to open.
@@ -24,7 +24,7 @@ impl App {
         let context = &self.context;
         let datasets = self.windows.cache.datasets();
         let dataset = self.windows.dataset();
-        let builds = |samples: Vec<&Sample>| Vec::from_iter(samples.into_iter().map(Sample::named_build));
+        let builds = |samples: Vec<&ShownSample>| Vec::from_iter(samples.into_iter().map(ShownSample::named_build));
         let form_dialog = match (kind, self.modes.last()) {
             (
                 FormKind::Import

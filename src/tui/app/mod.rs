@@ -27,7 +27,7 @@ use super::dialogs::{CommandPalette, FilePicker, Form, Page, ReplaceDialog};
 use super::keys::{Action, FormKind, Keymap, Screen};
 use super::paint::Painter;
 use super::requests::FormDialog;
-use super::screens::{BuildScreen, Mode, ModelScreen, Runs, Samples, Windows};
+use super::screens::{BuildScreen, Mode, ModelScreen, RunsScreen, Samples, Windows};
 use super::view::{ClickTargets, View};
 use super::window_cache::WindowCache;
 use super::work::{Message, Task, TaskRunner, Waker};
@@ -61,7 +61,7 @@ pub struct App {
 
     tab: Screen,
     windows: Windows,
-    runs: Runs,
+    runs: RunsScreen,
     samples: Samples,
     model: ModelScreen,
     build: BuildScreen,
@@ -109,7 +109,7 @@ impl App {
             waker,
             tab: Screen::Windows,
             windows: Windows::new(WindowCache::new(&context.workspace, entries)),
-            runs: Runs::default(),
+            runs: RunsScreen::default(),
             samples: Samples::new(context.seed),
             model: ModelScreen::default(),
             build: BuildScreen::new(context.seed),

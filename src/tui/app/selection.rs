@@ -8,7 +8,7 @@ use lancet_parts::dataset::{Entry, NamedBuild};
 
 use super::App;
 use crate::tui::keys::Screen;
-use crate::tui::screens::{Mode, Queue, Sample, Shown, Subject};
+use crate::tui::screens::{Mode, Queue, Shown, ShownSample, Subject};
 
 impl App {
     pub(super) fn queue(&self) -> Option<&Queue> {
@@ -60,7 +60,7 @@ impl App {
         })
     }
 
-    pub(super) fn chosen_samples(&self) -> Result<Vec<&Sample>> {
+    pub(super) fn chosen_samples(&self) -> Result<Vec<&ShownSample>> {
         Some(self.samples.targets())
             .filter(|samples| !samples.is_empty())
             .with_context(|| self.keys.fill("There is no sample yet. <sample> makes some."))

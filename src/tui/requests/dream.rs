@@ -14,7 +14,7 @@ use lancet_support::files;
 use lancet_support::output::Overwrite;
 use lancet_support::text::ascii_slug;
 
-use super::models::{START, with_start};
+use super::models::{start_of, with_start};
 use super::{FormDialog, TEXTURES};
 use crate::tui::context::Context;
 use crate::tui::dialogs::{Field, Form, Page};
@@ -54,11 +54,11 @@ pub fn dream(context: &Context) -> FormDialog {
     ];
     FormDialog::new(Form::new("Dream a build", with_start(context, fields)), |form, context| {
         let request = request(form, &context.workspace)?;
-        let seed = form.number("Seed")?.unwrap_or(context.seed);
-        let queues = !form.is_second("Start", START)?;
+        let (seed, queues) = start_of(form, context)?;
         Task::writing(["File", "Turntable"].into_iter().filter_map(|label| form.path(label)), |overwrite| {
             let request = DreamRequest { force: overwrite == Overwrite::Replace, ..request };
-            Ok(Task::Run { plan: request.plan(&context.workspace, seed, context.device)?.into(), seed, queues })
+            let plan = request.plan(&context.workspace, seed, context.device)?.into();
+            Ok(Task::Run { plan, seed, queues, warnings: Vec::new() })
         })
     })
 }

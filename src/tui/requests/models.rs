@@ -1,7 +1,5 @@
 //! The forms that train, sample and measure.
 
-use std::ffi::OsString;
-
 use anyhow::Result;
 use lancet_app::commands::bench::BenchRequest;
 use lancet_app::commands::eval::EvalRequest;
@@ -9,7 +7,6 @@ use lancet_app::commands::sample::{DrawRequest, write_samples};
 use lancet_app::commands::train::TrainRequest;
 use lancet_app::materials::MaterialsRequest;
 use lancet_app::presets;
-use lancet_app::run::flag;
 use lancet_app::training::{STARTER, StarterModel};
 use lancet_app::window_model::{ModelChoice, ModelLibrary};
 use lancet_blocks::game::DataVersion;
@@ -25,7 +22,7 @@ use crate::tui::dialogs::{Field, Form, Page};
 use crate::tui::screens::BatchRequest;
 use crate::tui::work::{Task, TaskResult};
 
-pub(super) const START: [&str; 2] = ["after the others", "at once"];
+const START: [&str; 2] = ["after the others", "at once"];
 const DRAWS: [&str; 2] = ["ranked", "raw"];
 const SYMMETRY: [&str; 2] = ["learned", "mirrored"];
 const GLASS: [&str; 7] = [PLAIN_GLASS, "light_blue", "yellow", "red", "purple", "glass", "iron_bars"];
@@ -38,18 +35,9 @@ pub(super) fn with_start(context: &Context, fields: impl IntoIterator<Item = Fie
     fields.into_iter().chain(last).collect()
 }
 
-/// `arguments` start with the command's name.
-pub(super) fn start(
-    form: &Form,
-    context: &Context,
-    mut arguments: Vec<OsString>,
-    warnings: Vec<String>,
-) -> Result<Task> {
-    arguments.insert(1, flag("seed", form.number("Seed")?.unwrap_or(context.seed).to_string()));
-    if !form.is_second("Start", START)? {
-        arguments.insert(1, "--queue".into());
-    }
-    Ok(Task::Command { arguments, warnings })
+/// The seed, and whether the run waits for the others, from the fields that [`with_start`] adds.
+pub(super) fn start_of(form: &Form, context: &Context) -> Result<(u64, bool)> {
+    Ok((form.number("Seed")?.unwrap_or(context.seed), !form.is_second("Start", START)?))
 }
 
 pub fn train(context: &Context, datasets: &[DatasetName], shown: Option<&DatasetName>) -> FormDialog {
@@ -72,8 +60,9 @@ pub fn train(context: &Context, datasets: &[DatasetName], shown: Option<&Dataset
             steps: form.number("Steps")?,
         };
         let mut warnings = Vec::new();
-        request.plan(&context.workspace, |warning| warnings.push(warning))?;
-        start(form, context, request.arguments(), warnings)
+        let plan = request.plan(&context.workspace, |warning| warnings.push(warning))?.into();
+        let (seed, queues) = start_of(form, context)?;
+        Ok(Task::Run { plan, seed, queues, warnings })
     })
 }
 

@@ -9,7 +9,7 @@ use lancet_support::text::count;
 use super::FormDialog;
 use super::curation::{dataset, dataset_field};
 use crate::tui::dialogs::{Field, Form};
-use crate::tui::screens::{BoxEditor, DrawingSource, Sample};
+use crate::tui::screens::{BoxEditor, DrawingSource, ShownSample};
 use crate::tui::work::{Task, TaskResult};
 
 const SAVING: [&str; 2] = ["replace it", "add a copy"];
@@ -70,7 +70,7 @@ fn replace(entry: Entry, build: Build, edit: Edit) -> Task {
     })
 }
 
-pub fn adopt(samples: &[&Sample], datasets: &[DatasetName]) -> FormDialog {
+pub fn adopt(samples: &[&ShownSample], datasets: &[DatasetName]) -> FormDialog {
     let windows = Vec::from_iter(samples.iter().map(|sample| sample.to_window()));
     // The screen knows a sample by its blocks as they are pasted, which has voids where its window has air.
     let builds = Vec::from_iter(samples.iter().map(|sample| sample.build.clone()));

@@ -18,8 +18,8 @@ pub use build::{BuildScreen, Order};
 pub use editor::{DrawingSource, Editor};
 pub use model::ModelScreen;
 pub use queue::Queue;
-pub use runs::Runs;
-pub use samples::{Batch, BatchRequest, Sample, Samples};
+pub use runs::RunsScreen;
+pub use samples::{Batch, BatchRequest, Samples, ShownSample};
 pub use viewer::{Subject, Viewer, sketch};
 pub use windows::{Shown, Windows};
 

@@ -10,7 +10,7 @@ use lancet_support::text::{count, percent, printable};
 use ratatui::layout::{Constraint, Layout, Margin, Rect};
 use ratatui::text::{Line, Span, Text};
 
-use super::runs::Runs;
+use super::runs::RunsScreen;
 use crate::tui::chrome::{self, padded};
 use crate::tui::deferred::Deferred;
 use crate::tui::gallery::{Gallery, Tile, TileLayout};
@@ -70,7 +70,7 @@ impl ModelScreen {
         true
     }
 
-    pub fn draw(&mut self, view: &mut View, area: Rect, runs: &Runs, models: &ModelLibrary) {
+    pub fn draw(&mut self, view: &mut View, area: Rect, runs: &RunsScreen, models: &ModelLibrary) {
         let explain = || {
             let workspace = view.context.workspace.clone();
             let choice = runs.model_choice.clone();

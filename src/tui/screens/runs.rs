@@ -25,7 +25,7 @@ use crate::tui::watch::WatchedRun;
 const LIST_ROWS: usize = 6;
 
 #[derive(Default)]
-pub struct Runs {
+pub struct RunsScreen {
     /// Newest first, and `None` until they have been read.
     watched: Option<Vec<Arc<WatchedRun>>>,
     cursor: usize,
@@ -40,7 +40,7 @@ pub struct Runs {
     picture: Deferred<(String, usize), Option<Arc<Bitmap>>>,
 }
 
-impl Runs {
+impl RunsScreen {
     pub fn is_read(&self) -> bool {
         self.watched.is_some()
     }

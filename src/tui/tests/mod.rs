@@ -172,7 +172,7 @@ impl Bench {
 fn train(workspace: &Workspace) -> Run {
     let request =
         train::TrainRequest { datasets: Vec::new(), kind: "window".into(), preset: "post".into(), steps: Some(30) };
-    let options = run::Options {
+    let options = run::RunOptions {
         device: DeviceChoice::Cpu,
         queues: false,
         interrupt: &false.into(),

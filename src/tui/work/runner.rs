@@ -48,16 +48,14 @@ impl TaskRunner {
                 self.start_thread(scheduling, work);
                 Ok(None)
             }
-            Task::Run { plan, seed, queues } => {
+            Task::Run { plan, seed, queues, warnings } => {
                 let run = jobs::create(&self.context.workspace, &plan, seed)?;
                 let arguments =
                     ["runs", "resume"].into_iter().chain(queues.then_some("--queue")).chain(["--", &run.id]);
-                self.start_process(arguments.map(Into::into)).map(|()| None)
-            }
-            Task::Command { arguments, warnings } => {
-                self.start_process(arguments)?;
+                self.start_process(arguments.map(Into::into))?;
                 Ok((!warnings.is_empty()).then(|| TaskResult::Notice(format!("Note: {}", warnings.join(". ")))))
             }
+            Task::Command(arguments) => self.start_process(arguments).map(|()| None),
         }
     }
 

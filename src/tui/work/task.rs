@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use lancet_app::Result;
-use lancet_app::jobs::Plan;
+use lancet_app::jobs::RunPlan;
 use lancet_blocks::Build;
 use lancet_blocks::schematic::Caveat;
 use lancet_parts::dataset::{Catalogue, Imported, Sent};
@@ -32,9 +32,9 @@ pub enum Task {
     /// Work on a thread. Its changes to window files are recorded for undo.
     Thread(Scheduling, Box<Work>),
     /// The arguments of a `lancet` command, which may outlive the workbench.
-    Command { arguments: Vec<OsString>, warnings: Vec<String> },
+    Command(Vec<OsString>),
     /// A run, whose folder is made here and whose work is done by a process that may outlive the workbench.
-    Run { plan: Box<Plan>, seed: u64, queues: bool },
+    Run { plan: Box<RunPlan>, seed: u64, queues: bool, warnings: Vec<String> },
     /// There is nothing to wait for.
     Ready(TaskResult),
     /// `task` starts only if the user agrees to replace the files at `paths`.
@@ -74,7 +74,7 @@ impl Task {
         let (scheduling, work) = match self {
             Self::Thread(scheduling, work) => (scheduling, work),
             Self::Replacing { paths, task } => return Self::Replacing { paths, task: task.storing(builds).into() },
-            Self::Command { .. } | Self::Run { .. } | Self::Ready(_) => return self,
+            Self::Command(_) | Self::Run { .. } | Self::Ready(_) => return self,
         };
         Self::Thread(
             scheduling,

@@ -10,7 +10,7 @@ use lancet_support::output::{Output, Overwrite};
 use crate::dreaming::FinishedDream;
 use crate::error::Result;
 use crate::jobs::{self, Run};
-use crate::run::{Options, Outcome, Product, Progress};
+use crate::run::{Outcome, Product, Progress, RunOptions};
 use crate::window_model::{ModelChoice, ModelLibrary};
 
 /// A run, and how far it has come.
@@ -84,7 +84,7 @@ pub struct ResumeRequest {
 }
 
 impl ResumeRequest {
-    pub fn run(&self, workspace: &Workspace, options: Options) -> Result<RunResult> {
+    pub fn run(&self, workspace: &Workspace, options: RunOptions) -> Result<RunResult> {
         let run = Run::find(workspace, &self.id)?;
         let device = options.device;
         let outcome = jobs::resume(workspace, &run, options)?;

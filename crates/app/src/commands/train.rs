@@ -1,7 +1,5 @@
 //! `train`: a window model from the parts in datasets.
 
-use std::ffi::OsString;
-
 use lancet_learn::layout::ModelConfig;
 use lancet_parts::dataset::{Catalogue, DEFAULT_KIND, DatasetName, Entry, close_leaks};
 use lancet_parts::workspace::Workspace;
@@ -9,9 +7,9 @@ use lancet_support::text::count;
 
 use super::runs::RunResult;
 use crate::error::Result;
-use crate::jobs::{self, AnyJob, Plan};
+use crate::jobs::{self, AnyJob, RunPlan};
 use crate::presets;
-use crate::run::{Options, flag};
+use crate::run::RunOptions;
 use crate::training::examples::{check_examples, is_for, train_split};
 use crate::training::{Error, StarterModel, Training, WithdrawalCheck};
 
@@ -35,20 +33,12 @@ pub struct TrainRequest {
 }
 
 impl TrainRequest {
-    /// The command line that asks for it.
-    pub fn arguments(&self) -> Vec<OsString> {
-        let datasets = self.datasets.iter().map(|name| flag("dataset", name.to_string()));
-        let steps = self.steps.map(|steps| flag("steps", steps.to_string()));
-        let always = ["train".into(), flag("kind", &self.kind), flag("preset", &self.preset)];
-        always.into_iter().chain(datasets).chain(steps).collect()
-    }
-
     /// `on_warning` hears of the parts that are left out, and of those that change splits.
     pub fn run(
         &self,
         workspace: &Workspace,
         seed: u64,
-        options: Options,
+        options: RunOptions,
         on_warning: impl FnMut(String),
     ) -> Result<RunResult> {
         let device = options.device;
@@ -57,7 +47,7 @@ impl TrainRequest {
     }
 
     /// Finds every fault that can be found without training.
-    pub fn plan(&self, workspace: &Workspace, mut on_warning: impl FnMut(String)) -> Result<Plan> {
+    pub fn plan(&self, workspace: &Workspace, mut on_warning: impl FnMut(String)) -> Result<RunPlan> {
         let mut config = presets::train(workspace, &self.preset)?;
         config.set_steps(self.steps.unwrap_or(config.steps()));
         config.check()?;
@@ -66,7 +56,7 @@ impl TrainRequest {
         let mut datasets = Vec::from_iter(parts.iter().map(|entry| entry.dataset.to_string()));
         datasets.dedup();
         let job = AnyJob::Train(Training { kind, datasets, config }.into());
-        Ok(Plan::new(&self.preset, job, move |_, run| Ok(Catalogue::snapshot(&parts, &run.data())?)))
+        Ok(RunPlan::new(&self.preset, job, move |_, run| Ok(Catalogue::snapshot(&parts, &run.data())?)))
     }
 
     /// What the run is to learn from and be measured on.

@@ -9,18 +9,18 @@ use super::kinds::AnyJob;
 use super::run::Run;
 use super::settings::Settings;
 use crate::error::Result;
-use crate::run::{Driver, Error, Options, Outcome, Progress, RunFolder, State};
+use crate::run::{Driver, Error, Outcome, Progress, RunFolder, RunOptions, State};
 
 type Prepare = dyn Fn(&Workspace, &RunFolder) -> Result<()> + Send + Sync;
 
 /// A request that has been checked, and can become a run.
-pub struct Plan {
+pub struct RunPlan {
     pub preset: String,
     pub job: AnyJob,
     prepare: Box<Prepare>,
 }
 
-impl Plan {
+impl RunPlan {
     /// `prepare` gets the new folder before any other process sees the run. It copies in what the run needs.
     pub fn new(
         preset: &str,
@@ -44,19 +44,19 @@ impl Plan {
     }
 }
 
-pub fn start(workspace: &Workspace, plan: &Plan, seed: u64, options: Options) -> Result<(Run, Outcome)> {
+pub fn start(workspace: &Workspace, plan: &RunPlan, seed: u64, options: RunOptions) -> Result<(Run, Outcome)> {
     options.device.resolve()?;
     let (run, _claim) = plan.create(workspace, seed)?;
     work(workspace, &run, options).map(|outcome| (run, outcome))
 }
 
 /// Makes the run's folder and does none of its work, so that another process can [`resume`] it.
-pub fn create(workspace: &Workspace, plan: &Plan, seed: u64) -> Result<Run> {
+pub fn create(workspace: &Workspace, plan: &RunPlan, seed: u64) -> Result<Run> {
     plan.create(workspace, seed).map(|(run, _claim)| run)
 }
 
 /// Goes on from the last checkpoint, or from the beginning if there is none.
-pub fn resume(workspace: &Workspace, run: &Run, options: Options) -> Result<Outcome> {
+pub fn resume(workspace: &Workspace, run: &Run, options: RunOptions) -> Result<Outcome> {
     options.device.resolve()?;
     let _claim = run.claim()?;
     if Progress::of(run)?.state == State::Finished {
@@ -66,7 +66,7 @@ pub fn resume(workspace: &Workspace, run: &Run, options: Options) -> Result<Outc
     work(workspace, run, options)
 }
 
-fn work(workspace: &Workspace, run: &Run, options: Options) -> Result<Outcome> {
+fn work(workspace: &Workspace, run: &Run, options: RunOptions) -> Result<Outcome> {
     let job = &run.settings.job;
     let driver = Driver::new(workspace, run, run.settings.seed(), job.steps(), options)?;
     let outcome = driver.supervise(|driver| within_memory(job.memory_settings(), || job.work(workspace, driver))?)?;

@@ -6,6 +6,6 @@ mod run;
 mod settings;
 
 pub use kinds::AnyJob;
-pub use launch::{Plan, create, resume, start};
+pub use launch::{RunPlan, create, resume, start};
 pub use run::Run;
 pub use settings::Settings;

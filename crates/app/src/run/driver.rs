@@ -24,7 +24,7 @@ const QUEUE_EVERY: Duration = Duration::from_millis(500);
 /// Is called with each event once it is on disk.
 pub type Observer<'a> = &'a mut dyn FnMut(&Event);
 
-pub struct Options<'a> {
+pub struct RunOptions<'a> {
     pub device: DeviceChoice,
     /// Whether to wait until the runs before it have ended.
     pub queues: bool,
@@ -46,7 +46,7 @@ pub struct Driver<'a, 'b> {
     pub run: &'a RunFolder,
     pub seed: u64,
     pub device: Device,
-    pub options: Options<'b>,
+    pub options: RunOptions<'b>,
     workspace: &'a Workspace,
     steps: usize,
     log: Log,
@@ -60,7 +60,7 @@ impl<'a, 'b> Driver<'a, 'b> {
         run: &'a RunFolder,
         seed: u64,
         steps: usize,
-        options: Options<'b>,
+        options: RunOptions<'b>,
     ) -> Result<Self> {
         let device = options.device.open()?;
         Ok(Self { run, seed, device, options, workspace, steps, log: Log::open(&run.events())?, last: None })

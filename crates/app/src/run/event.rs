@@ -6,7 +6,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use lancet_learn::guide::DownloadProgress;
-use lancet_learn::nn::Losses;
+use lancet_learn::nn::LossTerms;
 use lancet_support::files;
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde::{Deserialize, Serialize};
@@ -32,7 +32,7 @@ pub enum Event {
     Step {
         step: usize,
         seconds: f32,
-        losses: Losses,
+        losses: LossTerms,
     },
     /// The run's picture was replaced.
     Picture {

@@ -18,7 +18,7 @@ mod shareable;
 
 pub use child::{Child, Ending, flag};
 pub use curve::Curve;
-pub use driver::{Driver, Options, Outcome};
+pub use driver::{Driver, Outcome, RunOptions};
 pub use error::Error;
 pub use event::Event;
 pub use folder::RunFolder;

@@ -15,12 +15,12 @@ pub const AROUND: [Step; 5] = [[0, 0, -1], [1, 0, 0], [0, 0, 1], [-1, 0, 0], UP]
 
 /// One block and what lies round it. What is not listed is air.
 #[derive(Clone)]
-pub struct Site<'a> {
+pub struct Neighbourhood<'a> {
     pub here: &'a BlockState,
     pub around: Vec<(Step, &'a BlockState)>,
 }
 
-impl<'a> Site<'a> {
+impl<'a> Neighbourhood<'a> {
     pub fn in_grid(states: &'a Grid<BlockState>, pos: Pos) -> Self {
         let around = AROUND.iter().filter_map(|&step| Some((step, &states[states.beside(pos, step)?])));
         Self { here: &states[pos], around: around.collect() }
@@ -42,7 +42,7 @@ impl<'a> Site<'a> {
             Kind::Fence | Kind::Pane => sides.fold(here, |state, side| state.with(side.name(), self.connects(side))),
             Kind::Wall => {
                 let wall = sides.fold(here, |wall, side| wall.with(side.name(), self.arm(side, self.connects(side))));
-                let has_post = Site { here: &wall, ..self.clone() }.wall_has_post();
+                let has_post = Neighbourhood { here: &wall, ..self.clone() }.wall_has_post();
                 wall.with("up", has_post)
             }
             _ => here,
@@ -159,7 +159,7 @@ mod tests {
     fn stairs_turn_corners() {
         let shape = |north: &str, south: &str| {
             let states = grid([1, 1, 3], &[north, "oak_stairs[facing=north]", south]);
-            Site::in_grid(&states, [0, 0, 1]).stair_shape()
+            Neighbourhood::in_grid(&states, [0, 0, 1]).stair_shape()
         };
         assert_eq!(shape("oak_stairs[facing=west]", "air"), "outer_left");
         assert_eq!(shape("air", "oak_stairs[facing=east]"), "inner_right");
@@ -170,7 +170,7 @@ mod tests {
     fn a_wall_rises_to_what_it_carries() {
         let wall = |above: &str| {
             let states = grid([3, 2, 1], &["stone", "tuff_wall", "stone", "air", above, "air"]);
-            let wall = Site::in_grid(&states, [1, 0, 0]).settled();
+            let wall = Neighbourhood::in_grid(&states, [1, 0, 0]).settled();
             ["east", "west", "up"].map(|key| wall.get(key).unwrap()).join(" ")
         };
         assert_eq!(wall("oak_slab"), "tall tall false");
@@ -228,7 +228,7 @@ mod tests {
                 boxes.iter().any(|part| (0..3).all(|axis| holds(part, axis)))
             };
             let covers = |from: u8| (7..9).all(|x| (from..9).all(|z| is_solid([x, 0, z])));
-            let below = Site { here: &wall, around: vec![(UP, state)] };
+            let below = Neighbourhood { here: &wall, around: vec![(UP, state)] };
             let rises = [below.is_covered([0; 3]), below.is_covered(Direction::North.step())] == [covers(7), covers(0)];
             let joins =
                 has_sturdy_face(state, Direction::North) == (0..16).all(|x| (0..16).all(|y| is_solid([x, y, 0])));
@@ -247,7 +247,7 @@ mod tests {
     fn panes_join_only_whole_faces_and_their_kin() {
         let joins = |east: &str| {
             let states = grid([2, 1, 1], &["glass_pane", east]);
-            Site::in_grid(&states, [0, 0, 0]).connects(Direction::East)
+            Neighbourhood::in_grid(&states, [0, 0, 0]).connects(Direction::East)
         };
         for east in ["stone", "iron_bars", "tuff_wall", "oak_stairs[facing=west]", "oak_door[facing=east,hinge=left]"] {
             assert!(joins(east), "{east}");

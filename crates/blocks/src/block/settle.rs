@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use foldhash::fast::RandomState;
 
-use super::neighbours::{AROUND, Site};
+use super::neighbours::{AROUND, Neighbourhood};
 use super::{BlockState, Build, Grid, Kind, PaletteIndex, Pos, positions};
 
 /// A cell and its neighbours at [`AROUND`], as far as they lie in the build.
@@ -54,7 +54,7 @@ impl Settling {
     fn answer(&mut self, (here, around): Arrangement) -> PaletteIndex {
         let state = |index: PaletteIndex| &self.palette[usize::from(index)];
         let around = AROUND.into_iter().zip(around).filter_map(|(step, index)| Some((step, state(index?))));
-        let settled = Site { here: state(here), around: around.collect() }.settled();
+        let settled = Neighbourhood { here: state(here), around: around.collect() }.settled();
         if let Some(&index) = self.indexes.get(&settled) {
             return index;
         }
@@ -84,7 +84,7 @@ mod tests {
             let build = Build::from_fn([6, 5, 4], |_| states.choose(&mut rng).unwrap().clone());
             let after = settled(&build).map(BlockState::clone);
             for (pos, state) in after.iter() {
-                assert_eq!(Site::in_grid(&after, pos).settled(), *state, "seed {seed}, {pos:?}");
+                assert_eq!(Neighbourhood::in_grid(&after, pos).settled(), *state, "seed {seed}, {pos:?}");
                 assert_eq!(state.name(), build[pos].name());
             }
         }

@@ -2,7 +2,7 @@
 
 use fastnbt::Value;
 
-use super::change::{Change, Step, full, short};
+use super::change::{VersionChange, VersionStep, full, short};
 use super::{shared, text};
 use crate::block::BlockState;
 use crate::game::{DataVersion, numbers};
@@ -23,7 +23,7 @@ const BEDROCK_PATTERNS: [(&str, &str); 2] = [("flw", "flow"), ("gus", "guster")]
 pub const SIGN_LINES: [&str; 4] = ["Text1", "Text2", "Text3", "Text4"];
 
 /// Those inside items have no id, so each change knows its block entity by the tags that it has.
-pub const CHANGES: &[Change] = &[
+pub const CHANGES: &[VersionChange] = &[
     (2514, |head, step| shared::uuid_from_text(head, ["Owner.Id", "Owner.Id"], step)),
     (2514, |head, step| step.rename(head, &[("Owner", "SkullOwner")])),
     (2518, jigsaw_names),
@@ -75,7 +75,7 @@ pub fn is_obsolete(block_entity: &Tags, version: DataVersion) -> bool {
     block_entity.id() == "bed" && version >= PLAIN_BEDS
 }
 
-fn jigsaw_names(jigsaw: &mut Tags, step: &mut Step) {
+fn jigsaw_names(jigsaw: &mut Tags, step: &mut VersionStep) {
     if jigsaw.id() == "jigsaw" {
         // The game's own spelling.
         step.rename(jigsaw, &[("attachement_type", "name"), ("target_pool", "pool")]);
@@ -85,7 +85,7 @@ fn jigsaw_names(jigsaw: &mut Tags, step: &mut Step) {
     }
 }
 
-pub fn spawner_entities(spawner: &mut Tags, step: &mut Step) {
+pub fn spawner_entities(spawner: &mut Tags, step: &mut VersionStep) {
     if step.is_up == spawner.at("SpawnData.entity").is_none() {
         let (from, to) = step.order("SpawnData", "SpawnData.entity");
         let entity = spawner.take(from);
@@ -99,7 +99,7 @@ pub fn spawner_entities(spawner: &mut Tags, step: &mut Step) {
     }
 }
 
-fn two_sided_sign(sign: &mut Tags, step: &mut Step) {
+fn two_sided_sign(sign: &mut Tags, step: &mut VersionStep) {
     let blank = || Value::from(text::literal(""));
     let styles = [("Color", "front_text.color"), ("GlowingText", "front_text.has_glowing_text")];
     if step.is_up && SIGN_LINES.iter().any(|&line| sign.contains_key(line)) {
@@ -125,7 +125,7 @@ fn two_sided_sign(sign: &mut Tags, step: &mut Step) {
 }
 
 /// This is a change of its own, so that [`two_sided_sign`] always finds JSON.
-fn sign_text(sign: &mut Tags, step: &mut Step) {
+fn sign_text(sign: &mut Tags, step: &mut VersionStep) {
     for side in ["front_text", "back_text"] {
         for lines in ["messages", "filtered_messages"] {
             if let Some(Value::List(lines)) = sign.at_mut(&format!("{side}.{lines}")) {
@@ -135,13 +135,13 @@ fn sign_text(sign: &mut Tags, step: &mut Step) {
     }
 }
 
-fn beacon_effects(beacon: &mut Tags, step: &mut Step) {
+fn beacon_effects(beacon: &mut Tags, step: &mut VersionStep) {
     for keys in [["Primary", "primary_effect"], ["Secondary", "secondary_effect"]] {
         step.name_number(beacon, keys, shared::EFFECTS, 1);
     }
 }
 
-fn banner_patterns(banner: &mut Tags, step: &mut Step) {
+fn banner_patterns(banner: &mut Tags, step: &mut VersionStep) {
     let (from, to) = step.order("Patterns", "patterns");
     let Some(layers) = banner.take_each(from) else { return };
     let codes = || PATTERNS.split_whitespace().filter_map(|pair| pair.split_once('='));
@@ -168,20 +168,20 @@ fn banner_patterns(banner: &mut Tags, step: &mut Step) {
     banner.put_each(to, respelled);
 }
 
-fn bees(hive: &mut Tags, step: &mut Step) {
+fn bees(hive: &mut Tags, step: &mut VersionStep) {
     step.rename(hive, &[("Bees", "bees")]);
     let keys =
         [("EntityData", "entity_data"), ("TicksInHive", "ticks_in_hive"), ("MinOccupationTicks", "min_ticks_in_hive")];
     hive.each_mut(step.order("Bees", "bees").1).for_each(|bee| step.rename(bee, &keys));
 }
 
-fn head_profile(head: &mut Tags, step: &mut Step) {
+fn head_profile(head: &mut Tags, step: &mut VersionStep) {
     let (from, to) = step.order("SkullOwner", "profile");
     let owner = head.take(from).or_else(|| head.take("ExtraType"));
     head.put_some(to, owner.map(|owner| shared::profile(owner, step)));
 }
 
-fn furnace_times(furnace: &mut Tags, step: &mut Step) {
+fn furnace_times(furnace: &mut Tags, step: &mut VersionStep) {
     if matches!(furnace.id(), "furnace" | "smoker" | "blast_furnace") {
         let keys = [
             ("CookTime", "cooking_time_spent"),
@@ -195,7 +195,7 @@ fn furnace_times(furnace: &mut Tags, step: &mut Step) {
 }
 
 /// Signs from before 26.3 keep the right to run commands.
-fn sign_commands(sign: &mut Tags, step: &mut Step) {
+fn sign_commands(sign: &mut Tags, step: &mut VersionStep) {
     if !step.is_up {
         sign.take("allow_op_features");
     } else if sign.contains_key("front_text") {

@@ -7,9 +7,9 @@ use crate::game::DataVersion;
 use crate::nbt::{Tags, TagsExt};
 
 /// The data version that made it, and what makes or undoes it. Lists of changes are in order of version.
-pub type Change = (i32, fn(&mut Tags, &mut Step));
+pub type VersionChange = (i32, fn(&mut Tags, &mut VersionStep));
 
-pub struct Step<'a> {
+pub struct VersionStep<'a> {
     /// Towards the newer version.
     pub is_up: bool,
     /// The ends of the whole way, of which this step is a part.
@@ -18,7 +18,7 @@ pub struct Step<'a> {
     pub losses: &'a mut Losses,
 }
 
-impl Step<'_> {
+impl VersionStep<'_> {
     /// What there is before this step and what there is after it.
     pub fn order<T>(&self, old: T, new: T) -> (T, T) {
         if self.is_up { (old, new) } else { (new, old) }

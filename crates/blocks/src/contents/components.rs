@@ -5,7 +5,7 @@
 use fastnbt::Value;
 
 use super::block_entity::block_entity_id;
-use super::change::{Step, full, retype};
+use super::change::{VersionStep, full, retype};
 use super::shared;
 use crate::block::BlockState;
 use crate::game::numbers;
@@ -81,7 +81,7 @@ pub const HIDEABLE: [&str; 8] = [
 const HIDE_ADDITIONAL: i32 = 1 << 5;
 const BURSTS: [&str; 5] = ["small_ball", "large_ball", "star", "creeper", "burst"];
 
-pub fn componentise(item: &mut Tags, step: &mut Step) {
+pub fn componentise(item: &mut Tags, step: &mut VersionStep) {
     step.rename(item, &[("Count", "count")]);
     let id = item.id().to_owned();
     if step.is_up {
@@ -100,7 +100,7 @@ fn moves(id: &str) -> impl Iterator<Item = (&'static str, &'static str)> {
     MOVES.iter().copied().chain(by_item.map(|&(_, old, new)| (old, new)))
 }
 
-fn from_tag(mut tag: Tags, id: &str, step: &mut Step) -> Tags {
+fn from_tag(mut tag: Tags, id: &str, step: &mut VersionStep) -> Tags {
     let mut components = Tags::new();
     tag.retain(|key, value| {
         !matches!((key.as_str(), value.as_i64()), ("Damage" | "RepairCost", Some(0)) | ("Charged", _))
@@ -165,7 +165,7 @@ fn from_tag(mut tag: Tags, id: &str, step: &mut Step) -> Tags {
     components
 }
 
-fn into_tag(mut components: Tags, id: &str, step: &mut Step) -> Tags {
+fn into_tag(mut components: Tags, id: &str, step: &mut VersionStep) -> Tags {
     let mut tag = components.take_compound("custom_data").unwrap_or_default();
     tag.put_some("BlockEntityTag", components.take("block_entity_data"));
     expand_short_forms(&mut components);
@@ -240,7 +240,7 @@ pub fn expand_short_forms(components: &mut Tags) {
 }
 
 /// Changes the shape of what moves, while it lies in `tag`.
-fn reshape(tag: &mut Tags, step: &mut Step) {
+fn reshape(tag: &mut Tags, step: &mut VersionStep) {
     shared::compound_as_array(tag, ["LodestonePos", "LodestonePos"], step);
     for modifier in tag.each_mut("AttributeModifiers") {
         shared::modifier_in_lower_case(modifier, step);

@@ -3,7 +3,7 @@
 use fastnbt::Value;
 
 use super::block_entity::spawner_entities;
-use super::change::{Change, Step, full, retype, short};
+use super::change::{VersionChange, VersionStep, full, retype, short};
 use super::shared;
 use crate::game::DataVersion;
 use crate::nbt::{Tags, TagsExt};
@@ -30,7 +30,7 @@ const TRADES: [&[&str]; 6] = [
     &["nitwit"],
 ];
 
-pub const CHANGES: &[Change] = &[
+pub const CHANGES: &[VersionChange] = &[
     (1904, tame_ocelot),
     (1918, villager_trade),
     (2514, uuids),
@@ -69,13 +69,13 @@ pub const CHANGES: &[Change] = &[
     }),
 ];
 
-fn tame_ocelot(ocelot: &mut Tags, step: &mut Step) {
+fn tame_ocelot(ocelot: &mut Tags, step: &mut VersionStep) {
     if step.is_up && ocelot.id() == "ocelot" && ocelot.is_set("CatType") {
         ocelot.put("id", "minecraft:cat");
     }
 }
 
-fn villager_trade(villager: &mut Tags, step: &mut Step) {
+fn villager_trade(villager: &mut Tags, step: &mut VersionStep) {
     if !step.is_up {
         let Some(data) = villager.take_compound("VillagerData") else { return };
         let trade = short(data.text("profession").unwrap_or_default());
@@ -97,7 +97,7 @@ fn villager_trade(villager: &mut Tags, step: &mut Step) {
     }
 }
 
-fn uuids(mob: &mut Tags, step: &mut Step) {
+fn uuids(mob: &mut Tags, step: &mut VersionStep) {
     shared::uuid_from_longs(mob, step);
     shared::uuid_from_text(mob, ["OwnerUUID", "Owner"], step);
     for attribute in mob.each_mut("Attributes") {
@@ -105,7 +105,7 @@ fn uuids(mob: &mut Tags, step: &mut Step) {
     }
 }
 
-fn body_armour(mob: &mut Tags, step: &mut Step) {
+fn body_armour(mob: &mut Tags, step: &mut VersionStep) {
     let old = if mob.id().ends_with("llama") { "DecorItem" } else { "ArmorItem" };
     step.rename(mob, &[(old, "body_armor_item")]);
     // The saddle and the armour no longer take the first two slots of a pack animal.
@@ -115,7 +115,7 @@ fn body_armour(mob: &mut Tags, step: &mut Step) {
     }
 }
 
-fn attributes(mob: &mut Tags, step: &mut Step) {
+fn attributes(mob: &mut Tags, step: &mut VersionStep) {
     step.rename(mob, &[("Attributes", "attributes")]);
     for attribute in mob.each_mut(step.order("Attributes", "attributes").1) {
         step.rename(attribute, &[("Name", "id"), ("Base", "base"), ("Modifiers", "modifiers")]);
@@ -132,7 +132,7 @@ fn attributes(mob: &mut Tags, step: &mut Step) {
 }
 
 /// A boat's wood was its `Type`, and is now in its id.
-fn boat_woods(boat: &mut Tags, step: &mut Step) {
+fn boat_woods(boat: &mut Tags, step: &mut VersionStep) {
     let id = boat.id().to_owned();
     if step.is_up && matches!(id.as_str(), "boat" | "chest_boat") {
         let wood = boat.take_text("Type").unwrap_or("oak".into());
@@ -146,7 +146,7 @@ fn boat_woods(boat: &mut Tags, step: &mut Step) {
     }
 }
 
-fn drop_chances(mob: &mut Tags, step: &mut Step) {
+fn drop_chances(mob: &mut Tags, step: &mut VersionStep) {
     step.rename(mob, &[("body_armor_drop_chance", "drop_chances.body")]);
     for (_, list, slots) in EQUIPMENT {
         let paths = slots.iter().map(|slot| format!("drop_chances.{slot}"));
@@ -162,7 +162,7 @@ fn drop_chances(mob: &mut Tags, step: &mut Step) {
     }
 }
 
-fn equipment(mob: &mut Tags, step: &mut Step) {
+fn equipment(mob: &mut Tags, step: &mut VersionStep) {
     step.rename(mob, &[("body_armor_item", "equipment.body")]);
     for (list, _, slots) in EQUIPMENT {
         let paths = slots.iter().map(|slot| format!("equipment.{slot}"));
@@ -188,7 +188,7 @@ fn equipment(mob: &mut Tags, step: &mut Step) {
     }
 }
 
-fn fall_distance(entity: &mut Tags, step: &mut Step) {
+fn fall_distance(entity: &mut Tags, step: &mut VersionStep) {
     step.rename(entity, &[("FallDistance", "fall_distance")]);
     retype(entity, "FallDistance", |distance| distance as f32);
     retype(entity, "fall_distance", |distance| distance);

@@ -2,7 +2,7 @@
 
 use fastnbt::Value;
 
-use super::change::{Change, Step, full, short};
+use super::change::{VersionChange, VersionStep, full, short};
 use super::{components, shared, text};
 use crate::nbt::{Tags, TagsExt, compounds_in, tags};
 
@@ -20,7 +20,7 @@ const UNWRAPPED: [(&str, &str); 7] = [
     ("jukebox_playable", "song"),
 ];
 
-pub const CHANGES: &[Change] = &[
+pub const CHANGES: &[VersionChange] = &[
     (2514, |item, step| shared::uuid_from_text(item, ["tag.SkullOwner.Id"; 2], step)),
     (2514, |item, step| item.each_mut("tag.AttributeModifiers").for_each(|each| shared::uuid_from_longs(each, step))),
     (2523, |item, step| {
@@ -67,7 +67,7 @@ fn modifiers(item: &mut Tags) -> impl Iterator<Item = &mut Tags> {
 }
 
 /// An older game refuses a whole item for one component that it does not know.
-fn new_components(item: &mut Tags, names: &str, step: &mut Step) {
+fn new_components(item: &mut Tags, names: &str, step: &mut VersionStep) {
     if step.is_up {
         return;
     }
@@ -79,7 +79,7 @@ fn new_components(item: &mut Tags, names: &str, step: &mut Step) {
     }
 }
 
-fn named_effects(item: &mut Tags, step: &mut Step) {
+fn named_effects(item: &mut Tags, step: &mut VersionStep) {
     shared::named_effects(item, ["tag.CustomPotionEffects", "tag.custom_potion_effects"], step);
     if item.id() == "suspicious_stew" {
         step.rename(item, &[("tag.Effects", "tag.effects")]);
@@ -90,20 +90,20 @@ fn named_effects(item: &mut Tags, step: &mut Step) {
     }
 }
 
-fn sweeping_edge(item: &mut Tags, step: &mut Step) {
+fn sweeping_edge(item: &mut Tags, step: &mut VersionStep) {
     for path in ["tag.Enchantments", "tag.StoredEnchantments"] {
         item.each_mut(path).for_each(|each| step.rename_value(each, "id", &[("sweeping", "sweeping_edge")]));
     }
 }
 
-fn fire_resistance(item: &mut Tags, step: &mut Step) {
+fn fire_resistance(item: &mut Tags, step: &mut VersionStep) {
     if step.is_up && item.take("components.fire_resistant").is_some() {
         item.put("components.damage_resistant.types", "#minecraft:is_fire");
     }
 }
 
 /// One number is now several lists.
-fn model_data(item: &mut Tags, step: &mut Step) {
+fn model_data(item: &mut Tags, step: &mut VersionStep) {
     const PATH: &str = "components.custom_model_data";
     step.rename(item, &[("components.equippable.model", "components.equippable.asset_id")]);
     if step.is_up {
@@ -119,7 +119,7 @@ fn model_data(item: &mut Tags, step: &mut Step) {
     }
 }
 
-fn painting_variant(item: &mut Tags, step: &mut Step) {
+fn painting_variant(item: &mut Tags, step: &mut VersionStep) {
     if item.id() == "painting" {
         step.rename(item, &[("components.entity_data.variant", "components.painting/variant")]);
         item.take("components.entity_data.id");
@@ -128,7 +128,7 @@ fn painting_variant(item: &mut Tags, step: &mut Step) {
 }
 
 /// What each component said of its tooltip is now in one, `tooltip_display`.
-fn tooltips(all: &mut Tags, step: &mut Step) {
+fn tooltips(all: &mut Tags, step: &mut VersionStep) {
     if step.is_up {
         components::expand_short_forms(all);
         let mut hidden = Vec::new();

@@ -5,11 +5,11 @@
 
 use fastnbt::Value;
 
-use super::change::{Change, Step, full, short};
+use super::change::{VersionChange, VersionStep, full, short};
 use super::{block_entity, entity, item, legacy, text};
 use crate::caveat::Losses;
 use crate::game::names::Registry;
-use crate::game::{self, DataVersion, Fit};
+use crate::game::{self, Carryover, DataVersion};
 use crate::nbt::{Tags, TagsExt, compounds_in, compounds_in_mut, state_from_tag, state_tag};
 
 /// Where the game's block entities and entities keep each kind of thing, in any version.
@@ -84,11 +84,11 @@ impl Respelling<'_> {
         (self.from.0 < version) != (self.to.0 < version)
     }
 
-    fn step(&mut self) -> Step<'_> {
-        Step { is_up: self.from < self.to, from: self.from, to: self.to, losses: self.losses }
+    fn step(&mut self) -> VersionStep<'_> {
+        VersionStep { is_up: self.from < self.to, from: self.from, to: self.to, losses: self.losses }
     }
 
-    fn apply(&mut self, changes: &[Change], tags: &mut Tags, nested: impl FnOnce(&mut Self, &mut Tags)) {
+    fn apply(&mut self, changes: &[VersionChange], tags: &mut Tags, nested: impl FnOnce(&mut Self, &mut Tags)) {
         let due = Vec::from_iter(changes.iter().filter(|(version, _)| self.crosses(*version)));
         if self.from < self.to {
             nested(self, tags);
@@ -229,7 +229,7 @@ impl Respelling<'_> {
             game::upgrade(stored, self.from)
         };
         let (state, fit) = game::downgrade(&upgraded, self.to);
-        if fit == Fit::Missing {
+        if fit == Carryover::Missing {
             self.losses.missing.add(state.name(), 1);
         }
         *value = state_tag(&state, self.to);

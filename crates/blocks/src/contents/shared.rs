@@ -2,7 +2,7 @@
 
 use fastnbt::Value;
 
-use super::change::{Step, retype, short, snake_case};
+use super::change::{VersionStep, retype, short, snake_case};
 use super::text;
 use crate::nbt::{Tags, TagsExt, compounds_in, int_array, numbers, tags};
 
@@ -30,7 +30,7 @@ pub fn uuid_text(uuid: u128) -> String {
 }
 
 /// A UUID that was text at `old` is four ints at `new`.
-pub fn uuid_from_text(tags: &mut Tags, [old, new]: [&str; 2], step: &Step) {
+pub fn uuid_from_text(tags: &mut Tags, [old, new]: [&str; 2], step: &VersionStep) {
     let (from, to) = step.order(old, new);
     if let Some(uuid) = tags.at(from).and_then(uuid) {
         tags.take(from);
@@ -39,7 +39,7 @@ pub fn uuid_from_text(tags: &mut Tags, [old, new]: [&str; 2], step: &Step) {
 }
 
 /// `UUIDMost` and `UUIDLeast` are `UUID`.
-pub fn uuid_from_longs(tags: &mut Tags, step: &Step) {
+pub fn uuid_from_longs(tags: &mut Tags, step: &VersionStep) {
     if step.is_up {
         if let [Some(most), Some(least)] = ["UUIDMost", "UUIDLeast"].map(|key| tags.take(key)?.as_i64()) {
             tags.put("UUID", uuid_ints(u128::from(most as u64) << 64 | u128::from(least as u64)));
@@ -51,7 +51,7 @@ pub fn uuid_from_longs(tags: &mut Tags, step: &Step) {
 }
 
 /// A head's `SkullOwner` as its `profile`, or the reverse.
-pub fn profile(owner: Value, step: &mut Step) -> Value {
+pub fn profile(owner: Value, step: &mut VersionStep) -> Value {
     const KEYS: [(&str, &str); 2] = [("Value", "value"), ("Signature", "signature")];
     let mut owner = match owner {
         Value::Compound(owner) => owner,
@@ -96,7 +96,7 @@ fn is_player_name(name: &str) -> bool {
 }
 
 /// The list of effects at `old` has names in place of numbers at `new`.
-pub fn named_effects(tags: &mut Tags, [old, new]: [&str; 2], step: &mut Step) {
+pub fn named_effects(tags: &mut Tags, [old, new]: [&str; 2], step: &mut VersionStep) {
     step.rename(tags, &[(old, new)]);
     for effect in tags.each_mut(step.order(old, new).1) {
         step.name_number(effect, ["Id", "id"], EFFECTS, 1);
@@ -112,7 +112,7 @@ pub fn named_effects(tags: &mut Tags, [old, new]: [&str; 2], step: &mut Step) {
 }
 
 /// `generic.maxHealth` is `minecraft:generic.max_health`.
-pub fn attribute_in_snake_case(tags: &mut Tags, key: &str, step: &Step) {
+pub fn attribute_in_snake_case(tags: &mut Tags, key: &str, step: &VersionStep) {
     let Some(Value::String(name)) = tags.get_mut(key) else { return };
     if step.is_up && !name.contains(':') {
         *name = format!("minecraft:{}", snake_case(name));
@@ -127,7 +127,7 @@ pub fn attribute_in_snake_case(tags: &mut Tags, key: &str, step: &Step) {
 }
 
 /// `generic.max_health` is `max_health`.
-pub fn attribute_without_group(tags: &mut Tags, key: &str, step: &Step) {
+pub fn attribute_without_group(tags: &mut Tags, key: &str, step: &VersionStep) {
     const OF_PLAYERS: &str = "block_break_speed block_interaction_range entity_interaction_range mining_efficiency \
         sneaking_speed submerged_mining_speed sweeping_damage_ratio";
     let Some(Value::String(name)) = tags.get_mut(key).filter(|name| !short(name.as_str().unwrap_or(":")).contains(':'))
@@ -145,7 +145,7 @@ pub fn attribute_without_group(tags: &mut Tags, key: &str, step: &Step) {
 }
 
 /// An attribute's modifier has its operation by name, and its keys in lower case.
-pub fn modifier_in_lower_case(modifier: &mut Tags, step: &mut Step) {
+pub fn modifier_in_lower_case(modifier: &mut Tags, step: &mut VersionStep) {
     const OPERATIONS: [&str; 3] = ["add_value", "add_multiplied_base", "add_multiplied_total"];
     step.rename(modifier, &[("Name", "name"), ("UUID", "uuid"), ("Amount", "amount")]);
     if step.is_up {
@@ -160,7 +160,7 @@ pub fn modifier_in_lower_case(modifier: &mut Tags, step: &mut Step) {
 }
 
 /// An attribute's modifier has an id in place of a name and a UUID.
-pub fn modifier_with_id(modifier: &mut Tags, step: &Step) {
+pub fn modifier_with_id(modifier: &mut Tags, step: &VersionStep) {
     if step.is_up {
         let Some(uuid) = modifier.take("uuid").as_ref().and_then(uuid) else { return };
         modifier.take("name");
@@ -174,7 +174,7 @@ pub fn modifier_with_id(modifier: &mut Tags, step: &Step) {
 }
 
 /// The name of a lock's key at `old` is a test of the key's components at `new`.
-pub fn lock_as_test(tags: &mut Tags, [old, new]: [&str; 2], step: &mut Step) {
+pub fn lock_as_test(tags: &mut Tags, [old, new]: [&str; 2], step: &mut VersionStep) {
     let name_path = format!("{new}.components.minecraft:custom_name");
     if step.is_up {
         if let Some(name) = tags.text(old).map(String::from) {
@@ -191,14 +191,14 @@ pub fn lock_as_test(tags: &mut Tags, [old, new]: [&str; 2], step: &mut Step) {
 }
 
 /// The name in a lock's test is text like any other.
-pub fn lock_text(tags: &mut Tags, step: &mut Step) {
+pub fn lock_text(tags: &mut Tags, step: &mut VersionStep) {
     if let Some(name) = tags.at_mut("lock.components.minecraft:custom_name") {
         text::respell(name, step);
     }
 }
 
 /// A decorated pot's list of sherds is an item for each side.
-pub fn sherds_as_items(tags: &mut Tags, key: &str, step: &Step) {
+pub fn sherds_as_items(tags: &mut Tags, key: &str, step: &VersionStep) {
     const PLAIN: &str = "minecraft:brick";
     match tags.get(key) {
         Some(Value::List(ids)) if step.is_up => {
@@ -214,7 +214,7 @@ pub fn sherds_as_items(tags: &mut Tags, key: &str, step: &Step) {
 }
 
 /// The three ints at `old`, each under its own path, are an array at `new`.
-pub fn point_as_array(tags: &mut Tags, old: [&str; 3], new: &str, step: &Step) {
+pub fn point_as_array(tags: &mut Tags, old: [&str; 3], new: &str, step: &VersionStep) {
     if step.is_up {
         if let [Some(x), Some(y), Some(z)] = old.map(|path| tags.int(path)) {
             old.iter().for_each(|path| drop(tags.take(path)));
@@ -227,7 +227,7 @@ pub fn point_as_array(tags: &mut Tags, old: [&str; 3], new: &str, step: &Step) {
 }
 
 /// As [`point_as_array`], for a compound of `X`, `Y` and `Z`.
-pub fn compound_as_array(tags: &mut Tags, [old, new]: [&str; 2], step: &Step) {
+pub fn compound_as_array(tags: &mut Tags, [old, new]: [&str; 2], step: &VersionStep) {
     let paths = ["X", "Y", "Z"].map(|axis| format!("{old}.{axis}"));
     point_as_array(tags, paths.each_ref().map(String::as_str), new, step);
 }

@@ -3,7 +3,7 @@
 use fastnbt::Value;
 use serde_json::{Map, Value as Json, json};
 
-use super::change::Step;
+use super::change::VersionStep;
 use super::tooltip;
 use crate::nbt::{TagsExt, tags};
 
@@ -58,7 +58,7 @@ pub fn map_strings(value: Option<&mut Value>, convert: fn(&str) -> String) {
 }
 
 /// Takes one text across [`AS_TAGS`].
-pub fn respell(value: &mut Value, step: &mut Step) {
+pub fn respell(value: &mut Value, step: &mut VersionStep) {
     if !step.is_up {
         let mut json = as_json(value, "");
         respell_events(&mut json, step);
@@ -72,7 +72,7 @@ pub fn respell(value: &mut Value, step: &mut Step) {
 }
 
 /// Takes a list of texts across [`AS_TAGS`].
-pub fn respell_lines(lines: &mut [Value], step: &mut Step) {
+pub fn respell_lines(lines: &mut [Value], step: &mut VersionStep) {
     lines.iter_mut().for_each(|line| respell(line, step));
     make_uniform(lines);
 }
@@ -144,7 +144,7 @@ fn as_json(value: &Value, key: &str) -> Json {
     }
 }
 
-fn respell_events(json: &mut Json, step: &mut Step) {
+fn respell_events(json: &mut Json, step: &mut VersionStep) {
     match json {
         Json::Array(parts) => parts.iter_mut().for_each(|part| respell_events(part, step)),
         Json::Object(part) => {
@@ -164,7 +164,7 @@ fn respell_events(json: &mut Json, step: &mut Step) {
     }
 }
 
-fn respell_event(part: &mut Map<String, Json>, [old, new]: [&str; 2], step: &mut Step) {
+fn respell_event(part: &mut Map<String, Json>, [old, new]: [&str; 2], step: &mut VersionStep) {
     let (from, to) = step.order(old, new);
     let Some(Json::Object(mut event)) = part.remove(from) else { return };
     let action = event.get("action").and_then(Json::as_str).unwrap_or_default().to_owned();

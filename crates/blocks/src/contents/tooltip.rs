@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value as Json, json};
 
-use super::change::{Step, full, short};
+use super::change::{VersionStep, full, short};
 use crate::game::DataVersion;
 use crate::game::names::Registry;
 
@@ -12,7 +12,7 @@ type Object = Map<String, Json>;
 pub const CONTENTS: DataVersion = DataVersion(2566);
 
 /// `None` if either version has it in the syntax of commands.
-pub fn respell(mut event: Object, action: &str, step: &mut Step) -> Option<Object> {
+pub fn respell(mut event: Object, action: &str, step: &mut VersionStep) -> Option<Object> {
     event.remove("action");
     let mut shown = match event.remove("contents") {
         Some(Json::Object(contents)) => contents,
@@ -31,7 +31,7 @@ pub fn respell(mut event: Object, action: &str, step: &mut Step) -> Option<Objec
     Some(event)
 }
 
-fn renamed(id: &Json, registry: Registry, step: &mut Step) -> Json {
+fn renamed(id: &Json, registry: Registry, step: &mut VersionStep) -> Json {
     let Some(name) = id.as_str().map(short).filter(|name| !name.contains(':')) else { return id.clone() };
     let respelled = registry.respell(name, step.from, step.to).map(full);
     if respelled.is_none() {
@@ -40,7 +40,7 @@ fn renamed(id: &Json, registry: Registry, step: &mut Step) -> Json {
     respelled.map_or_else(|| id.clone(), Json::from)
 }
 
-fn entity(mut shown: Object, step: &mut Step) -> Option<Object> {
+fn entity(mut shown: Object, step: &mut VersionStep) -> Option<Object> {
     let ([from_kind, from_uuid], [to_kind, to_uuid]) = step.order(["type", "id"], ["id", "uuid"]);
     let kind = renamed(&shown.remove(from_kind)?, Registry::Entity, step);
     // Every version reads a UUID as text.
@@ -55,7 +55,7 @@ fn entity(mut shown: Object, step: &mut Step) -> Option<Object> {
     Some(shown)
 }
 
-fn item(shown: &mut Object, step: &mut Step) {
+fn item(shown: &mut Object, step: &mut VersionStep) {
     if let Some(id) = shown.get_mut("id") {
         *id = renamed(id, Registry::Item, step);
     }
@@ -76,7 +76,7 @@ fn item(shown: &mut Object, step: &mut Step) {
     }
 }
 
-fn component(name: &str, value: Json, step: &Step) -> Option<Json> {
+fn component(name: &str, value: Json, step: &VersionStep) -> Option<Json> {
     // An item's text was JSON in a string, even inside JSON.
     let text = |text: &Json| {
         if step.is_up { serde_json::from_str(text.as_str()?).ok() } else { Some(Json::from(text.to_string())) }

@@ -73,7 +73,7 @@ pub fn straighten_wire(wire: BlockState) -> BlockState {
 
 /// How well an upgraded state carries over to some version.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fit {
+pub enum Carryover {
     Exact,
     /// The version has the block, but not in this state.
     Altered,
@@ -82,12 +82,12 @@ pub enum Fit {
 }
 
 /// An upgraded state as `version` spells it. Mods' blocks, and versions beyond the tables, are taken on trust.
-pub fn downgrade(state: &BlockState, version: DataVersion) -> (BlockState, Fit) {
+pub fn downgrade(state: &BlockState, version: DataVersion) -> (BlockState, Carryover) {
     if state.namespace() != "legacy" && (state.vanilla_name().is_none() || version > DataVersion::NEWEST) {
-        return (state.clone(), Fit::Exact);
+        return (state.clone(), Carryover::Exact);
     }
     let Some(block) = block(state).filter(|block| block.since <= version.released()) else {
-        return (state.clone(), Fit::Missing);
+        return (state.clone(), Carryover::Missing);
     };
     // Properties and values that the game has never had are a mod's, and stay.
     let mut old = state.clone();
@@ -118,7 +118,7 @@ pub fn downgrade(state: &BlockState, version: DataVersion) -> (BlockState, Fit) 
         },
     };
     let is_exact = upgrade(old.clone(), version) == *state;
-    (old, if is_exact { Fit::Exact } else { Fit::Altered })
+    (old, if is_exact { Carryover::Exact } else { Carryover::Altered })
 }
 
 /// The first version that has an upgraded state's block.
@@ -169,17 +169,17 @@ mod tests {
         ] {
             let version = release.parse().unwrap();
             assert_eq!(upgrade(state(old), version), state(new));
-            assert_eq!(downgrade(&state(new), version), (state(old), Fit::Exact));
+            assert_eq!(downgrade(&state(new), version), (state(old), Carryover::Exact));
         }
     }
 
     #[test]
     fn what_a_version_cannot_hold_is_told() {
         let fit = |text, release: &str| downgrade(&upgrade(state(text), DataVersion::NEWEST), release.parse().unwrap());
-        assert_eq!(fit("tuff", "1.16.5"), (state("tuff"), Fit::Missing));
-        assert_eq!(fit("legacy:300", "26.3"), (state("legacy:300"), Fit::Missing));
-        assert_eq!(fit("oak_log[axis=w,colour=red]", "26.3"), (state("oak_log[axis=w,colour=red]"), Fit::Exact));
-        assert_eq!(fit("barrier[waterlogged=true]", "1.20.1"), (state("barrier"), Fit::Altered));
+        assert_eq!(fit("tuff", "1.16.5"), (state("tuff"), Carryover::Missing));
+        assert_eq!(fit("legacy:300", "26.3"), (state("legacy:300"), Carryover::Missing));
+        assert_eq!(fit("oak_log[axis=w,colour=red]", "26.3"), (state("oak_log[axis=w,colour=red]"), Carryover::Exact));
+        assert_eq!(fit("barrier[waterlogged=true]", "1.20.1"), (state("barrier"), Carryover::Altered));
         assert_eq!(fit("note_block[instrument=trumpet]", "1.21.4").0.get("instrument"), Some("harp"));
     }
 }

@@ -15,7 +15,7 @@ mod translation;
 mod version;
 
 pub use dialect::Dialect;
-pub use history::{Fit, downgrade, first_version, spelled_since, straighten_wire, upgrade};
+pub use history::{Carryover, downgrade, first_version, spelled_since, straighten_wire, upgrade};
 pub use instruments::instrument;
 pub use registry::{Block, block, blocks, complete, is_unmapped};
 pub use translation::{BEDROCK, FLATTENING};

@@ -12,7 +12,7 @@ use crate::format::Format;
 use crate::game::{DataVersion, Dialect};
 use crate::limit;
 use crate::nbt::{Document, StoredState};
-use crate::structure::canvas::{Canvas, Gaps};
+use crate::structure::canvas::{BlockCanvas, Gaps};
 use crate::structure::entity::StoredEntity;
 use crate::structure::record::{Envelope, Records};
 use crate::structure::{Credit, Structure};
@@ -70,13 +70,13 @@ pub fn decode(mut source: impl BufRead) -> Result<Structure, Fault> {
     limit::CELLS.check(block_region.len() * SECTION_CELLS)?;
     limit::SPAN.check(whole.cells())?;
 
-    let mut canvas = Canvas::new(SECTION, Gaps::Void);
+    let mut canvas = BlockCanvas::new(SECTION, Gaps::Void);
     let dialect = Dialect::Java(data_version.unwrap_or(DataVersion::DEFAULT));
     let unused = if version < 2 { "minecraft:structure_void" } else { "minecraft:void_air" };
     for stored in &block_region {
         let BlockStates { palette, data } = &stored.block_states;
         let index =
-            |StoredState(text): &_| if text == unused { Ok(Canvas::GAP) } else { canvas.add_text(text, dialect) };
+            |StoredState(text): &_| if text == unused { Ok(BlockCanvas::GAP) } else { canvas.add_text(text, dialect) };
         let indexes: Vec<_> = palette.iter().map(index).collect::<Result<_, _>>()?;
         paint_section(&mut canvas, bounds(stored), &indexes, data, Packing::Padded)?;
     }

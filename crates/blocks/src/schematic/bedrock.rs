@@ -13,7 +13,7 @@ use crate::game::Dialect;
 use crate::limit;
 use crate::nbt::{Document, StoredState, tags};
 use crate::structure::Structure;
-use crate::structure::canvas::{Canvas, Gaps};
+use crate::structure::canvas::{BlockCanvas, Gaps};
 use crate::structure::entity::StoredEntity;
 use crate::structure::record::{Envelope, Placed, Record, Records};
 
@@ -80,7 +80,7 @@ pub fn decode(document: &Document) -> Result<Structure, Fault> {
         });
     }
 
-    let mut structure = Structure::stored(Format::Bedrock, None, Canvas::new(extent.size(), Gaps::Void), extent);
+    let mut structure = Structure::stored(Format::Bedrock, None, BlockCanvas::new(extent.size(), Gaps::Void), extent);
     let mut add_all = |is_flooded| structure.canvas.add_all(&block_palette, Dialect::Bedrock { is_flooded });
     let dry = add_all(false)?;
     let flooded = add_all(true)?;
@@ -94,7 +94,7 @@ pub fn decode(document: &Document) -> Result<Structure, Fault> {
     structure.canvas.fill(extent, |_| {
         let cell = cells.next().unwrap_or(0);
         match (int(blocks, cell), int(sharers, cell)) {
-            (VOID, _) => Ok(Canvas::GAP),
+            (VOID, _) => Ok(BlockCanvas::GAP),
             (block, VOID) => look_up(&dry, block),
             (block, sharer) => look_up(if look_up(&is_water, sharer)? { &flooded } else { &dry }, block),
         }

@@ -16,7 +16,7 @@ use crate::format::Format;
 use crate::game::{DataVersion, Dialect};
 use crate::limit;
 use crate::nbt::{Document, Sorted, StoredState, Tags, TagsExt, Writer, clipped, state_tag};
-use crate::structure::canvas::{Canvas, Gaps, SLOW_TO_PAINT};
+use crate::structure::canvas::{BlockCanvas, Gaps, SLOW_TO_PAINT};
 use crate::structure::entity::StoredEntity;
 use crate::structure::record::{Envelope, Records};
 use crate::structure::{Credit, Structure, Subregion};
@@ -86,8 +86,12 @@ pub fn decode(document: &Document) -> Result<Structure, Fault> {
     limit::SPAN.check(extent.cells())?;
 
     let largest = boxes.iter().max_by_key(|bounds| bounds.cells()).unwrap_or(&extent);
-    let mut structure =
-        Structure::stored(Format::Litematic { version }, data_version, Canvas::new(largest.size(), Gaps::Air), extent);
+    let mut structure = Structure::stored(
+        Format::Litematic { version },
+        data_version,
+        BlockCanvas::new(largest.size(), Gaps::Air),
+        extent,
+    );
     let records = Records { document, envelope: Envelope::Game, dialect };
     let mut owners = Vec::new();
     for ((name, region), bounds) in regions.into_iter().zip(boxes) {
@@ -121,7 +125,7 @@ impl Region<'_> {
         limit::CELLS.check_size(corner, size.map(i64::abs))
     }
 
-    fn paint(&self, canvas: &mut Canvas, bounds: Bounds, dialect: Dialect) -> Result<(), Fault> {
+    fn paint(&self, canvas: &mut BlockCanvas, bounds: Bounds, dialect: Dialect) -> Result<(), Fault> {
         let cells = bounds.cells() as usize;
         let bits = bits_for(self.block_state_palette.len(), 2);
         // Litematica takes a longer array, and some writers leave a spare long.

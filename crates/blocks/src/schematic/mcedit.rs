@@ -13,7 +13,7 @@ use crate::game::Dialect;
 use crate::limit;
 use crate::nbt::Document;
 use crate::structure::Structure;
-use crate::structure::canvas::{Canvas, Gaps};
+use crate::structure::canvas::{BlockCanvas, Gaps};
 use crate::structure::entity::StoredEntity;
 use crate::structure::record::{Envelope, Records};
 
@@ -71,7 +71,7 @@ pub fn decode(document: &Document) -> Result<Structure, Fault> {
 
     let mut ids = stored.id_table()?;
     let nibbles = stored.nibble_order(document);
-    let mut structure = Structure::stored(Format::McEdit, None, Canvas::new(extent.size(), Gaps::Air), extent);
+    let mut structure = Structure::stored(Format::McEdit, None, BlockCanvas::new(extent.size(), Gaps::Air), extent);
     let mut cell = 0;
     structure.canvas.fill(extent, |canvas| {
         let high = add.get(cell).copied().unwrap_or_else(|| nibbles.get(add_blocks, cell));

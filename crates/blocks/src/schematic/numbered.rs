@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use crate::block::{BlockState, PaletteIndex};
 use crate::error::Fault;
 use crate::game::{Dialect, numbers};
-use crate::structure::canvas::Canvas;
+use crate::structure::canvas::BlockCanvas;
 
 /// Classic had sixteen cloths with ids of their own, from 21 on. These are the data values of the nearest wool.
 const CLOTHS: [u8; 16] = [14, 1, 4, 5, 13, 9, 9, 3, 11, 10, 10, 2, 6, 7, 8, 0];
@@ -26,7 +26,7 @@ impl IdTable {
 
     /// `high` has bits 8 to 11 of the id, and `data` the data value, each in its low four bits.
     #[inline]
-    pub fn index(&mut self, canvas: &mut Canvas, low: u8, high: u8, data: u8) -> Result<PaletteIndex, Fault> {
+    pub fn index(&mut self, canvas: &mut BlockCanvas, low: u8, high: u8, data: u8) -> Result<PaletteIndex, Fault> {
         let id = u16::from(high & 15) << 8 | u16::from(low);
         let data = data & 15;
         let pair = usize::from(id) << 4 | usize::from(data);
@@ -37,7 +37,7 @@ impl IdTable {
     }
 
     #[cold]
-    fn add(&self, canvas: &mut Canvas, id: u16, data: u8) -> Result<PaletteIndex, Fault> {
+    fn add(&self, canvas: &mut BlockCanvas, id: u16, data: u8) -> Result<PaletteIndex, Fault> {
         let state = match self.names.get(&id) {
             None => numbers::state(id, data),
             Some(named) => match named.vanilla_name().and_then(numbers::id) {

@@ -2,7 +2,7 @@
 
 use crate::block::{Bounds, PaletteIndex, Size};
 use crate::error::Fault;
-use crate::structure::canvas::Canvas;
+use crate::structure::canvas::BlockCanvas;
 
 pub const SECTION: Size = [16; 3];
 pub const SECTION_CELLS: usize = 4096;
@@ -80,7 +80,7 @@ pub fn pack_straddling(entries: impl Iterator<Item = u32>, bits: u32) -> Vec<u8>
 
 /// Paints a section of a world or a blueprint. One with a single state needs no `data`.
 pub fn paint_section(
-    canvas: &mut Canvas,
+    canvas: &mut BlockCanvas,
     section: Bounds,
     indexes: &[PaletteIndex],
     data: &[u8],
@@ -88,7 +88,7 @@ pub fn paint_section(
 ) -> Result<(), Fault> {
     let bits = bits_for(indexes.len(), 4);
     match indexes {
-        [Canvas::GAP] => Ok(()),
+        [BlockCanvas::GAP] => Ok(()),
         &[only] if data.is_empty() => canvas.fill(section, |_| Ok(only)),
         _ if data.len() != 8 * packing.longs(SECTION_CELLS, bits) => Err(packing.miscount(data, SECTION_CELLS, bits)),
         _ => {

@@ -9,10 +9,10 @@ use crate::block::{BlockState, Bounds, Kind, PaletteIndex, Point, displacement};
 use crate::caveat::{Caveat, Losses};
 use crate::contents::is_obsolete;
 use crate::counts::NameCounts;
-use crate::game::{self, DataVersion, Dialect, Fit};
+use crate::game::{self, Carryover, DataVersion, Dialect};
 use crate::nbt::{Tags, TagsExt, tags};
 use crate::structure::Structure;
-use crate::structure::canvas::Canvas;
+use crate::structure::canvas::BlockCanvas;
 use crate::structure::entity::{Entity, StoredEntity};
 use crate::structure::palettes::LATER_PALETTES;
 use crate::structure::record::{Placed, Record};
@@ -64,7 +64,7 @@ pub struct Tick {
 pub struct Prepared<'a> {
     pub structure: &'a Structure,
     pub version: DataVersion,
-    canvas: Cow<'a, Canvas>,
+    canvas: Cow<'a, BlockCanvas>,
     /// For each entry of the canvas.
     palette: Vec<BlockState>,
     pub block_entities: ByCell<Record>,
@@ -76,7 +76,7 @@ pub struct Prepared<'a> {
 }
 
 impl<'a> Prepared<'a> {
-    pub fn new(structure: &'a Structure, canvas: Cow<'a, Canvas>, version: DataVersion) -> Self {
+    pub fn new(structure: &'a Structure, canvas: Cow<'a, BlockCanvas>, version: DataVersion) -> Self {
         let mut prepared = Self {
             structure,
             version,
@@ -104,9 +104,9 @@ impl<'a> Prepared<'a> {
         for (state, count) in self.palette.iter_mut().zip(counts).filter(|&(_, count)| count > 0) {
             let (older, fit) = game::downgrade(state, self.version);
             match fit {
-                Fit::Missing => missing.add(state.name(), count),
-                Fit::Altered => altered.add(state.name(), count),
-                Fit::Exact => {}
+                Carryover::Missing => missing.add(state.name(), count),
+                Carryover::Altered => altered.add(state.name(), count),
+                Carryover::Exact => {}
             }
             *state = older;
         }
@@ -243,7 +243,7 @@ pub enum Thing {
 
 /// The palette of a file, or of one of its regions.
 pub struct Numbering<'a> {
-    canvas: &'a Canvas,
+    canvas: &'a BlockCanvas,
     bounds: Bounds,
     /// Each with the number of cells that hold it.
     pub states: Vec<(BlockState, u64)>,

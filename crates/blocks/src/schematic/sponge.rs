@@ -15,7 +15,7 @@ use crate::format::Format;
 use crate::game::{self, DataVersion, Dialect};
 use crate::nbt::{Document, Sorted, Tags, TagsExt, Writer, clipped, double_list, int_array, tags};
 use crate::structure::biomes::{BiomeIndex, Biomes};
-use crate::structure::canvas::{Canvas, Gaps, SLOW_TO_PAINT};
+use crate::structure::canvas::{BlockCanvas, Gaps, SLOW_TO_PAINT};
 use crate::structure::entity::StoredEntity;
 use crate::structure::record::{Envelope, Records};
 use crate::structure::{Credit, Structure};
@@ -114,7 +114,7 @@ fn convert(document: &Document, stored: Stored) -> Result<Structure, Fault> {
     let assumed = stored.data_version.unwrap_or(DataVersion::V1_13_2);
     let data_version = if version == 1 { stored.data_version } else { Some(assumed) };
     let mut structure =
-        Structure::stored(Format::Sponge { version }, data_version, Canvas::new(extent.size(), Gaps::Air), extent);
+        Structure::stored(Format::Sponge { version }, data_version, BlockCanvas::new(extent.size(), Gaps::Air), extent);
     let envelope = if version == 3 { Envelope::SpongeV3 } else { Envelope::Sponge };
     let records = Records { document, envelope, dialect: Dialect::Java(assumed) };
 
@@ -158,7 +158,7 @@ impl Container<'_> {
         Ok(Varints::new(self.data, entries.collect::<Result<_, Fault>>()?))
     }
 
-    fn paint_blocks(&self, canvas: &mut Canvas, extent: Bounds, dialect: Dialect) -> Result<(), Fault> {
+    fn paint_blocks(&self, canvas: &mut BlockCanvas, extent: Bounds, dialect: Dialect) -> Result<(), Fault> {
         let expected = extent.cells() as usize;
         let found = varint::count(self.data);
         if found != expected {

@@ -6,7 +6,7 @@ use crate::block::BlockState;
 use crate::caveat::Caveat;
 use crate::counts::NameCounts;
 use crate::error::Error;
-use crate::game::{self, DataVersion, Fit, is_unmapped};
+use crate::game::{self, Carryover, DataVersion, is_unmapped};
 use crate::structure::Structure;
 
 /// The game version to write for.
@@ -52,7 +52,7 @@ fn version_of_blocks(structure: &Structure) -> Option<DataVersion> {
 pub fn check_blocks(states: &[BlockState], version: Option<DataVersion>) -> Result<(), Error> {
     let Some(version) = version else { return Ok(()) };
     let is_missing = |state: &&BlockState| {
-        game::downgrade(&game::upgrade((*state).clone(), DataVersion::NEWEST), version).1 == Fit::Missing
+        game::downgrade(&game::upgrade((*state).clone(), DataVersion::NEWEST), version).1 == Carryover::Missing
     };
     let names = BTreeMap::from_iter(states.iter().filter(is_missing).map(|state| (state.name(), state)));
     let missing = NameCounts::from_iter(names.into_values().map(|state| (state, 1)));

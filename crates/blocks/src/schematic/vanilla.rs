@@ -13,11 +13,11 @@ use crate::caveat::{Caveat, Losses};
 use crate::counts::NameCounts;
 use crate::error::Fault;
 use crate::format::Format;
-use crate::game::{self, DataVersion, Dialect, Fit};
+use crate::game::{self, Carryover, DataVersion, Dialect};
 use crate::limit;
 use crate::nbt::{Document, Sorted, StoredState, Writer, clipped, double_list, state_tag, tags};
 use crate::structure::Structure;
-use crate::structure::canvas::{Canvas, Gaps, parse_state};
+use crate::structure::canvas::{BlockCanvas, Gaps, parse_state};
 use crate::structure::entity::StoredEntity;
 use crate::structure::palettes::Palettes;
 use crate::structure::record::{Envelope, Placed, Records};
@@ -51,7 +51,8 @@ pub fn decode(document: &Document) -> Result<Structure, Fault> {
     let version = stored.data_version.unwrap_or(DataVersion::V1_13_2);
     let dialect = if version < DataVersion::FLATTENING { Dialect::Unflattened } else { Dialect::Java(version) };
     // The blocks may lie anywhere, so small bricks waste least.
-    let mut structure = Structure::stored(Format::Structure, Some(version), Canvas::new([4; 3], Gaps::Void), extent);
+    let mut structure =
+        Structure::stored(Format::Structure, Some(version), BlockCanvas::new([4; 3], Gaps::Void), extent);
     let states = stored.palettes.first().or(stored.palette.as_ref()).map_or(&[][..], Vec::as_slice);
     let indexes = structure.canvas.add_all(states, dialect)?;
     structure.palettes = several_palettes(&stored.palettes, dialect, &mut structure.losses)?;
@@ -147,9 +148,9 @@ fn encode_several(prepared: &mut Prepared, palettes: &Palettes) -> io::Result<Ve
             match fit {
                 // The first palette is reported with the canvas.
                 _ if *state == palettes.states[0][index - 1] => {}
-                Fit::Missing => missing.add(state.name(), counts[index]),
-                Fit::Altered => altered.add(state.name(), counts[index]),
-                Fit::Exact => {}
+                Carryover::Missing => missing.add(state.name(), counts[index]),
+                Carryover::Altered => altered.add(state.name(), counts[index]),
+                Carryover::Exact => {}
             }
             state_tag(&older, version)
         };

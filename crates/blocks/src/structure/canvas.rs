@@ -28,7 +28,7 @@ pub enum Gaps {
 }
 
 #[derive(Clone, Debug)]
-pub struct Canvas {
+pub struct BlockCanvas {
     pub gaps: Gaps,
     pub cells: SparseGrid,
     entries: Vec<(BlockState, Dialect)>,
@@ -36,7 +36,7 @@ pub struct Canvas {
     indexes: HashMap<(BlockState, Dialect), PaletteIndex>,
 }
 
-impl Canvas {
+impl BlockCanvas {
     pub const GAP: PaletteIndex = 0;
 
     /// For blocks that come in boxes of about `size`.

@@ -1,6 +1,6 @@
 //! Making a structure from blocks, and cutting, pasting and turning it.
 
-use super::canvas::{Canvas, Gaps};
+use super::canvas::{BlockCanvas, Gaps};
 use super::entity::Entity;
 use super::palettes::LATER_PALETTES;
 use super::piece::{Credit, GENERATOR, Structure, Subregion};
@@ -19,12 +19,12 @@ impl Structure {
     pub fn of(build: &Build) -> Result<Self, Error> {
         let paint = || {
             let bounds = limit::CELLS.check_size([0; 3], build.size().map(|side| side as i64))?;
-            let mut canvas = Canvas::new(build.size(), Gaps::Air);
+            let mut canvas = BlockCanvas::new(build.size(), Gaps::Air);
             let upgraded = build.palette().iter().map(|state| game::upgrade(state.clone(), DataVersion::NEWEST));
             let add = |state| canvas.add(state, Dialect::Java(DataVersion::NEWEST));
             let indexes = upgraded.map(add).collect::<Result<Vec<_>, _>>()?;
             let mut cells = build.cells().cells().iter().map(|&index| indexes[usize::from(index)]);
-            canvas.fill(bounds, |_| Ok(cells.next().unwrap_or(Canvas::GAP)))?;
+            canvas.fill(bounds, |_| Ok(cells.next().unwrap_or(BlockCanvas::GAP)))?;
             Ok(Self::new(canvas, bounds))
         };
         paint().map_err(Error::Made)

@@ -23,13 +23,13 @@ const WALLS: [Direction; 4] = [Direction::South, Direction::West, Direction::Nor
 
 /// One of the six ways that a block can face.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Face {
+pub enum Facing {
     Down,
     Up,
     Side(Direction),
 }
 
-impl Face {
+impl Facing {
     /// In the order of their numbers.
     const ALL: [Self; 6] = [
         Self::Down,
@@ -68,7 +68,7 @@ impl Face {
 
 #[derive(Clone, Copy)]
 pub struct Hanging {
-    face: Face,
+    face: Facing,
     /// Of the whole frame or painting.
     centre: [f64; 3],
     /// From the centre of the cell that it hangs in. A painting of even size reaches further right and up.
@@ -84,15 +84,15 @@ impl Hanging {
             return None;
         }
         let [yaw, pitch] = tags.get("Rotation").and_then(numbers).unwrap_or([0.0; 2]);
-        let wall = |quarters: i32| Face::Side(WALLS[quarters as usize & 3]);
+        let wall = |quarters: i32| Facing::Side(WALLS[quarters as usize & 3]);
         let face = match tags.int("facing").or(tags.int("Facing")) {
             Some(number) if is_painting => wall(number),
-            Some(number) => Face::numbered(number)?,
+            Some(number) => Facing::numbered(number)?,
             None if pitch.abs() > 45.0 && !is_painting => {
                 if pitch < 0.0 {
-                    Face::Up
+                    Facing::Up
                 } else {
-                    Face::Down
+                    Facing::Down
                 }
             }
             None => wall((yaw / 90.0).round() as i32),
@@ -119,8 +119,9 @@ impl Hanging {
 
     /// Right and up, for someone who looks at it.
     fn axes(self) -> [[f64; 3]; 2] {
-        let right = if let Face::Side(side) = self.face { Face::Side(side.anticlockwise()).normal() } else { [0.0; 3] };
-        [right, Face::Up.normal()]
+        let right =
+            if let Facing::Side(side) = self.face { Facing::Side(side.anticlockwise()).normal() } else { [0.0; 3] };
+        [right, Facing::Up.normal()]
     }
 
     /// From the centre of its cell to its own.

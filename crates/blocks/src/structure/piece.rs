@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::path::PathBuf;
 
 use super::biomes::Biomes;
-use super::canvas::{Canvas, Gaps};
+use super::canvas::{BlockCanvas, Gaps};
 use super::entity::StoredEntity;
 use super::palettes::Palettes;
 use super::record::Placed;
@@ -51,7 +51,7 @@ pub struct Structure {
     /// The version to write it for, unless the user has set one.
     pub(crate) native_version: Option<DataVersion>,
 
-    pub(crate) canvas: Canvas,
+    pub(crate) canvas: BlockCanvas,
     pub(crate) palettes: Option<Palettes>,
     /// Where every cell is known.
     pub(crate) extent: Bounds,
@@ -80,7 +80,7 @@ pub struct Structure {
 }
 
 impl Structure {
-    pub(crate) fn new(canvas: Canvas, extent: Bounds) -> Self {
+    pub(crate) fn new(canvas: BlockCanvas, extent: Bounds) -> Self {
         Self {
             format: None,
             data_version: None,
@@ -109,7 +109,12 @@ impl Structure {
     }
 
     /// For a reader to fill.
-    pub(crate) fn stored(format: Format, data_version: Option<DataVersion>, canvas: Canvas, extent: Bounds) -> Self {
+    pub(crate) fn stored(
+        format: Format,
+        data_version: Option<DataVersion>,
+        canvas: BlockCanvas,
+        extent: Bounds,
+    ) -> Self {
         Self { format: Some(format), data_version, ..Self::new(canvas, extent) }
     }
 
@@ -233,7 +238,7 @@ impl Structure {
     }
 
     /// The canvas, in which the space between subregions is void. Reading leaves that as air, which takes no memory.
-    pub(crate) fn canvas_with_voids(&self) -> Result<Cow<'_, Canvas>, Fault> {
+    pub(crate) fn canvas_with_voids(&self) -> Result<Cow<'_, BlockCanvas>, Fault> {
         let is_filled = self.subregions.iter().any(|region| region.bounds.encloses(self.selection));
         if self.subregions.is_empty() || is_filled || self.canvas.gaps == Gaps::Void {
             return Ok(Cow::Borrowed(&self.canvas));

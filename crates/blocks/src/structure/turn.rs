@@ -5,7 +5,7 @@ use std::array::from_fn;
 use fastnbt::Value;
 
 use super::entity::{map_cells, position};
-use super::hanging::{Face, Hanging};
+use super::hanging::{Facing, Hanging};
 use crate::block::{BlockState, Bounds, Mirror, Transform};
 use crate::game::DataVersion;
 use crate::nbt::{Tags, TagsExt, double_list, float_list, numbers, state_from_tag, state_tag};
@@ -103,7 +103,10 @@ fn rotated(vector: [f64; 3], [x, y, z, w]: [f64; 4]) -> [f64; 3] {
 }
 
 fn face<T: Into<Value>>(tags: &mut Tags, key: &str, transform: Transform, typed: fn(i8) -> T) {
-    tags.put_some(key, tags.int(key).and_then(Face::numbered).map(|face| typed(face.transformed(transform).number())));
+    tags.put_some(
+        key,
+        tags.int(key).and_then(Facing::numbered).map(|face| typed(face.transformed(transform).number())),
+    );
 }
 
 fn state(tags: &mut Tags, key: &str, transform: Transform, version: DataVersion) {

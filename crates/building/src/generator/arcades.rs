@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
+use super::aperture::Aperture;
 use super::bays::Bays;
-use super::opening::Opening;
 use super::works::Works;
 use crate::piece::Piece;
 use crate::plan::VolumeKind::{self, Aisle, Bay, Hall, Porch, Tower};
-use crate::site::{Body, Face};
+use crate::site::{Body, Facade};
 use crate::tracery::Arch;
 
 /// Pierces `body`'s walls wherever a room of another volume lies behind them, on the same level.
@@ -38,7 +38,7 @@ fn join<'a>(
     works: &mut Works,
     body: &'a Body,
     other: &Body,
-    face: &'a Face,
+    face: &'a Facade,
     bays: &Bays,
     contact: Range<i32>,
     floor: i32,
@@ -67,9 +67,9 @@ fn join<'a>(
 }
 
 /// As high as the rooms on both sides allow, up to `height`. A thick wall gets an outer order on shafts.
-fn cut_arch<'a>(works: &mut Works, body: &'a Body, face: &'a Face, corner: [i32; 2], [width, height]: [i32; 2]) {
+fn cut_arch<'a>(works: &mut Works, body: &'a Body, face: &'a Facade, corner: [i32; 2], [width, height]: [i32; 2]) {
     let inside = -body.thickness;
-    let fits = |arch: &Opening| {
+    let fits = |arch: &Aperture| {
         let is_between_rooms = |point| [1, inside].into_iter().all(|out| works.is_room(arch.cell(point, out)));
         let is_inner = |point| (inside + 1..=0).all(|out| !works.is_envelope(arch.cell(point, out)));
         arch.outline.springing() >= 2
@@ -81,7 +81,7 @@ fn cut_arch<'a>(works: &mut Works, body: &'a Body, face: &'a Face, corner: [i32;
     let shapes = [body.treatment.arch, Arch::FourCentred, Arch::Square].into_iter();
     let mut arches = shapes.flat_map(|shape| (2..=height.max(2)).rev().map(move |height| (shape, height)));
     let Some(arch) =
-        arches.find_map(|(shape, height)| Some(Opening::new(body, face, shape, corner, [width, height])).filter(fits))
+        arches.find_map(|(shape, height)| Some(Aperture::new(body, face, shape, corner, [width, height])).filter(fits))
     else {
         return;
     };

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::geometry::{cell, moved};
 use crate::plan::{RoofShape, VolumeKind};
-use crate::site::{Body, Face, Site};
+use crate::site::{Body, Facade, Site};
 
 /// How far in from an aisle's wall its nave is looked for.
 const WIDEST_AISLE: i32 = 24;
@@ -21,7 +21,7 @@ pub struct Bays {
 
 impl Bays {
     /// With a pier at each of `lines` that is on the face.
-    pub fn between(lines: &[i32], face: &Face) -> Self {
+    pub fn between(lines: &[i32], face: &Facade) -> Self {
         let mut spans = Vec::from_iter(lines.windows(2).map(|pair| pair[0] + 1..pair[1]));
         // End bays that are a little wider than the rest get the same window.
         if let [first, second, .., last] = &mut spans[..] {
@@ -59,7 +59,7 @@ pub fn usual_pitch(body: &Body) -> i32 {
 }
 
 /// Whether a face is one composition, with piers only at its corners.
-pub fn is_whole(body: &Body, face: &Face) -> bool {
+pub fn is_whole(body: &Body, face: &Facade) -> bool {
     let is_upright = matches!(body.kind, VolumeKind::Tower | VolumeKind::Turret | VolumeKind::Bay);
     let is_end = face.is_gable && matches!(body.kind, VolumeKind::Hall | VolumeKind::Aisle | VolumeKind::Porch);
     (is_upright && face.length() <= 27)
@@ -72,7 +72,7 @@ pub fn setback(body: &Body, turn: f32) -> i32 {
     i32::from(body.kind == VolumeKind::Hall && body.thickness >= 3 && turn > 60.0)
 }
 
-fn divided(site: &Site, body: &Body, face: &Face) -> Bays {
+fn divided(site: &Site, body: &Body, face: &Facade) -> Bays {
     // What stands against each column, and whether it hides all of it.
     let neighbour = |along: i32| {
         let columns = [0, 1].into_iter().flat_map(|out| site.columns(face.spot(along, out)));
@@ -111,7 +111,7 @@ fn divided(site: &Site, body: &Body, face: &Face) -> Bays {
 }
 
 /// Mullioned windows and dormers are of odd widths. With no buttresses to show it, a span can give up its outer column.
-fn made_odd(span: Range<i32>, face: &Face) -> Range<i32> {
+fn made_odd(span: Range<i32>, face: &Facade) -> Range<i32> {
     match (span.start + span.end).cmp(&face.length()) {
         _ if span.len() % 2 == 1 || span.len() < 6 => span,
         Ordering::Less => span.start + 1..span.end,
@@ -142,7 +142,7 @@ pub fn spaced(first: i32, last: i32, usual: i32) -> Vec<i32> {
 }
 
 /// An aisle's piers stand in line with those of its nave, so that arcade, windows and flying buttresses agree.
-fn following_nave(site: &Site, body: &Body, face: &Face, earlier: &[Vec<Bays>]) -> Option<Bays> {
+fn following_nave(site: &Site, body: &Body, face: &Facade, earlier: &[Vec<Bays>]) -> Option<Bays> {
     let follows = body.kind == VolumeKind::Aisle || body.roof.design.shape == RoofShape::LeanTo;
     if !follows || face.is_gable || face.is_slanted {
         return None;

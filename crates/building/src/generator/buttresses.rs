@@ -8,7 +8,7 @@ use super::works::{Setting, Works};
 use crate::geometry::{above, spot};
 use crate::piece::{Piece, Role};
 use crate::plan::VolumeKind;
-use crate::site::{Body, Face};
+use crate::site::{Body, Facade};
 use crate::style::Part;
 
 /// The least height of wall above an aisle's roof that calls for a flying buttress.
@@ -46,7 +46,7 @@ fn is_clasped(body: &Body, turn: f32) -> bool {
     turn > 60.0 && clasping(body).is_some()
 }
 
-fn buttress(works: &mut Works, body: &Body, face: &Face, pier: i32, has_pinnacle: bool) {
+fn buttress(works: &mut Works, body: &Body, face: &Facade, pier: i32, has_pinnacle: bool) {
     let height = shaft_height(body);
     let head = face.cell(pier, body.base + height - 1, 0);
     let before = works.site.columns(face.spot(pier, 1)).iter().find(|column| column.rank != body.rank);
@@ -86,7 +86,7 @@ fn buttress(works: &mut Works, body: &Body, face: &Face, pier: i32, has_pinnacle
 }
 
 /// A half arch under a straight slope, from a pier on the aisle's wall up to the wall of the nave.
-fn fly(works: &mut Works, body: &Body, aisle: &Body, face: &Face, pier: i32) {
+fn fly(works: &mut Works, body: &Body, aisle: &Body, face: &Facade, pier: i32) {
     let wall = (1..).take_while(|&out| aisle.ground.contains(face.spot(pier, out))).count() as i32;
     let head = body.eaves - 4;
     let is_free = (1..=wall + 1)
@@ -137,7 +137,7 @@ fn fly(works: &mut Works, body: &Body, aisle: &Body, face: &Face, pier: i32) {
 }
 
 /// The corner at a face's left end.
-fn corner(works: &mut Works, body: &Body, face: &Face) {
+fn corner(works: &mut Works, body: &Body, face: &Facade) {
     let head = face.cell(0, body.eaves - 1, 0);
     let is_free = |at| works.site.owner(at).is_none_or(|rank| rank == body.rank);
     let around = [face.cell(0, head[1], 1), face.cell(-1, head[1], 0), above(head, 2), head];

@@ -10,7 +10,7 @@ use super::windows::{hall_sill, turret_strings};
 use super::works::Works;
 use crate::geometry::{Map, Spot, cell, moved, sides, square};
 use crate::plan::VolumeKind;
-use crate::site::{Body, Face};
+use crate::site::{Body, Facade};
 use crate::style::{Mark, Part};
 
 /// How far in front of a wall, or behind its face, a course may lie.
@@ -26,7 +26,7 @@ struct Station<'a> {
     /// Whether it lies in a step of a diagonal wall.
     is_in_notch: bool,
     /// The nearest column of a face.
-    face: &'a Face,
+    face: &'a Facade,
     along: i32,
 }
 

@@ -6,16 +6,16 @@ use lancet_blocks::Direction;
 use lancet_blocks::Direction::{North, South};
 use lancet_parts::Token;
 
+use super::aperture::Aperture;
 use super::bays::Bays;
 use super::gateways::gateway;
-use super::opening::Opening;
 use super::portals::{add_portal, add_steps};
 use super::wishes::locate;
 use super::works::Works;
 use crate::geometry::{Cell, Set, Spot, flood, moved, reach, spot};
 use crate::piece::{Piece, Role};
 use crate::plan::{Feature, VolumeKind};
-use crate::site::{Body, Face};
+use crate::site::{Body, Facade};
 use crate::tracery::Arch;
 
 /// A door to the outside.
@@ -110,7 +110,7 @@ fn groups(works: &Works) -> Vec<Vec<usize>> {
 }
 
 /// The best first: a porch, the west end of a hall, or the middle of a south front.
-fn places_for_doors<'a>(bodies: &[&'a Body<'a>], bays: &[Vec<Bays>]) -> Vec<(&'a Body<'a>, &'a Face, Range<i32>)> {
+fn places_for_doors<'a>(bodies: &[&'a Body<'a>], bays: &[Vec<Bays>]) -> Vec<(&'a Body<'a>, &'a Facade, Range<i32>)> {
     let mut places = Vec::new();
     for &body in bodies {
         for (face, bays) in body.faces.iter().zip(&bays[body.rank]) {
@@ -137,7 +137,7 @@ fn places_for_doors<'a>(bodies: &[&'a Body<'a>], bays: &[Vec<Bays>]) -> Vec<(&'a
 pub fn doorway<'a>(
     works: &mut Works,
     body: &'a Body,
-    face: &'a Face,
+    face: &'a Facade,
     span: Range<i32>,
     widest: Option<i32>,
 ) -> Option<Entrance> {
@@ -162,16 +162,16 @@ pub fn doorway<'a>(
 }
 
 /// The opening that the doors hang in.
-fn leaf<'a>(body: &'a Body, face: &'a Face, left: i32, width: i32) -> Opening<'a> {
+fn leaf<'a>(body: &'a Body, face: &'a Facade, left: i32, width: i32) -> Aperture<'a> {
     match body.treatment.door_arch {
-        _ if width <= 2 => Opening::new(body, face, Arch::Square, [left, 1], [width, 2]),
-        Arch::Pointed => Opening::new(body, face, Arch::Pointed, [left, 1], [width, width + 2]),
-        arch => Opening::new(body, face, arch, [left, 1], [width, width + 1]),
+        _ if width <= 2 => Aperture::new(body, face, Arch::Square, [left, 1], [width, 2]),
+        Arch::Pointed => Aperture::new(body, face, Arch::Pointed, [left, 1], [width, width + 2]),
+        arch => Aperture::new(body, face, arch, [left, 1], [width, width + 1]),
     }
 }
 
 /// Doors cannot hang askew, so on a slanting wall they are set in a block of masonry that is square to the compass.
-fn squared_doorway(works: &mut Works, body: &Body, face: &Face, span: &Range<i32>, width: i32) -> Option<Entrance> {
+fn squared_doorway(works: &mut Works, body: &Body, face: &Facade, span: &Range<i32>, width: i32) -> Option<Entrance> {
     let across = width + 4;
     let left = span.start + (span.len() as i32 - across).div_euclid(2);
     let first = face.spot(left, 0);
@@ -179,7 +179,7 @@ fn squared_doorway(works: &mut Works, body: &Body, face: &Face, span: &Range<i32
         |along| (0..across).map(|out| face.spot(along, out)).take_while(|&at| body.ground.contains(at)).last();
     let forward = (left..left + across).filter_map(outermost).map(|at| reach(first, at, face.front)).max()?;
     let skin = (0..across).map(|along| moved(moved(first, face.right(), along), face.front, forward)).collect();
-    let squared = Face { skin, is_slanted: false, ..face.clone() };
+    let squared = Facade { skin, is_slanted: false, ..face.clone() };
     let leaf = leaf(body, &squared, 2, width);
     let height = leaf.outline.height + 3;
 
@@ -211,12 +211,12 @@ fn squared_doorway(works: &mut Works, body: &Body, face: &Face, span: &Range<i32
     Some(set_doorway(works, &leaf))
 }
 
-fn surround<'a>(leaf: &Opening<'a>) -> Opening<'a> {
+fn surround<'a>(leaf: &Aperture<'a>) -> Aperture<'a> {
     let arch = leaf.body.treatment.door_arch;
-    Opening { arch, ..leaf.clone() }.widened()
+    Aperture { arch, ..leaf.clone() }.widened()
 }
 
-fn door_fits(works: &Works, leaf: &Opening) -> bool {
+fn door_fits(works: &Works, leaf: &Aperture) -> bool {
     let outer = surround(leaf);
     let is_open = |point| (1..=3).all(|out| works.is_free_outside(outer.cell(point, out)));
     let leads_in = |point| works.is_room(leaf.cell(point, -leaf.body.thickness));
@@ -226,8 +226,8 @@ fn door_fits(works: &Works, leaf: &Opening) -> bool {
 }
 
 /// The doors hang at the back of the wall, behind orders that widen outwards to a projecting surround.
-fn set_doorway(works: &mut Works, leaf: &Opening) -> Entrance {
-    let Opening { body, face, .. } = *leaf;
+fn set_doorway(works: &mut Works, leaf: &Aperture) -> Entrance {
+    let Aperture { body, face, .. } = *leaf;
     let back = 1 - body.thickness;
     let outer = surround(leaf);
     let is_grand = leaf.outline.width >= 3;

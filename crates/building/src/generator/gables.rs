@@ -7,7 +7,7 @@ use super::works::{Setting, Works};
 use crate::geometry::{above, cell};
 use crate::piece::{Piece, Role};
 use crate::plan::RoofShape;
-use crate::site::{Body, Face};
+use crate::site::{Body, Facade};
 
 pub fn build(works: &mut Works, body: &Body) {
     for face in body.faces.iter().filter(|face| face.is_gable) {
@@ -37,7 +37,7 @@ pub fn build(works: &mut Works, body: &Body) {
 }
 
 /// One column of the verge. Beyond the wall's ends it is the kneeler.
-fn cope(works: &mut Works, body: &Body, face: &Face, along: i32, lift: i32) {
+fn cope(works: &mut Works, body: &Body, face: &Facade, along: i32, lift: i32) {
     let at = face.spot(along, 0);
     let stone = |token| body.piece(Role::Dressings, token);
     let tile = body.roof.tile(at);

@@ -4,19 +4,19 @@ use std::ops::Range;
 
 use lancet_parts::Token;
 
-use super::opening::Opening;
+use super::aperture::Aperture;
 use super::portals::{add_portal, add_steps};
 use super::works::Works;
 use crate::piece::{Piece, Role};
 use crate::plan::VolumeKind;
-use crate::site::{Body, Face};
+use crate::site::{Body, Facade};
 
 /// A passage from the middle of `span` straight through whatever stands behind. It is out of doors, walled off from
 /// the rooms beside it.
 pub fn gateway<'a>(
     works: &mut Works,
     body: &'a Body,
-    face: &'a Face,
+    face: &'a Facade,
     span: Range<i32>,
     size: [Option<i32>; 2],
 ) -> bool {
@@ -36,7 +36,7 @@ pub fn gateway<'a>(
         return false;
     }
     let left = span.start + (room - width) / 2;
-    let passage = Opening::new(body, face, body.treatment.door_arch, [left, 1], [width, height]);
+    let passage = Aperture::new(body, face, body.treatment.door_arch, [left, 1], [width, height]);
     let is_built = |out: &i32| (0..width).any(|x| works.site.owner(passage.cell([x, 0], *out)).is_some());
     if !face.is_flat(left..left + width) || is_built(&1) || passage.outline.springing() < 2 {
         return false;
@@ -55,8 +55,8 @@ pub fn gateway<'a>(
     );
 
     let skin = (0..width).rev().map(|x| face.spot(left + x, back)).collect();
-    let rear = Face { front: face.front.opposite(), skin, ..face.clone() };
-    for mouth in [passage.clone(), Opening { face: &rear, left: 0, ..passage.clone() }] {
+    let rear = Facade { front: face.front.opposite(), skin, ..face.clone() };
+    for mouth in [passage.clone(), Aperture { face: &rear, left: 0, ..passage.clone() }] {
         let outer = mouth.widened();
         let is_backed =
             |point| works.canvas.holds_block(outer.cell(point, -1)) || works.is_outside(outer.cell(point, -1));

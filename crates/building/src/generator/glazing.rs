@@ -5,13 +5,13 @@ use std::ops::Range;
 use lancet_blocks::Direction::North;
 use lancet_parts::Token;
 
-use super::opening::Opening;
+use super::aperture::Aperture;
 use super::works::Works;
 use crate::geometry::{Cell, beside, cell, spot, square, touching};
 use crate::piece::{Piece, Role, turned};
 use crate::plan::VolumeKind;
-use crate::site::{Body, Face};
-use crate::tracery::{Arch, Commission, Design, LANCETS, Outline};
+use crate::site::{Body, Facade};
+use crate::tracery::{Arch, Archway, Commission, LANCETS, Tracery};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Filling {
@@ -22,9 +22,9 @@ pub enum Filling {
 
 /// What a window may be.
 #[derive(Clone)]
-pub struct WindowSpec<'a> {
+pub struct WindowBrief<'a> {
     pub body: &'a Body<'a>,
-    pub face: &'a Face,
+    pub face: &'a Facade,
     /// It is centred in these columns.
     pub span: Range<i32>,
     /// It takes as many of these rows as it can.
@@ -39,16 +39,16 @@ pub struct WindowSpec<'a> {
 }
 
 /// A window that has been cut and glazed.
-pub struct Window<'a> {
-    pub opening: Opening<'a>,
+pub struct GlazedWindow<'a> {
+    pub opening: Aperture<'a>,
     /// The layer that its tracery stands in.
     pub layer: i32,
     /// The tracery that it still needs.
     pub commission: Option<Commission>,
 }
 
-impl Window<'_> {
-    pub fn set_tracery(&self, works: &mut Works, design: &Design) {
+impl GlazedWindow<'_> {
+    pub fn set_tracery(&self, works: &mut Works, design: &Tracery) {
         for point @ [x, y] in self.opening.outline.cells() {
             let token = design.token(x, y);
             if token != Token::Air {
@@ -58,9 +58,9 @@ impl Window<'_> {
     }
 }
 
-impl<'a> WindowSpec<'a> {
+impl<'a> WindowBrief<'a> {
     /// As the style has them.
-    pub fn usual(body: &'a Body, face: &'a Face, span: &Range<i32>, rows: Range<i32>, label: &'a str) -> Self {
+    pub fn usual(body: &'a Body, face: &'a Facade, span: &Range<i32>, rows: Range<i32>, label: &'a str) -> Self {
         let treatment = body.treatment;
         let between_jambs = span.len() as i32 - if body.kind == VolumeKind::Bay { 0 } else { 2 };
         let room = (between_jambs - 2 * i32::from(treatment.window_margin)).max(between_jambs.min(3));
@@ -78,7 +78,7 @@ impl<'a> WindowSpec<'a> {
         }
     }
 
-    pub fn cut(&self, works: &mut Works) -> Option<Window<'a>> {
+    pub fn cut(&self, works: &mut Works) -> Option<GlazedWindow<'a>> {
         let room = self.span.len() as i32;
         let widest = if self.face.is_slanted {
             (if room <= 4 { room } else { room - 2 }).min(4).min(self.widest + 1)
@@ -95,16 +95,16 @@ impl<'a> WindowSpec<'a> {
     }
 
     /// The highest window of this width that fits, brought down as far as it can go.
-    fn tallest(&self, works: &Works, width: i32) -> Option<Opening<'a>> {
+    fn tallest(&self, works: &Works, width: i32) -> Option<Aperture<'a>> {
         let left = self.span.start + (self.span.len() as i32 - width) / 2;
-        let sized = |bottom, height| Opening::new(self.body, self.face, self.arch, [left, bottom], [width, height]);
+        let sized = |bottom, height| Aperture::new(self.body, self.face, self.arch, [left, bottom], [width, height]);
         if self.filling == Filling::Rose {
-            let outline = Design::rose(width).filter(|rose| rose.outline.width == width)?.outline;
+            let outline = Tracery::rose(width).filter(|rose| rose.outline.width == width)?.outline;
             let bottoms = (self.rows.start..=self.rows.end - width).rev();
-            let mut roses = bottoms.map(|bottom| Opening { outline: outline.clone(), ..sized(bottom, 0) });
+            let mut roses = bottoms.map(|bottom| Aperture { outline: outline.clone(), ..sized(bottom, 0) });
             return roses.find(|rose| self.fits(works, rose, -1..width + 1));
         }
-        let head = Outline::new(self.arch, width, 0).height;
+        let head = Archway::new(self.arch, width, 0).height;
         let least = match self.arch {
             Arch::Square => 2.min(self.rows.len() as i32).max(1),
             // A group of lancets is mostly stone at the top.
@@ -123,8 +123,8 @@ impl<'a> WindowSpec<'a> {
     }
 
     /// Whether these rows have whole wall round the opening, open air before it and a room behind.
-    fn fits(&self, works: &Works, opening: &Opening, rows: Range<i32>) -> bool {
-        let Opening { outline, left, .. } = opening;
+    fn fits(&self, works: &Works, opening: &Aperture, rows: Range<i32>) -> bool {
+        let Aperture { outline, left, .. } = opening;
         let is_slanted = self.face.is_slanted;
         let is_clear = |point| (1..=2).all(|out| !works.site.is_obstructed(opening.cell(point, out)));
         let is_bare = |point| works.is_free_outside(opening.cell(point, 1));
@@ -172,7 +172,7 @@ impl<'a> WindowSpec<'a> {
         }
     }
 
-    fn glaze(&self, works: &mut Works, opening: Opening<'a>) -> Window<'a> {
+    fn glaze(&self, works: &mut Works, opening: Aperture<'a>) -> GlazedWindow<'a> {
         let body = self.body;
         let outer = opening.widened();
         let is_sound = |point| outer.is_walled(works, point) && works.is_free_outside(outer.cell(point, 1));
@@ -231,9 +231,9 @@ impl<'a> WindowSpec<'a> {
             label: self.label.into(),
             has_transom: body.treatment.transoms,
         });
-        let window = Window { opening, layer, commission };
+        let window = GlazedWindow { opening, layer, commission };
         if let Some(rose) =
-            Design::rose(window.opening.outline.width).filter(|_| self.filling == Filling::Rose && layer < 1)
+            Tracery::rose(window.opening.outline.width).filter(|_| self.filling == Filling::Rose && layer < 1)
         {
             window.set_tracery(works, &rose);
         }
@@ -241,7 +241,7 @@ impl<'a> WindowSpec<'a> {
     }
 
     /// On a wall at an angle each column is cut by itself, and whole blocks of glass close it behind and beside.
-    fn glaze_slanted(&self, works: &mut Works, opening: Opening<'a>) -> Window<'a> {
+    fn glaze_slanted(&self, works: &mut Works, opening: Aperture<'a>) -> GlazedWindow<'a> {
         let body = self.body;
         let inwards = self.face.front.opposite();
         let across = self.face.across;
@@ -279,6 +279,6 @@ impl<'a> WindowSpec<'a> {
         }
         works.seal(body, opening.outline.cells().map(|point| opening.cell(point, 0)));
         opening.keep_clear(works, 1);
-        Window { opening, layer: 0, commission: None }
+        GlazedWindow { opening, layer: 0, commission: None }
     }
 }

@@ -1,6 +1,7 @@
 //! From a plan to blocks. Each trade has its file, and [`generate`] calls them in the order that they work.
 
 mod access;
+mod aperture;
 mod arcades;
 mod bays;
 mod buttresses;
@@ -11,7 +12,6 @@ mod finish;
 mod gables;
 mod gateways;
 mod glazing;
-mod opening;
 mod portals;
 mod shell;
 mod skyline;
@@ -31,7 +31,7 @@ use lancet_blocks::{Bounds, Build, Point};
 pub use wall::{BuiltWall, Wall};
 
 use self::doorways::Entrance;
-use self::glazing::Window;
+use self::glazing::GlazedWindow;
 use self::works::Works;
 use crate::error::Error;
 use crate::geometry::Cell;
@@ -130,13 +130,13 @@ impl Building {
         works: Works,
         palettes: &[Palette],
         style: &Style,
-        windows: &[Window],
+        windows: &[GlazedWindow],
         entrances: &[Entrance],
         is_wanted: impl Fn(Cell) -> bool,
     ) -> Self {
         let (build, min) = finish::finish(works.site, &works.canvas, palettes, works.seed, is_wanted);
         let in_build = |at: Cell| [0, 1, 2].map(|axis| i64::from(at[axis] - min[axis]));
-        let bounds = |Window { opening, layer, .. }: &Window| {
+        let bounds = |GlazedWindow { opening, layer, .. }: &GlazedWindow| {
             let last = [opening.outline.width - 1, opening.outline.height - 1];
             Bounds::between(in_build(opening.cell([0, 0], 0)), in_build(opening.cell(last, *layer - 1)))
         };
@@ -151,7 +151,7 @@ impl Building {
     }
 }
 
-fn set_tracery(works: &mut Works, windows: &[Window], source: &mut dyn TracerySource) {
+fn set_tracery(works: &mut Works, windows: &[GlazedWindow], source: &mut dyn TracerySource) {
     let (windows, commissions): (Vec<_>, Vec<_>) =
         windows.iter().filter_map(|window| Some((window, window.commission.as_ref()?))).unzip();
     for (window, design) in windows.into_iter().zip(draw_all(&commissions, works.seed, source)) {

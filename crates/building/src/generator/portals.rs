@@ -3,13 +3,13 @@
 use lancet_blocks::Direction::North;
 use lancet_parts::Token;
 
-use super::opening::Opening;
+use super::aperture::Aperture;
 use super::works::Works;
 use crate::piece::{Piece, Role};
 use crate::tracery::Arch;
 
 /// An arch that stands out from the wall on shafts. A grand one that is not pointed is framed square.
-pub fn add_portal(works: &mut Works, arch: &Opening, is_grand: bool) {
+pub fn add_portal(works: &mut Works, arch: &Aperture, is_grand: bool) {
     let [width, height] = [arch.outline.width, arch.outline.height];
     let is_framed = is_grand && arch.arch != Arch::Pointed;
     for x in [-1, width] {
@@ -32,7 +32,7 @@ pub fn add_portal(works: &mut Works, arch: &Opening, is_grand: bool) {
     }
 }
 
-pub fn add_steps(works: &mut Works, arch: &Opening) {
+pub fn add_steps(works: &mut Works, arch: &Aperture) {
     for x in 0..arch.outline.width {
         works.add(arch.cell([x, -1], 1), arch.stone(Token::StairBottom(North)));
         works.add(arch.cell([x, -1], 2), Piece::KeptOutside);

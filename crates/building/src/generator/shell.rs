@@ -7,7 +7,7 @@ use super::works::Works;
 use crate::geometry::{Spot, cell, moved, sides, square};
 use crate::piece::Role;
 use crate::plan::{RoofShape, VolumeKind};
-use crate::site::{Body, Column, Face};
+use crate::site::{Body, Column, Facade};
 
 pub fn build(works: &mut Works) {
     let site = works.site;
@@ -49,7 +49,7 @@ pub fn build(works: &mut Works) {
 }
 
 /// One wall, with no floors or roof behind it.
-pub fn build_walls_only(works: &mut Works, body: &Body, face: &Face) {
+pub fn build_walls_only(works: &mut Works, body: &Body, face: &Facade) {
     for (along, depth) in (0..face.length()).flat_map(|along| (0..body.thickness).map(move |depth| (along, depth))) {
         (body.base..body.eaves)
             .for_each(|y| works.canvas.set(face.cell(along, y, -depth), body.piece(Role::Walls, Token::Full)));

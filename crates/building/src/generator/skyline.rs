@@ -9,7 +9,7 @@ use super::works::{Setting, Works};
 use crate::geometry::{Spot, above, cell, sides, spot, square, touching};
 use crate::piece::Role;
 use crate::plan::RoofShape;
-use crate::site::{Body, Face};
+use crate::site::{Body, Facade};
 use crate::style::Part;
 
 /// The least distance between two chimneys.
@@ -173,7 +173,7 @@ fn add_finial(works: &mut Works, body: &Body) {
     if is_apex && is_uppermost(works, body, middle) {
         let apex = cell(middle, body.top(middle));
         works.canvas.set(apex, body.piece(covering(body), Token::Full));
-        let face = Face { skin: vec![middle], ..Face::free_standing(1) };
+        let face = Facade { skin: vec![middle], ..Facade::free_standing(1) };
         works.attach(body, part, Setting::on(&face, 0, apex[1] + 1), 0);
     }
 }

@@ -5,7 +5,7 @@ use lancet_parts::Token;
 use super::bays::Bays;
 use super::works::Works;
 use crate::piece::Role;
-use crate::site::{Body, Face};
+use crate::site::{Body, Facade};
 
 pub fn build(works: &mut Works, body: &Body, bays: &[Bays]) {
     for (face, bays) in body.faces.iter().zip(bays).filter(|(face, _)| !face.is_gable && !face.is_slanted) {
@@ -14,7 +14,7 @@ pub fn build(works: &mut Works, body: &Body, bays: &[Bays]) {
 }
 
 /// From one wall to the ridge.
-fn half_truss(works: &mut Works, body: &Body, face: &Face, pier: i32) {
+fn half_truss(works: &mut Works, body: &Body, face: &Facade, pier: i32) {
     let run = |depth: i32| body.roof.run(face.spot(pier, -depth));
     let ridge = (0..).take_while(|&depth| run(depth + 1) > run(depth) + 0.5).count() as i32;
     let wall = body.thickness;

@@ -6,21 +6,21 @@ use lancet_parts::Token;
 use rand::seq::IndexedRandom;
 
 use super::bays::{Bays, is_whole};
-use super::glazing::{Filling, Window, WindowSpec};
+use super::glazing::{Filling, GlazedWindow, WindowBrief};
 use super::vaults::is_vaulted;
 use super::wishes::locate;
 use super::works::{Setting, Works};
 use crate::geometry::{spot, touching};
 use crate::piece::Piece;
 use crate::plan::{Feature, RoofShape, VolumeKind};
-use crate::site::{Body, Face};
+use crate::site::{Body, Facade};
 use crate::tracery::Arch;
 
 /// The widest great window, which is two sub-arches of the widest that the window model draws.
 const GREATEST: i32 = 19;
 
 /// Cuts and glazes a body's windows. Their tracery comes later, when all are known.
-pub fn cut<'a>(works: &mut Works<'a>, body: &'a Body, bays: &[Bays]) -> Vec<Window<'a>> {
+pub fn cut<'a>(works: &mut Works<'a>, body: &'a Body, bays: &[Bays]) -> Vec<GlazedWindow<'a>> {
     let label = label(body, works.seed);
     let mut fitter = Fitter { works, body, label, windows: Vec::new() };
     let is_settled = fitter.grant_wishes(bays);
@@ -68,15 +68,15 @@ struct Fitter<'w, 'a> {
     works: &'w mut Works<'a>,
     body: &'a Body<'a>,
     label: &'a str,
-    windows: Vec<Window<'a>>,
+    windows: Vec<GlazedWindow<'a>>,
 }
 
 impl<'a> Fitter<'_, 'a> {
-    fn spec(&self, face: &'a Face, span: &Range<i32>, rows: Range<i32>) -> WindowSpec<'a> {
-        WindowSpec::usual(self.body, face, span, rows, self.label)
+    fn spec(&self, face: &'a Facade, span: &Range<i32>, rows: Range<i32>) -> WindowBrief<'a> {
+        WindowBrief::usual(self.body, face, span, rows, self.label)
     }
 
-    fn place(&mut self, spec: &WindowSpec<'a>) -> bool {
+    fn place(&mut self, spec: &WindowBrief<'a>) -> bool {
         let window = spec.cut(self.works);
         let is_cut = window.is_some();
         self.windows.extend(window);
@@ -98,14 +98,14 @@ impl<'a> Fitter<'_, 'a> {
                         let top = wished.y.zip(width).map_or(body.eaves - 2, |(y, width)| y + width);
                         let widest = width.unwrap_or(wished.span.len() as i32 - 4);
                         let spec = self.spec(face, &wished.span, body.base + 3..top);
-                        self.place(&WindowSpec { widest, filling: Filling::Rose, has_hood: false, ..spec })
+                        self.place(&WindowBrief { widest, filling: Filling::Rose, has_hood: false, ..spec })
                     }
                     Feature::GreatWindow => self.great(face, &wished.span, width),
                     Feature::Window => {
                         let bottom = wished.y.unwrap_or(hall_sill(body)).max(body.base + 2);
                         let top = height.map_or(body.eaves - 3, |height| bottom + height);
                         let spec = self.spec(face, &wished.span, bottom..top);
-                        self.place(&WindowSpec { widest: width.unwrap_or(spec.widest).min(GREATEST), ..spec })
+                        self.place(&WindowBrief { widest: width.unwrap_or(spec.widest).min(GREATEST), ..spec })
                     }
                     _ => true,
                 };
@@ -120,7 +120,7 @@ impl<'a> Fitter<'_, 'a> {
     }
 
     /// A window in each storey, or one tall one in a hall.
-    fn storeys(&mut self, face: &'a Face, span: &Range<i32>) {
+    fn storeys(&mut self, face: &'a Facade, span: &Range<i32>) {
         let body = self.body;
         let ceilings = body
             .floors
@@ -145,11 +145,11 @@ impl<'a> Fitter<'_, 'a> {
             // High in a keep, out of reach of ladders, the slits become windows.
             let is_safe = body.kind == VolumeKind::Bastion && floor >= body.base + 12 && face.length() >= 15;
             let widest = spec.widest.max(if is_safe { 3 } else { 2 - span.len() as i32 % 2 });
-            self.place(&WindowSpec { has_hood: spec.has_hood && ceiling - floor > 5, widest, ..spec });
+            self.place(&WindowBrief { has_hood: spec.has_hood && ceiling - floor > 5, widest, ..spec });
         }
     }
 
-    fn great(&mut self, face: &'a Face, span: &Range<i32>, width: Option<i32>) -> bool {
+    fn great(&mut self, face: &'a Facade, span: &Range<i32>, width: Option<i32>) -> bool {
         let body = self.body;
         let room = (span.len() as i32 - 2).min(face.length() - 2 * body.thickness - 2);
         let top = if is_vaulted(body) || !face.is_gable {
@@ -160,11 +160,11 @@ impl<'a> Fitter<'_, 'a> {
         let spec = self.spec(face, span, hall_sill(body)..top.max(body.eaves - 2));
         let widest = width.unwrap_or(room.max((span.len() as i32 - 4).min(5))).min(GREATEST);
         let arch = if spec.arch == Arch::Square { Arch::FourCentred } else { spec.arch };
-        self.place(&WindowSpec { widest, arch, has_hood: true, ..spec })
+        self.place(&WindowBrief { widest, arch, has_hood: true, ..spec })
     }
 
     /// Small windows in a tower's lower stages, and louvred openings in its belfry.
-    fn stages(&mut self, face: &'a Face, span: &Range<i32>) {
+    fn stages(&mut self, face: &'a Facade, span: &Range<i32>) {
         let body = self.body;
         let ceilings = body.floors.iter().skip(1).copied().chain([body.eaves - 2]);
         for (stage, (&floor, ceiling)) in body.floors.iter().zip(ceilings).enumerate() {
@@ -178,21 +178,21 @@ impl<'a> Fitter<'_, 'a> {
                 for span in if is_paired { pair.to_vec() } else { vec![span.clone()] } {
                     let widest = (span.len() as i32 - if is_paired { 2 } else { 4 }).clamp(2, 5);
                     let spec = self.spec(face, &span, floor + 2..ceiling - 1);
-                    self.place(&WindowSpec { widest, filling: Filling::Louvres, has_hood: !is_paired, ..spec });
+                    self.place(&WindowBrief { widest, filling: Filling::Louvres, has_hood: !is_paired, ..spec });
                 }
             } else if height >= 14 {
                 let spec = self.spec(face, span, floor + height / 3..ceiling - 3);
-                self.place(&WindowSpec { widest: spec.widest.min(span.len() as i32 - 6).max(1), ..spec });
+                self.place(&WindowBrief { widest: spec.widest.min(span.len() as i32 - 6).max(1), ..spec });
             } else {
                 let is_grand = span.len() >= 9 || (stage + 2 == body.floors.len() && span.len() >= 7);
                 let spec = self.spec(face, span, floor + 2..(ceiling - 2).max(floor + 5).min(ceiling));
-                self.place(&WindowSpec { widest: if is_grand { 3 } else { 2 }, has_hood: false, ..spec });
+                self.place(&WindowBrief { widest: if is_grand { 3 } else { 2 }, has_hood: false, ..spec });
             }
         }
     }
 
     /// They climb round a turret as its stair would, and there is a taller one in every side at the top.
-    fn slits(&mut self, face: &'a Face, span: &Range<i32>, index: usize) {
+    fn slits(&mut self, face: &'a Facade, span: &Range<i32>, index: usize) {
         let body = self.body;
         let lantern = body.eaves - lantern_height(body);
         let climbing = turret_strings(body)
@@ -201,12 +201,12 @@ impl<'a> Fitter<'_, 'a> {
             .map(|y| y..y + 2);
         for rows in climbing.filter(|_| !face.is_slanted).chain(Some(lantern.max(body.base + 1)..body.eaves - 2)) {
             let spec = self.spec(face, span, rows);
-            self.place(&WindowSpec { widest: 2 - span.len() as i32 % 2, has_hood: false, ..spec });
+            self.place(&WindowBrief { widest: 2 - span.len() as i32 % 2, has_hood: false, ..spec });
         }
     }
 
     /// A small window high in a gable.
-    fn gable_light(&mut self, face: &'a Face) {
+    fn gable_light(&mut self, face: &'a Facade) {
         let body = self.body;
         let rise = body.top(face.spot(face.length() / 2, 0)) - body.eaves;
         if rise < 4 || body.roof.design.shape == RoofShape::LeanTo {
@@ -217,14 +217,14 @@ impl<'a> Fitter<'_, 'a> {
         if body.kind == VolumeKind::Hall && face.length() % 2 == 1 && rise >= 7 {
             let widest = (rise / 2 - 1).max(3);
             let rows = body.eaves + 1..body.eaves + 2 * rise / 3;
-            if self.place(&WindowSpec { widest, rows, filling: Filling::Rose, has_hood: false, ..spec.clone() }) {
+            if self.place(&WindowBrief { widest, rows, filling: Filling::Rose, has_hood: false, ..spec.clone() }) {
                 return;
             }
         }
-        self.place(&WindowSpec { widest: if rise >= 5 { 3 } else { 2 }, ..spec });
+        self.place(&WindowBrief { widest: if rise >= 5 { 3 } else { 2 }, ..spec });
     }
 
-    fn oriel(&mut self, face: &'a Face, span: &Range<i32>, y: Option<i32>) -> bool {
+    fn oriel(&mut self, face: &'a Facade, span: &Range<i32>, y: Option<i32>) -> bool {
         let body = self.body;
         let floor = body.floors.iter().skip(1).min_by_key(|floor| y.map_or(0, |y| (*floor - y).abs()));
         let (Some(part), Some(&floor)) = (body.part(&body.treatment.oriel), floor) else { return false };

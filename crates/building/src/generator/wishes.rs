@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::bays::Bays;
 use crate::geometry::spot;
 use crate::plan::{Feature, Place, Wish};
-use crate::site::{Body, Face, Site};
+use crate::site::{Body, Facade, Site};
 
 pub struct Located {
     pub wish: Wish,
@@ -23,7 +23,7 @@ pub fn locate(site: &Site, body: &Body, bays: &[Bays], feature: Feature) -> Vec<
         let faces = body.faces.iter().enumerate();
         match wish.place {
             Place::Side(side) => {
-                let exposure = |(_, face): &(usize, &Face)| {
+                let exposure = |(_, face): &(usize, &Facade)| {
                     let is_exposed = |&along: &i32| site.owner(face.cell(along, body.eaves - 1, 1)).is_none();
                     (
                         face.front == side,

@@ -7,7 +7,7 @@ use lancet_parts::Token;
 use crate::canvas::Canvas;
 use crate::geometry::{Cell, Set, Spot, cell, flood, moved, sides, touching};
 use crate::piece::{Piece, Role, turned};
-use crate::site::{Body, Face, MARGIN, Site};
+use crate::site::{Body, Facade, MARGIN, Site};
 use crate::style::{Mark, Part};
 
 /// Room above the highest roof, for finials and chimneys.
@@ -24,14 +24,14 @@ pub struct Works<'a> {
 /// Where a part is set on a face: its middle column, its base, and how far it is moved out.
 #[derive(Clone, Copy)]
 pub struct Setting<'a> {
-    pub face: &'a Face,
+    pub face: &'a Facade,
     pub along: i32,
     pub y: i32,
     pub out: i32,
 }
 
 impl<'a> Setting<'a> {
-    pub fn on(face: &'a Face, along: i32, y: i32) -> Self {
+    pub fn on(face: &'a Facade, along: i32, y: i32) -> Self {
         Self { face, along, y, out: 0 }
     }
 

@@ -2,7 +2,7 @@
 
 use lancet_blocks::{BlockState, Build, Grid, Kind, PaletteIndex};
 
-use crate::geometry::{Cell, Field, Spot, cell, sides};
+use crate::geometry::{Cell, Raster, Spot, cell, sides};
 use crate::plan::MIN_HEIGHT;
 
 const TURF: [&str; 5] = ["grass_block", "podzol", "mycelium", "dirt_path", "moss_block"];
@@ -47,7 +47,7 @@ pub struct Blockout<'a> {
     /// The build's y of the ground floor.
     floor: i32,
     /// The build's y above the highest block of each column, or 0 if it has none above the ground.
-    tops: Field<i32>,
+    tops: Raster<i32>,
 }
 
 impl<'a> Blockout<'a> {
@@ -62,7 +62,7 @@ impl<'a> Blockout<'a> {
             fabrics.iter_mut().filter(|fabric| **fabric == Fabric::Glass).for_each(|fabric| *fabric = Fabric::Whole);
         }
         let [width, _, length] = build.size().map(|extent| extent as i32);
-        let mut tops = Field::from_fn([[0, 0], [width, length]], 0, |_| 0);
+        let mut tops = Raster::from_fn([[0, 0], [width, length]], 0, |_| 0);
         let mut lowest = None;
         for ([x, y, z], &index) in build.cells().iter() {
             if fabrics[usize::from(index)] != Fabric::Nothing {

@@ -3,7 +3,7 @@
 use lancet_blocks::Direction;
 
 use super::blockout::{Blockout, Fabric};
-use crate::geometry::{Field, Spot, cell, moved};
+use crate::geometry::{Raster, Spot, cell, moved};
 use crate::plan::MIN_HEIGHT;
 
 /// Open ground is known this far round the shape, so that the outside is one region.
@@ -16,13 +16,13 @@ const JAMB_REACH: i32 = 8;
 /// In blocks above the ground floor. Open ground is 0, and nothing else is under [`MIN_HEIGHT`].
 #[derive(Clone)]
 pub struct Heights {
-    values: Field<f32>,
+    values: Raster<f32>,
     bounds: [Spot; 2],
 }
 
 impl Heights {
     pub fn from_fn(bounds: [Spot; 2], height: impl FnMut(Spot) -> f32) -> Self {
-        Self { values: Field::from_fn(bounds, MARGIN, height), bounds }
+        Self { values: Raster::from_fn(bounds, MARGIN, height), bounds }
     }
 
     pub fn of_outline(blockout: &Blockout, height: f32) -> Self {
@@ -31,7 +31,7 @@ impl Heights {
 
     /// Without overhangs, and without what is too low to stand in.
     pub fn of_shape(blockout: &Blockout) -> Self {
-        let mut tops = Field::from_fn(blockout.bounds(), 0, |at| blockout.top(at).unwrap_or(0));
+        let mut tops = Raster::from_fn(blockout.bounds(), 0, |at| blockout.top(at).unwrap_or(0));
         for _ in 0..OVERHANG {
             let cut =
                 Vec::from_iter(blockout.spots().filter_map(|at| Some((at, under_overhang(blockout, &tops, at)?))));
@@ -71,8 +71,8 @@ impl Heights {
     }
 
     /// Another value for each of its spots.
-    pub fn field<T>(&self, value: impl FnMut(Spot) -> T) -> Field<T> {
-        Field::from_fn(self.bounds, MARGIN, value)
+    pub fn field<T>(&self, value: impl FnMut(Spot) -> T) -> Raster<T> {
+        Raster::from_fn(self.bounds, MARGIN, value)
     }
 
     pub fn map(&self, height: impl FnMut(Spot) -> f32) -> Self {
@@ -81,7 +81,7 @@ impl Heights {
 }
 
 /// The top of what lies under a column's highest blocks, if they hang out over the surface of the column beside them.
-fn under_overhang(blockout: &Blockout, tops: &Field<i32>, at: Spot) -> Option<i32> {
+fn under_overhang(blockout: &Blockout, tops: &Raster<i32>, at: Spot) -> Option<i32> {
     let top_of = |at: Spot| tops.get(at).copied().unwrap_or(0).max(blockout.foot());
     let gap = (blockout.foot()..top_of(at)).rev().find(|&y| !blockout.is_filled(cell(at, y)))?;
     let under = (0..gap).rev().find(|&y| blockout.is_filled(cell(at, y))).map_or(blockout.foot(), |y| y + 1);

@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use lancet_blocks::Direction;
 
 use super::heights::Heights;
-use crate::geometry::{Field, Map, Set, Spot, flood, moved, sides, square};
+use crate::geometry::{Map, Raster, Set, Spot, flood, moved, sides, square};
 
 /// The thickest wall that is taken for a shell.
 const SHELL: i32 = 2;
@@ -54,7 +54,7 @@ fn bridge_gaps(heights: &mut Heights) {
 /// The regions of open ground. The first is the outside.
 struct Spaces {
     all: Vec<Vec<Spot>>,
-    numbers: Field<Option<usize>>,
+    numbers: Raster<Option<usize>>,
     /// For each, the side of the largest square in it.
     widths: Vec<i32>,
 }
@@ -130,7 +130,7 @@ impl Spaces {
 /// With every pit filled as rain would fill it, if it drained only at the `outlets`.
 fn ponded(heights: &Heights, outlets: &[Spot]) -> Heights {
     let halves = |at: Spot| (2.0 * heights.at(at)) as u32;
-    let mut levels: Field<Option<u32>> = heights.field(|_| None);
+    let mut levels: Raster<Option<u32>> = heights.field(|_| None);
     outlets.iter().for_each(|&at| levels.set(at, Some(0)));
     let mut shore = BinaryHeap::from_iter(outlets.iter().map(|&at| Reverse((0, at))));
     while let Some(Reverse((level, at))) = shore.pop() {

@@ -3,7 +3,7 @@
 use std::collections::BinaryHeap;
 
 use super::survey::Survey;
-use crate::geometry::{Field, Spot, sides};
+use crate::geometry::{Raster, Spot, sides};
 
 /// It grows as the level is lowered. A volume's footprint lies in the one at its eaves.
 pub struct LevelSet<'a> {
@@ -11,7 +11,7 @@ pub struct LevelSet<'a> {
     /// Whether it runs on through the volumes that are already found.
     passes_through: bool,
     /// Whether each spot is in it, or `None` if it has not been reached.
-    members: Field<Option<bool>>,
+    members: Raster<Option<bool>>,
     /// The spots round it, by their heights in half blocks.
     shore: BinaryHeap<(u32, Spot)>,
     pub spots: Vec<Spot>,

@@ -1,7 +1,7 @@
 //! How much of a shape the volumes found so far account for.
 
 use super::heights::Heights;
-use crate::geometry::{Field, Spot};
+use crate::geometry::{Raster, Spot};
 
 pub struct Survey<'a> {
     pub heights: &'a Heights,
@@ -10,9 +10,9 @@ pub struct Survey<'a> {
     /// Whether the search is for what stands on other volumes, and not on the ground.
     pub is_aloft: bool,
     /// Whether a volume's roof reaches the top of each column.
-    explained: Field<bool>,
+    explained: Raster<bool>,
     /// Whether each spot is in a volume's footprint.
-    claimed: Field<bool>,
+    claimed: Raster<bool>,
 }
 
 impl<'a> Survey<'a> {

@@ -25,7 +25,7 @@ const MAX_AREA: i64 = 2_000_000;
 
 /// Why a plan cannot be built.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub struct Fault {
+pub struct PlanFault {
     /// The index and the name of the volume at fault.
     pub volume: Option<(usize, String)>,
     /// The key of the plan file to correct.
@@ -35,7 +35,7 @@ pub struct Fault {
     pub nearest: String,
 }
 
-impl fmt::Display for Fault {
+impl fmt::Display for PlanFault {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match &self.volume {
             Some((index, name)) if name.is_empty() => write!(f, "volume {}", index + 1)?,
@@ -46,7 +46,7 @@ impl fmt::Display for Fault {
     }
 }
 
-impl Fault {
+impl PlanFault {
     fn new(key: &'static str, reason: impl Into<String>, nearest: impl Into<String>) -> Self {
         Self { volume: None, key, reason: reason.into(), nearest: nearest.into() }
     }
@@ -54,13 +54,13 @@ impl Fault {
 
 impl Plan {
     /// Whether it can be built.
-    pub fn check(&self) -> Result<(), Fault> {
+    pub fn check(&self) -> Result<(), PlanFault> {
         if self.volumes.is_empty() {
-            return Err(Fault::new("volume", "has no volume", "a [[volume]] with at, size and eaves"));
+            return Err(PlanFault::new("volume", "has no volume", "a [[volume]] with at, size and eaves"));
         }
         if self.volumes.len() > MAX_VOLUMES {
             let reason = format!("has {} volumes", self.volumes.len());
-            return Err(Fault::new("volume", reason, MAX_VOLUMES.to_string()));
+            return Err(PlanFault::new("volume", reason, MAX_VOLUMES.to_string()));
         }
         for (index, volume) in self.volumes.iter().enumerate() {
             check_volume(volume).map_err(|fault| self.blame(index, fault))?;
@@ -70,11 +70,11 @@ impl Plan {
         self.check_room()
     }
 
-    fn blame(&self, index: usize, fault: Fault) -> Fault {
-        Fault { volume: Some((index, self.volumes[index].name.clone())), ..fault }
+    fn blame(&self, index: usize, fault: PlanFault) -> PlanFault {
+        PlanFault { volume: Some((index, self.volumes[index].name.clone())), ..fault }
     }
 
-    fn check_extent(&self) -> Result<(), Fault> {
+    fn check_extent(&self) -> Result<(), PlanFault> {
         let [mut min, mut max] = self.volumes[0].footprint.bounds();
         let mut area = 0;
         for (index, volume) in self.volumes.iter().enumerate() {
@@ -86,20 +86,20 @@ impl Plan {
                 max[axis] = max[axis].max(own_max[axis]);
                 if max[axis] - min[axis] > MAX_SPAN {
                     let reason = format!("makes the plan over {MAX_SPAN} blocks across");
-                    return Err(self.blame(index, Fault::new(key, reason, allowed)));
+                    return Err(self.blame(index, PlanFault::new(key, reason, allowed)));
                 }
             }
             area += i64::from(own_max[0] - own_min[0]) * i64::from(own_max[1] - own_min[1]);
             if area > MAX_AREA {
                 let reason = format!("brings the volumes' boxes to over {MAX_AREA} blocks of ground");
-                return Err(self.blame(index, Fault::new(key, reason, format!("only the first {index} volumes"))));
+                return Err(self.blame(index, PlanFault::new(key, reason, format!("only the first {index} volumes"))));
             }
         }
         Ok(())
     }
 
     /// A raised volume must overlap or touch the walls of one that is itself supported.
-    fn check_support(&self) -> Result<(), Fault> {
+    fn check_support(&self) -> Result<(), PlanFault> {
         let mut rising = Vec::from_iter(self.volumes.iter().enumerate());
         rising.sort_by_key(|(_, volume)| volume.base);
         for (rank, &(index, volume)) in rising.iter().enumerate().filter(|(_, (_, volume))| volume.base > 0) {
@@ -124,13 +124,13 @@ impl Plan {
                 base >= volume.base
             }) {
                 let reason = format!("floats at a base of {}", volume.base);
-                return Err(self.blame(index, Fault::new("base", reason, format!("base = {nearest}"))));
+                return Err(self.blame(index, PlanFault::new("base", reason, format!("base = {nearest}"))));
             }
         }
         Ok(())
     }
 
-    fn check_room(&self) -> Result<(), Fault> {
+    fn check_room(&self) -> Result<(), PlanFault> {
         let has_room = |volume: &Volume| {
             volume.base == 0 && volume.kind != Some(VolumeKind::Rampart) && holds_square(&volume.footprint, ROOM)
         };
@@ -138,7 +138,7 @@ impl Plan {
             return Ok(());
         }
         let nearest = format!("a volume on the ground, other than a rampart, that holds a square {ROOM} across");
-        Err(self.blame(0, Fault::new(size_key(&self.volumes[0].footprint), "has no room to go into", nearest)))
+        Err(self.blame(0, PlanFault::new(size_key(&self.volumes[0].footprint), "has no room to go into", nearest)))
     }
 }
 
@@ -171,15 +171,15 @@ fn within<T: PartialOrd + Copy + fmt::Display>(
     key: &'static str,
     value: T,
     [least, most]: [T; 2],
-) -> Result<(), Fault> {
+) -> Result<(), PlanFault> {
     if value >= least && value <= most {
         return Ok(());
     }
     let nearest = if value > most { most } else { least };
-    Err(Fault::new(key, format!("has {key} = {value}, outside {least} to {most}"), format!("{key} = {nearest}")))
+    Err(PlanFault::new(key, format!("has {key} = {value}, outside {least} to {most}"), format!("{key} = {nearest}")))
 }
 
-fn check_volume(volume: &Volume) -> Result<(), Fault> {
+fn check_volume(volume: &Volume) -> Result<(), PlanFault> {
     check_footprint(&volume.footprint)?;
     within("base", volume.base, [0, MAX_HEIGHT - MIN_HEIGHT])?;
     within("eaves", volume.eaves, [volume.base + MIN_HEIGHT, MAX_HEIGHT])?;
@@ -190,24 +190,24 @@ fn check_volume(volume: &Volume) -> Result<(), Fault> {
 
     let [min, max] = volume.footprint.bounds();
     for wish in &volume.wishes {
-        let in_wishes = |fault| Fault { key: "wishes", ..fault };
+        let in_wishes = |fault| PlanFault { key: "wishes", ..fault };
         wish.width.map_or(Ok(()), |width| within("width", width, [1, MAX_SPAN as u32])).map_err(in_wishes)?;
         wish.height.map_or(Ok(()), |height| within("height", height, [1, MAX_HEIGHT as u32])).map_err(in_wishes)?;
         if let Place::At(at @ [x, y, z]) = wish.place {
             let nearest = [x.clamp(min[0] - 2, max[0] + 1), y.clamp(0, MAX_HEIGHT), z.clamp(min[1] - 2, max[1] + 1)];
             if nearest != at {
                 let reason = format!("has a {} at {at:?}, away from its walls", wish.feature.name());
-                return Err(Fault::new("wishes", reason, format!("at = {nearest:?}")));
+                return Err(PlanFault::new("wishes", reason, format!("at = {nearest:?}")));
             }
         }
     }
     Ok(())
 }
 
-pub(crate) fn check_footprint(footprint: &Footprint) -> Result<(), Fault> {
+pub(crate) fn check_footprint(footprint: &Footprint) -> Result<(), PlanFault> {
     let near_origin = |key, corner: Corner| {
         let nearest = corner.map(|value| value.clamp(-MAX_COORDINATE, MAX_COORDINATE));
-        let fault = || Fault::new(key, format!("lies at {corner:?}, too far from 0"), format!("{nearest:?}"));
+        let fault = || PlanFault::new(key, format!("lies at {corner:?}, too far from 0"), format!("{nearest:?}"));
         if nearest == corner { Ok(()) } else { Err(fault()) }
     };
     match footprint {
@@ -215,12 +215,12 @@ pub(crate) fn check_footprint(footprint: &Footprint) -> Result<(), Fault> {
             near_origin("at", *at)?;
             let nearest = size.map(|extent| extent.clamp(MIN_SPAN, MAX_SPAN));
             let reason = format!("has size = {size:?}, outside {MIN_SPAN} to {MAX_SPAN}");
-            if nearest == *size { Ok(()) } else { Err(Fault::new("size", reason, format!("size = {nearest:?}"))) }
+            if nearest == *size { Ok(()) } else { Err(PlanFault::new("size", reason, format!("size = {nearest:?}"))) }
         }
         Footprint::Polygon { corners, holes } => {
             let count = corners.len() + holes.iter().map(Vec::len).sum::<usize>();
             if count > MAX_CORNERS {
-                return Err(Fault::new("corners", format!("has {count} corners"), MAX_CORNERS.to_string()));
+                return Err(PlanFault::new("corners", format!("has {count} corners"), MAX_CORNERS.to_string()));
             }
             corners.iter().try_for_each(|&corner| near_origin("corners", corner))?;
             holes.iter().flatten().try_for_each(|&corner| near_origin("holes", corner))?;
@@ -229,10 +229,10 @@ pub(crate) fn check_footprint(footprint: &Footprint) -> Result<(), Fault> {
     }
 }
 
-fn check_polygon(footprint: &Footprint) -> Result<(), Fault> {
+fn check_polygon(footprint: &Footprint) -> Result<(), PlanFault> {
     let [min, max] = footprint.bounds();
     let size = [0, 1].map(|axis| (max[axis] - min[axis]).clamp(MIN_SPAN, MAX_SPAN));
-    let as_box = |key, reason: &str| Fault::new(key, reason, format!("at = {min:?} and size = {size:?}"));
+    let as_box = |key, reason: &str| PlanFault::new(key, reason, format!("at = {min:?} and size = {size:?}"));
     if (0..2).any(|axis| max[axis] - min[axis] > MAX_SPAN) {
         return Err(as_box("corners", &format!("is over {MAX_SPAN} blocks across")));
     }
@@ -255,7 +255,7 @@ fn check_polygon(footprint: &Footprint) -> Result<(), Fault> {
         for hole in &rings[1..] {
             if hole.len() < 3 || !hole.iter().all(is_boxed) || !solid(hole).blocks().iter().all(|at| ground.remove(at))
             {
-                return Err(Fault::new(
+                return Err(PlanFault::new(
                     "holes",
                     format!("has a hole at {hole:?} that is not inside it"),
                     "no such hole",

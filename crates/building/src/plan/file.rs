@@ -9,7 +9,7 @@ use toml::Value;
 use toml::de::DeTable;
 
 use super::{
-    Ceiling, Corner, Fault, Feature, Footprint, Outline, Place, Plan, Roof, RoofShape, Volume, VolumeKind, Wish,
+    Ceiling, Corner, Feature, Footprint, Outline, Place, Plan, PlanFault, Roof, RoofShape, Volume, VolumeKind, Wish,
 };
 use crate::material::Materials;
 
@@ -141,7 +141,7 @@ impl Plan {
 }
 
 /// Where in `text` the key that `fault` blames is, or else its volume.
-fn offset_of(fault: &Fault, text: &str) -> Option<usize> {
+fn offset_of(fault: &PlanFault, text: &str) -> Option<usize> {
     let table = DeTable::parse(text).ok()?;
     let volume = table.get_ref().get("volume")?.get_ref().get(fault.volume.as_ref()?.0)?;
     Some(volume.get_ref().get(fault.key).unwrap_or(volume).span().start)

@@ -3,7 +3,7 @@
 use lancet_blocks::Direction;
 use lancet_parts::Token;
 
-use super::face::{Edge, Face};
+use super::facade::{Edge, Facade};
 use super::ground::Ground;
 use super::kind::guess;
 use super::roofscape::{RoofDesign, Roofscape};
@@ -21,7 +21,7 @@ pub struct Body<'a> {
     pub treatment: &'a Treatment,
     pub palette: PaletteId,
     pub ground: Ground,
-    pub faces: Vec<Face>,
+    pub faces: Vec<Facade>,
     pub roof: Roofscape,
     pub ceiling: Ceiling,
     pub base: i32,
@@ -61,7 +61,7 @@ impl<'a> Body<'a> {
             style,
             treatment,
             palette,
-            faces: Face::all(&edges, &roof.gables, &ground),
+            faces: Facade::all(&edges, &roof.gables, &ground),
             roof,
             ceiling: volume.ceiling.unwrap_or(treatment.ceiling),
             base: volume.base,

@@ -1,6 +1,6 @@
 //! A footprint in blocks, and how deep in it each one lies.
 
-use crate::geometry::{Field, Spot, square};
+use crate::geometry::{Raster, Spot, square};
 use crate::plan::Footprint;
 
 /// How far outside the footprint depths are known.
@@ -12,7 +12,7 @@ pub struct Ground {
     pub spots: Vec<Spot>,
     /// The greatest depth.
     pub core: i32,
-    depths: Field<i32>,
+    depths: Raster<i32>,
 }
 
 impl Ground {
@@ -20,7 +20,7 @@ impl Ground {
         const UNKNOWN: [i32; 2] = [i32::MIN, i32::MAX];
         let bounds = footprint.bounds();
         let spots = footprint.blocks();
-        let mut depths = Field::from_fn(bounds, MARGIN, |_| UNKNOWN[0]);
+        let mut depths = Raster::from_fn(bounds, MARGIN, |_| UNKNOWN[0]);
         spots.iter().for_each(|&spot| depths.set(spot, UNKNOWN[1]));
         let is_rim = |&spot: &Spot| square(spot, 1).any(|near| depths.get(near) == Some(&UNKNOWN[0]));
         let mut ring = Vec::from_iter(spots.iter().copied().filter(is_rim));

@@ -1,7 +1,7 @@
 //! A plan set out in blocks: which volume each cell belongs to. Nothing is built yet.
 
 mod body;
-mod face;
+mod facade;
 mod ground;
 mod kind;
 mod roofscape;
@@ -9,13 +9,13 @@ mod roofscape;
 use std::cmp::Reverse;
 
 pub use body::Body;
-pub use face::{Edge, Face};
+pub use facade::{Edge, Facade};
 pub use ground::Ground;
-pub use roofscape::{RoofDesign, Roofscape, Tile};
+pub use roofscape::{RoofDesign, RoofTile, Roofscape};
 
 use lancet_parts::Token;
 
-use crate::geometry::{Cell, Field, Spot, moved, spot};
+use crate::geometry::{Cell, Raster, Spot, moved, spot};
 use crate::piece::PaletteId;
 use crate::plan::{Feature, RoofShape, Volume, VolumeKind};
 use crate::style::Style;
@@ -31,7 +31,7 @@ pub struct Column {
     pub rank: usize,
     pub bottom: i32,
     /// Its top block.
-    pub tile: Tile,
+    pub tile: RoofTile,
 }
 
 pub struct Site<'a> {
@@ -39,7 +39,7 @@ pub struct Site<'a> {
     pub bodies: Vec<Body<'a>>,
     pub bounds: [Spot; 2],
     /// Over each spot, by rank.
-    columns: Field<Vec<Column>>,
+    columns: Raster<Vec<Column>>,
 }
 
 impl<'a> Site<'a> {
@@ -60,7 +60,7 @@ impl<'a> Site<'a> {
         let least = [0, 1].map(|axis| corners().map(|corner| corner[axis]).min().unwrap_or(0));
         let most = [0, 1].map(|axis| corners().map(|corner| corner[axis]).max().unwrap_or(0));
         let bounds = [least, most];
-        let mut site = Self { bodies, bounds, columns: Field::from_fn(bounds, 0, |_| Vec::new()) };
+        let mut site = Self { bodies, bounds, columns: Raster::from_fn(bounds, 0, |_| Vec::new()) };
         let own = Vec::from_iter(site.bodies.iter().flat_map(own_columns));
         own.into_iter().for_each(|(at, column)| site.insert(at, column));
         let joining = Vec::from_iter(site.bodies.iter().flat_map(|body| site.joining_roofs(body)).flatten());
@@ -130,7 +130,7 @@ impl<'a> Site<'a> {
 
 fn own_columns<'b>(body: &'b Body) -> impl Iterator<Item = (Spot, Column)> + 'b {
     body.ground.spots.iter().map(|&at| {
-        let level = Tile { y: body.eaves - 1, token: Token::Full };
+        let level = RoofTile { y: body.eaves - 1, token: Token::Full };
         let tile = Some(body.roof.tile(at)).filter(|tile| tile.y >= body.eaves).unwrap_or(level);
         (at, Column { rank: body.rank, bottom: body.base, tile })
     })

@@ -6,9 +6,9 @@
 use lancet_blocks::Direction;
 use lancet_parts::Token;
 
-use super::face::Edge;
+use super::facade::Edge;
 use super::ground::{Ground, MARGIN};
-use crate::geometry::{Field, Spot, moved};
+use crate::geometry::{Raster, Spot, moved};
 use crate::piece::sloped;
 use crate::plan::{Footprint, Outline, RoofShape};
 
@@ -17,7 +17,7 @@ const HIGHEST: f32 = 376.0;
 
 /// The top block of one column of a roof.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Tile {
+pub struct RoofTile {
     pub y: i32,
     pub token: Token,
 }
@@ -38,7 +38,7 @@ pub struct Roofscape {
     /// For each edge of the footprint.
     pub gables: Vec<bool>,
     /// How far the centre of each block is from the nearest eave.
-    runs: Field<f32>,
+    runs: Raster<f32>,
     /// The longest run.
     pub half_span: f32,
 }
@@ -73,7 +73,7 @@ impl Roofscape {
                     .fold(f32::MAX, f32::min),
             }
         };
-        let mut runs = Field::from_fn(ground.bounds, MARGIN, |at| if ground.depth(at) >= -3 { run(at) } else { -3.0 });
+        let mut runs = Raster::from_fn(ground.bounds, MARGIN, |at| if ground.depth(at) >= -3 { run(at) } else { -3.0 });
         let half_span = ground.spots.iter().filter_map(|&at| runs.get(at).copied()).fold(0.5, f32::max);
         if matches!(design.shape, RoofShape::Gabled | RoofShape::Hipped) && eaves.iter().all(|edge| edge.is_slanted()) {
             // A ridge at an angle passes between the centres of blocks, so it is levelled at the height that it always reaches.
@@ -110,13 +110,13 @@ impl Roofscape {
         }
     }
 
-    pub fn tile(&self, at: Spot) -> Tile {
+    pub fn tile(&self, at: Spot) -> RoofTile {
         let height = self.height(at);
         let token = match height % 2 {
             0 => sloped(|[x, z]| self.height([at[0] + x, at[1] + z]) <= height - 2),
             _ => Token::SlabBottom,
         };
-        Tile { y: (height - 1).div_euclid(2), token }
+        RoofTile { y: (height - 1).div_euclid(2), token }
     }
 }
 

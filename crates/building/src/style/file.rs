@@ -7,7 +7,7 @@ use lancet_support::{files, record};
 use serde::Deserialize;
 use toml::{Table, Value};
 
-use super::part::{Key, Part, PartTable};
+use super::part::{GlyphKey, Part, PartTable};
 use super::{Style, Treatment};
 use crate::material::Materials;
 use crate::plan::{Roof, VolumeKind};
@@ -30,7 +30,7 @@ struct StyleFile {
     #[serde(default)]
     materials: Materials,
     #[serde(default)]
-    key: Key,
+    key: GlyphKey,
     #[serde(default)]
     all: Treatment,
     #[serde(default)]

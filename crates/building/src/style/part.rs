@@ -24,7 +24,7 @@ pub enum Mark {
 }
 
 /// What each glyph stands for, where that is not its token in the dressings.
-pub type Key = BTreeMap<char, String>;
+pub type GlyphKey = BTreeMap<char, String>;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -86,7 +86,7 @@ impl Part {
         rows
     }
 
-    pub(super) fn read(table: &PartTable, key: &Key) -> Result<Self, String> {
+    pub(super) fn read(table: &PartTable, key: &GlyphKey) -> Result<Self, String> {
         let (text, is_front) = match (&table.front, &table.side) {
             (Some(front), None) => (front, true),
             (None, Some(side)) => (side, false),
@@ -124,7 +124,7 @@ impl Part {
     }
 }
 
-fn mark_of(glyph: char, role: Role, key: &Key) -> Result<Option<Mark>, String> {
+fn mark_of(glyph: char, role: Role, key: &GlyphKey) -> Result<Option<Mark>, String> {
     let token_of = |glyph: &str| Token::ALL.into_iter().find(|token| glyph.chars().eq([token.glyph()]));
     let Some(meaning) = key.get(&glyph) else {
         let token = token_of(&glyph.to_string()).ok_or_else(|| format!("\"{glyph}\" is not in the key"))?;
@@ -147,7 +147,7 @@ mod tests {
     use super::*;
 
     fn read(table: &str) -> Result<Part, String> {
-        Part::read(&toml::from_str(table).unwrap(), &Key::from([('W', "walls #".into())]))
+        Part::read(&toml::from_str(table).unwrap(), &GlyphKey::from([('W', "walls #".into())]))
     }
 
     #[test]

@@ -41,14 +41,14 @@ const FOUR_CENTRED: [&str; 9] = [
 
 /// The shape of an opening. Its x runs from the left and its y from the bottom, both from 0 inside the frame.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Outline {
+pub struct Archway {
     pub width: i32,
     pub height: i32,
     /// The top rows. A full block is outside the opening.
     head: Tokens,
 }
 
-impl Outline {
+impl Archway {
     /// It is at least as high as its head.
     pub fn new(arch: Arch, width: i32, height: i32) -> Self {
         let index = width as usize - 1;
@@ -149,14 +149,14 @@ mod tests {
     #[test]
     fn a_framed_outline_is_that_of_the_starter_windows() {
         let expected = "...J#L... ..JF.7L.. .JF...7L. .#.....#. JF.....7L #.......# #nnnnnnn#";
-        assert_eq!(Outline::new(Arch::Pointed, 7, 5).framed(), drawn(expected));
+        assert_eq!(Archway::new(Arch::Pointed, 7, 5).framed(), drawn(expected));
     }
 
     #[test]
     fn every_arch_is_symmetric_and_never_widens_upwards() {
         for arch in [Arch::Pointed, Arch::FourCentred, Arch::Square] {
             for width in 1..=25 {
-                let outline = Outline::new(arch, width, 30);
+                let outline = Archway::new(arch, width, 30);
                 for [x, y] in outline.cells() {
                     assert_eq!(outline.token(x, y).mirrored(), outline.token(width - 1 - x, y), "{arch:?} {width}");
                     assert!(y == 0 || outline.token(x, y - 1) == Token::Air, "{arch:?} {width}");

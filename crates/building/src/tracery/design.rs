@@ -4,7 +4,7 @@ use lancet_blocks::Direction::{East, North, West};
 use lancet_blocks::Grid;
 use lancet_parts::{Token, Tokens, drawn};
 
-use super::arch::{Arch, Outline};
+use super::arch::{Arch, Archway};
 
 /// The label for a group of graded lancets, which the window model does not draw.
 pub const LANCETS: &str = "lancets";
@@ -33,19 +33,19 @@ const ROSES: [[&str; 2]; 5] = [
 
 /// An opening and the stonework in it.
 #[derive(Clone, Debug)]
-pub struct Design {
-    pub outline: Outline,
+pub struct Tracery {
+    pub outline: Archway,
     bars: Tokens,
 }
 
-impl Design {
-    pub fn empty(outline: Outline) -> Self {
+impl Tracery {
+    pub fn empty(outline: Archway) -> Self {
         let size = [outline.width as usize, outline.height as usize, 1];
         Self { bars: Grid::from_fn(size, |[x, y, _]| outline.token(x as i32, y as i32)), outline }
     }
 
-    /// With the tracery of `window`, which is framed as [`Outline::framed`] is.
-    pub fn of_window(outline: Outline, window: &Tokens) -> Self {
+    /// With the tracery of `window`, which is framed as [`Archway::framed`] is.
+    pub fn of_window(outline: Archway, window: &Tokens) -> Self {
         let mut design = Self::empty(outline.clone());
         for [x, y] in outline.cells() {
             let token = window[[x as usize + 1, y as usize + 1, 0]];
@@ -60,10 +60,10 @@ impl Design {
     pub fn rose(width: i32) -> Option<Self> {
         let [outline, bars] =
             ROSES.iter().rev().map(|rose| rose.map(drawn)).find(|rose| rose[0].size()[0] as i32 <= width)?;
-        Some(Self { outline: Outline::of_head(outline, 0), bars })
+        Some(Self { outline: Archway::of_head(outline, 0), bars })
     }
 
-    pub fn by_rule(outline: Outline, label: &str) -> Self {
+    pub fn by_rule(outline: Archway, label: &str) -> Self {
         let mut design = Self::empty(outline);
         match label {
             _ if design.outline.springing() == design.outline.height => design.draw_mullioned(),
@@ -76,9 +76,9 @@ impl Design {
     }
 
     /// Two windows like `half` under one arch, with panels or a rose between their heads.
-    pub fn of_halves(outline: Outline, half: &Self, label: &str) -> Self {
+    pub fn of_halves(outline: Archway, half: &Self, label: &str) -> Self {
         let mut design = Self::empty(outline);
-        let Outline { width, height, .. } = design.outline;
+        let Archway { width, height, .. } = design.outline;
         let sub_arch = &half.outline;
         let is_spandrel = |x: i32, y: i32| {
             let x = x.min(width - 1 - x);
@@ -180,7 +180,7 @@ impl Design {
 
     /// Narrow lights under a square head.
     fn draw_mullioned(&mut self) {
-        let Outline { width, height, .. } = self.outline;
+        let Archway { width, height, .. } = self.outline;
         let lights = lights(width, 1);
         self.put_mullions(&lights, Token::WallPost);
         for &[left, width] in &lights {
@@ -229,7 +229,7 @@ impl Design {
         };
         let lancets = Vec::from_iter(lights.iter().map(|&[left, width]| {
             let is_open = |y: &i32| (left..left + width).all(|x| outline.token(x, *y) == Token::Air);
-            (left, Outline::new(Arch::Pointed, width, (0..outline.height).take_while(is_open).count() as i32))
+            (left, Archway::new(Arch::Pointed, width, (0..outline.height).take_while(is_open).count() as i32))
         }));
         let eye = [outline.width / 2, outline.height - 2];
         for [x, y] in outline.cells() {
@@ -270,7 +270,7 @@ mod tests {
     #[test]
     fn roses_are_square_and_symmetric() {
         for width in [3, 5, 7, 9, 11] {
-            let rose = Design::rose(width + 1).unwrap();
+            let rose = Tracery::rose(width + 1).unwrap();
             assert_eq!([rose.outline.width, rose.outline.height], [width; 2]);
             assert!(lancet_parts::is_symmetric(&rose.bars));
         }

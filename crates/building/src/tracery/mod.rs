@@ -5,8 +5,8 @@ mod design;
 
 use std::ops::RangeInclusive;
 
-pub use arch::{Arch, Outline};
-pub use design::{Design, LANCETS};
+pub use arch::{Arch, Archway};
+pub use design::{LANCETS, Tracery};
 use lancet_parts::Tokens;
 
 /// The widths that the window model draws well. Wider windows are divided into two sub-arches.
@@ -45,7 +45,7 @@ impl TracerySource for RuleTracery {
 #[derive(Clone, Debug)]
 pub struct Commission {
     pub arch: Arch,
-    pub outline: Outline,
+    pub outline: Archway,
     pub label: String,
     pub has_transom: bool,
 }
@@ -56,9 +56,9 @@ impl Commission {
         let is_divided = self.outline.width > *MODEL_WIDTHS.end() && self.arch != Arch::Square && self.label != LANCETS;
         is_divided.then(|| {
             let width = (self.outline.width - 1) / 2;
-            let fits = |half: &Outline| half.cells().all(|[x, y]| self.outline.contains(x, y + 1));
-            let highest = self.outline.springing() + Outline::new(Arch::Pointed, width, 0).height;
-            let outline = (1..=highest).rev().map(|height| Outline::new(Arch::Pointed, width, height)).find(fits);
+            let fits = |half: &Archway| half.cells().all(|[x, y]| self.outline.contains(x, y + 1));
+            let highest = self.outline.springing() + Archway::new(Arch::Pointed, width, 0).height;
+            let outline = (1..=highest).rev().map(|height| Archway::new(Arch::Pointed, width, height)).find(fits);
             Some(Self { arch: Arch::Pointed, outline: outline?, ..self.clone() })
         })?
     }
@@ -68,7 +68,7 @@ impl Commission {
         if let Some(half) = self.half() {
             return half.request(seed);
         }
-        let Outline { width, .. } = self.outline;
+        let Archway { width, .. } = self.outline;
         let suits_model = self.arch == Arch::Pointed && MODEL_WIDTHS.contains(&width) && self.label != LANCETS;
         // Tracery reaches about half the width below the springing, and there must be lights under that.
         (suits_model && self.outline.springing() >= width / 2 + 3).then(|| TraceryRequest {
@@ -79,18 +79,18 @@ impl Commission {
         })
     }
 
-    fn design(&self, window: Option<&Tokens>) -> Design {
+    fn design(&self, window: Option<&Tokens>) -> Tracery {
         let outline = self.outline.clone();
         match (self.half(), window) {
-            (Some(half), _) => Design::of_halves(outline, &half.design(window), &self.label),
-            (None, Some(window)) => Design::of_window(outline, window),
-            (None, None) => Design::by_rule(outline, &self.label),
+            (Some(half), _) => Tracery::of_halves(outline, &half.design(window), &self.label),
+            (None, Some(window)) => Tracery::of_window(outline, window),
+            (None, None) => Tracery::by_rule(outline, &self.label),
         }
     }
 }
 
 /// A design for each commission. `source` is asked once, for all that it can draw.
-pub fn draw_all(commissions: &[&Commission], seed: u64, source: &mut dyn TracerySource) -> Vec<Design> {
+pub fn draw_all(commissions: &[&Commission], seed: u64, source: &mut dyn TracerySource) -> Vec<Tracery> {
     let seeds = (0..).map(|index| seed.wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(index));
     let requests = Vec::from_iter(commissions.iter().zip(seeds).map(|(commission, seed)| commission.request(seed)));
     let mut answers = source.draw(&Vec::from_iter(requests.iter().flatten().cloned())).into_iter();

@@ -7,7 +7,7 @@ use rand::RngExt;
 use super::export::RepairCounts;
 use super::*;
 use crate::guide::{GuidanceOptions, GuidanceOutput, Guide};
-use crate::nn::{Engine, Learner, Losses, floats};
+use crate::nn::{Engine, Learner, LossTerms, floats};
 
 fn small_config(preset: &str, size: usize, blocks: &str) -> DreamConfig {
     let path = format!("{}/../../models/presets/{preset}.toml", env!("CARGO_MANIFEST_DIR"));
@@ -43,11 +43,11 @@ impl Guide for TwoTone {
 }
 
 /// The export, and each step's losses.
-fn dream(config: &DreamConfig, resolved: &ResolvedConstraints) -> (DreamBuild, Vec<Losses>) {
+fn dream(config: &DreamConfig, resolved: &ResolvedConstraints) -> (DreamBuild, Vec<LossTerms>) {
     dream_with(Engine::Fused, config, resolved)
 }
 
-fn dream_with(engine: Engine, config: &DreamConfig, resolved: &ResolvedConstraints) -> (DreamBuild, Vec<Losses>) {
+fn dream_with(engine: Engine, config: &DreamConfig, resolved: &ResolvedConstraints) -> (DreamBuild, Vec<LossTerms>) {
     let mut trainer =
         DreamTrainer::new(FieldState::new(config, resolved, &[], 0, &Device::flex(), engine), config, &TwoTone, 0);
     let losses = (0..config.steps).map(|step| trainer.step(step)).collect();
@@ -60,7 +60,7 @@ fn every_field_follows_its_guide_on_either_engine() {
         for engine in [Engine::Fused, Engine::Tensors] {
             let config = small_config(preset, 8, "stone, red_wool, blue_wool");
             let (DreamBuild { build, .. }, losses) = dream_with(engine, &config, &resolve(&config, "", None).unwrap());
-            let mean = |steps: &[Losses]| steps.iter().map(|losses| losses["guide"]).sum::<f32>() / 20.0;
+            let mean = |steps: &[LossTerms]| steps.iter().map(|losses| losses["guide"]).sum::<f32>() / 20.0;
             let [first, last] = [&losses[..20], &losses[60..]].map(mean);
             // The loss falls to between 0.2 and 0.7 of what it was. Other views alone could make it fall a little.
             assert!(last < 0.8 * first, "{preset}, {engine:?}: from {first} to {last}");

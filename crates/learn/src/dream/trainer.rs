@@ -15,7 +15,7 @@ use super::training_view::TrainingView;
 use super::view_loss::{ViewLoss, composite};
 use super::{DreamBuild, DreamConfig, FieldState, ResolvedConstraints};
 use crate::guide::{CameraSide, GuidanceOptions, Guide};
-use crate::nn::{Adam, Checkpoint, CheckpointError, Learner, Losses, floats, to_vec};
+use crate::nn::{Adam, Checkpoint, CheckpointError, Learner, LossTerms, floats, to_vec};
 
 const PICTURE_SIDE: usize = 256;
 /// Of the views that are scored, in degrees.
@@ -137,7 +137,7 @@ impl<'a> DreamTrainer<'a> {
 }
 
 impl Learner for DreamTrainer<'_> {
-    fn step(&mut self, step: usize) -> Losses {
+    fn step(&mut self, step: usize) -> LossTerms {
         self.state.taken = step;
         let DreamConfig { weights, rate, steps, .. } = self.config;
         let progress = self.state.progress();

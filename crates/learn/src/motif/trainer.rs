@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Architecture, VqVae};
 use crate::nn::{
-    Adam, AdamSettings, Checkpoint, CheckpointError, Losses, OutOfRange, constant, floats, losses, within,
+    Adam, AdamSettings, Checkpoint, CheckpointError, LossTerms, OutOfRange, constant, floats, losses, within,
 };
 
 /// Steps between measurements of the validation loss, and between revivals of unused codes.
@@ -67,7 +67,7 @@ impl VqVaeTrainer {
     }
 
     /// Takes step number `step` of `steps`.
-    pub fn step(&mut self, step: usize, steps: usize) -> Losses {
+    pub fn step(&mut self, step: usize, steps: usize) -> LossTerms {
         let mut rng = random::stream(self.seed, "motif step", step);
         let is_validating = step.is_multiple_of(VALIDATE_EVERY);
         if is_validating && step < steps / 2 {

@@ -7,16 +7,16 @@ use image::RgbImage;
 use super::{Checkpoint, CheckpointError};
 
 /// Each term of a step's loss, by name.
-pub type Losses = BTreeMap<String, f32>;
+pub type LossTerms = BTreeMap<String, f32>;
 
-pub fn losses<const N: usize>(terms: [(&str, f32); N]) -> Losses {
+pub fn losses<const N: usize>(terms: [(&str, f32); N]) -> LossTerms {
     terms.into_iter().map(|(name, value)| (name.into(), value)).collect()
 }
 
 pub trait Learner {
     /// Takes step number `step`, counted from 0. What it does must follow from that number and
     /// from what [`Self::save`] stores, so that a resumed run ends as an unbroken one does.
-    fn step(&mut self, step: usize) -> Losses;
+    fn step(&mut self, step: usize) -> LossTerms;
 
     /// A picture of what has been learned so far.
     fn picture(&self) -> RgbImage;

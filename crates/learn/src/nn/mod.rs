@@ -14,7 +14,7 @@ mod tensor;
 pub use adam::{Adam, AdamSettings};
 pub use checkpoint::{Checkpoint, CheckpointError};
 pub use device::{DeviceChoice, DeviceError, Engine, has_torch, limit_threads};
-pub use learner::{Learner, Losses, losses};
+pub use learner::{Learner, LossTerms, losses};
 pub use memory::{OutOfMemory, hush_exhaustion, within_memory};
 pub use noise::Noise;
 pub use range::{MAX_STEPS, OutOfRange, within};

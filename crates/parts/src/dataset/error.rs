@@ -51,7 +51,7 @@ pub enum Error {
         count(conflicts.len(), "cell"),
         listed(conflicts)
     )]
-    Conflicts { path: PathBuf, conflicts: Vec<Conflict> },
+    Conflicts { path: PathBuf, conflicts: Vec<CellConflict> },
     #[error("no window is credited to \"{name}\". There are windows by: {known}")]
     NoBuilder { name: String, known: String },
     #[error("the work of \"{name}\" is not withdrawn. There are withdrawals for: {known}")]
@@ -78,7 +78,7 @@ pub enum Error {
 
 /// A cell of a spreadsheet that would replace a value that may be newer.
 #[derive(Debug, PartialEq, Eq)]
-pub struct Conflict {
+pub struct CellConflict {
     pub id: String,
     pub key: String,
     /// What the window has now.
@@ -86,14 +86,14 @@ pub struct Conflict {
     pub cell: String,
 }
 
-impl fmt::Display for Conflict {
+impl fmt::Display for CellConflict {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Self { id, key, current, cell } = self;
         write!(f, "the {key} of {id} is \"{current}\" now and \"{cell}\" in the sheet")
     }
 }
 
-fn listed(conflicts: &[Conflict]) -> String {
+fn listed(conflicts: &[CellConflict]) -> String {
     let shown = conflicts.iter().take(CONFLICTS_SHOWN).map(ToString::to_string);
     let rest = (conflicts.len() > CONFLICTS_SHOWN).then(|| format!("and {} more", conflicts.len() - CONFLICTS_SHOWN));
     Vec::from_iter(shown.chain(rest)).join("; ")

@@ -2,6 +2,7 @@
 
 mod catalogue;
 mod comments;
+mod coverage;
 mod credit;
 mod cut;
 mod duplicates;
@@ -25,7 +26,6 @@ mod spreadsheet;
 pub mod starter;
 mod store;
 mod surroundings;
-mod survey;
 #[cfg(test)]
 mod tests;
 mod trash;
@@ -33,13 +33,14 @@ mod window;
 mod withdrawal;
 
 pub use catalogue::{Catalogue, find_files};
+pub use coverage::Coverage;
 pub use credit::{builders_in, joint_credit};
 pub use cut::{Cutter, ImportMode};
 pub use duplicates::{Duplicate, duplicates, leaks};
 pub use edit::{Edit, Edited, edit};
 pub use editing::undo;
 pub use entry::{DatasetName, Entry, WindowFile, tokens_of};
-pub use error::{Conflict, Error};
+pub use error::{CellConflict, Error};
 pub use import::{Import, Imported, Skip};
 pub use inbox::Inbox;
 pub use labels::{Assignment, BadLabel, DEFAULT_KIND, STYLES, show};
@@ -52,7 +53,6 @@ pub use splits::{Redeal, Resplit, close_leaks, resplit};
 pub use spreadsheet::{SheetEdits, labels_csv, read_labels};
 pub use store::{PatchCounts, PatchStore};
 pub use surroundings::Surroundings;
-pub use survey::Survey;
 pub use trash::{Restored, discard, restore, restore_builder, withdraw};
 pub use window::{Labels, MAX_SIZE, Origin, Provenance, Split, SplitSource, Window, fits};
 pub use withdrawal::{Withdrawals, WithdrawnWork};

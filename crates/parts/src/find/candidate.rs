@@ -4,7 +4,7 @@ use lancet_blocks::{BlockState, Build, Direction, Region};
 
 use super::features::{Contour, Features, share};
 use super::opening::Opening;
-use super::section::{Cell, Slice, SlicePos};
+use super::section::{SectionCell, Slice, SlicePos};
 use crate::{Design, tokenise};
 
 /// A frame that goes on for this many layers is a passage.
@@ -46,17 +46,18 @@ impl Candidate<'_> {
             !layer.at(spot).is_clear() || slice.at(spot).is_tracery() && !layer.at([column, row + 1]).is_clear()
         };
         let framed = |layers| share(&frame, |&spot| goes_on(slice.beyond(side * layers), spot));
-        match (1..=THICKEST_WALL).find(|&layers| framed(layers) < 0.6 || across(layers, Cell::Solid) > 0.5) {
+        match (1..=THICKEST_WALL).find(|&layers| framed(layers) < 0.6 || across(layers, SectionCell::Solid) > 0.5) {
             Some(end) if end > 1 => end - 1,
-            _ if across(1, Cell::Solid) > 0.5 => 0,
-            _ => isize::from(across(1, Cell::Glass) > 0.3 || self.has_sill(side, 1) || framed(1) > 0.4),
+            _ if across(1, SectionCell::Solid) > 0.5 => 0,
+            _ => isize::from(across(1, SectionCell::Glass) > 0.3 || self.has_sill(side, 1) || framed(1) > 0.4),
         }
     }
 
     /// Whether stairs run along it, `layers` beyond it and `rows` below.
     fn has_sill(&self, layers: isize, rows: isize) -> bool {
         let Opening { min, max, .. } = self.opening;
-        share(min[0]..=max[0], |column| self.slice.beyond(layers).at([column, min[1] - rows]) == Cell::Moulding) > 0.5
+        share(min[0]..=max[0], |column| self.slice.beyond(layers).at([column, min[1] - rows]) == SectionCell::Moulding)
+            > 0.5
     }
 
     /// Of its own layer, and of the others only what lies across the opening: floors and eaves differ between repeats.

@@ -6,7 +6,7 @@
 use std::ops::RangeInclusive;
 
 use super::opening::Opening;
-use super::section::{Cell, Slice, SlicePos};
+use super::section::{SectionCell, Slice, SlicePos};
 
 /// How many layers in front and behind a wall may take to end.
 const REACH: isize = 4;
@@ -51,7 +51,7 @@ impl Features {
             symmetry: share(&contour.rows, |(_, span)| span.start() + span.end() == min[0] + max[0]),
             upright: share(&contour.rows, |(_, span)| *span == (min[0]..=max[0])),
             frame: mean(contour.frame.iter().map(|&spot| frame_solidity(slice, spot))),
-            clutter: share(spots, |&spot| slice.at(spot) == Cell::Clutter),
+            clutter: share(spots, |&spot| slice.at(spot) == SectionCell::Clutter),
             glazing: mean(spots.iter().map(|&spot| glazing(slice, spot))),
             head: head(opening, contour, slice),
             exposure,
@@ -121,18 +121,20 @@ impl Contour {
 
 /// A bar that is set against a wall is a moulding, where one that stands free is a railing or a post.
 fn frame_solidity(slice: Slice, spot @ [column, row]: SlicePos) -> f32 {
-    let is_set = [-1, 1].into_iter().any(|aside| slice.at([column + aside, row]) == Cell::Solid);
-    if slice.at(spot) == Cell::Bar && is_set { 1.0 } else { slice.at(spot).solidity() }
+    let is_set = [-1, 1].into_iter().any(|aside| slice.at([column + aside, row]) == SectionCell::Solid);
+    if slice.at(spot) == SectionCell::Bar && is_set { 1.0 } else { slice.at(spot).solidity() }
 }
 
 /// Glass counts where one looks through it, and not along it.
 fn glazing(slice: Slice, spot: SlicePos) -> f32 {
     let at = |layers| slice.beyond(layers).at(spot);
-    if at(0) == Cell::Glass {
-        return f32::from([-1, 1].into_iter().any(|side| at(side) != Cell::Glass && at(side) != Cell::Solid));
+    if at(0) == SectionCell::Glass {
+        return f32::from(
+            [-1, 1].into_iter().any(|side| at(side) != SectionCell::Glass && at(side) != SectionCell::Solid),
+        );
     }
     let ends_in_glass =
-        |side| (1..=RECESS).map(|layers| at(side * layers)).find(|cell| !cell.is_empty()) == Some(Cell::Glass);
+        |side| (1..=RECESS).map(|layers| at(side * layers)).find(|cell| !cell.is_empty()) == Some(SectionCell::Glass);
     0.8 * f32::from(ends_in_glass(-1) || ends_in_glass(1))
 }
 
@@ -144,7 +146,9 @@ fn head(opening: &Opening, contour: &Contour, slice: Slice) -> f32 {
     });
     if opening.height() < 2 {
         0.0
-    } else if corners.any(|pair| pair.map(|spot| slice.at(spot)) == [Cell::LeftShoulder, Cell::RightShoulder]) {
+    } else if corners
+        .any(|pair| pair.map(|spot| slice.at(spot)) == [SectionCell::LeftShoulder, SectionCell::RightShoulder])
+    {
         1.0
     } else {
         let inset = [crown.start() - opening.min[0], opening.max[0] - crown.end()];

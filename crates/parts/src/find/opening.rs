@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::section::{Cell, Slice, SlicePos};
+use super::section::{SectionCell, Slice, SlicePos};
 
 /// The widest and tallest opening, which with its frame still fits a window file.
 const LARGEST: SlicePos = [62, 124];
@@ -118,7 +118,7 @@ impl<'a> Holes<'a> {
     }
 
     fn flood(&mut self, start: SlicePos) {
-        let is_glass = self.slice.at(start) == Cell::Glass;
+        let is_glass = self.slice.at(start) == SectionCell::Glass;
         let mut spots = vec![start];
         let mut next = 0;
         // Of its sides and top: how many cells border it, and how many of those are air.
@@ -130,7 +130,7 @@ impl<'a> Holes<'a> {
             for step in STEPS {
                 let neighbour = moved(spot, step);
                 let cell = self.slice.at(neighbour);
-                let is_same = if is_glass { cell == Cell::Glass } else { cell.is_empty() };
+                let is_same = if is_glass { cell == SectionCell::Glass } else { cell.is_empty() };
                 if is_same && self.mark(neighbour) == Mark::Unseen {
                     self.set(neighbour, Mark::Outside);
                     spots.push(neighbour);

@@ -29,7 +29,7 @@ impl Axis {
 pub type SlicePos = [isize; 2];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cell {
+pub enum SectionCell {
     Air,
     /// Fittings, furniture, plants and fluids, which stand in a hole without closing it.
     Clutter,
@@ -48,7 +48,7 @@ pub enum Cell {
     Solid,
 }
 
-impl Cell {
+impl SectionCell {
     fn of(state: &BlockState, axis: Axis) -> Self {
         let [left, right] = if axis == Axis::X { Axis::Z } else { Axis::X }.sides();
         match Token::of(state) {
@@ -97,12 +97,12 @@ pub struct Sections<'a> {
     build: &'a Build,
     pub axis: Axis,
     /// By palette entry.
-    cells: Vec<Cell>,
+    cells: Vec<SectionCell>,
 }
 
 impl<'a> Sections<'a> {
     pub fn new(build: &'a Build, axis: Axis) -> Self {
-        Self { build, axis, cells: build.palette().iter().map(|state| Cell::of(state, axis)).collect() }
+        Self { build, axis, cells: build.palette().iter().map(|state| SectionCell::of(state, axis)).collect() }
     }
 
     /// Columns, rows and layers.
@@ -123,13 +123,13 @@ pub struct Slice<'a> {
 
 impl Slice<'_> {
     /// A build stands on the ground, with air round it.
-    pub fn at(self, [column, row]: SlicePos) -> Cell {
+    pub fn at(self, [column, row]: SlicePos) -> SectionCell {
         let Sections { build, axis, cells } = self.sections;
         let pos: Pos = axis.swap([column, row, self.layer]).map(isize::cast_unsigned);
         match build.cells().contains(pos) {
             true => cells[usize::from(build.cells()[pos])],
-            false if row < 0 => Cell::Solid,
-            false => Cell::Air,
+            false if row < 0 => SectionCell::Solid,
+            false => SectionCell::Air,
         }
     }
 

@@ -43,12 +43,12 @@ pub enum MaterialsError {
 
 /// A palette, and the glass for the openings if they are to be glazed.
 #[derive(Clone, Debug)]
-pub struct Materials {
+pub struct Finish {
     palette: MaterialPalette,
     glass: Option<BlockState>,
 }
 
-impl Materials {
+impl Finish {
     pub fn new(palette: MaterialPalette, glass: Option<BlockState>) -> Self {
         Self { palette, glass }
     }

@@ -8,7 +8,7 @@ use lancet_blocks::{BlockState, Build, Grid, Kind, Pos, SIDES, positions, settle
 
 use super::palette::commonest_full_block;
 use crate::measure::anatomy::is_glazing;
-use crate::measure::outline::{Place, places};
+use crate::measure::outline::{FacePlace, places};
 use crate::tokens::grid::layer;
 use crate::{Anatomy, Token, Tokens, tokenise};
 
@@ -88,16 +88,16 @@ fn plan(face: &Tokens) -> Grid<Backing> {
     let places = places(face);
     let neighbours = |pos| SIDES.map(|step| places.beside(pos, step));
     let is_surrounded = |pos| {
-        let is_within = |next: Pos| !matches!(places[next], Place::Outside | Place::Doorway);
+        let is_within = |next: Pos| !matches!(places[next], FacePlace::Outside | FacePlace::Doorway);
         neighbours(pos).into_iter().all(|next| next.is_some_and(is_within))
     };
     // Stone that reaches the frame is backed with stone. Glass runs on behind a boss that hangs in the tracery.
-    let is_stone = |pos| matches!(places[pos], Place::Solid | Place::Notch);
+    let is_stone = |pos| matches!(places[pos], FacePlace::Solid | FacePlace::Notch);
     let edge = positions(face.size()).filter(|&pos| is_stone(pos) && !is_surrounded(pos));
     let frame = places.flood(edge, &SIDES, |_, to| is_stone(to));
 
     let takes_glass =
-        |pos| !frame[pos] && is_surrounded(pos) && !matches!(places[pos], Place::Outside | Place::Doorway);
+        |pos| !frame[pos] && is_surrounded(pos) && !matches!(places[pos], FacePlace::Outside | FacePlace::Doorway);
     let lights = positions(face.size()).filter(|&pos| takes_glass(pos) && face[pos].is_open());
     let glass = places.flood(lights, &SIDES, |_, to| takes_glass(to));
     Grid::from_fn(face.size(), |pos| match places[pos] {

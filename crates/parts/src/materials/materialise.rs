@@ -1,7 +1,7 @@
 //! From tokens back to blocks that can be placed.
 
 use lancet_blocks::Direction::{self, East, North, South, West};
-use lancet_blocks::neighbours::Site;
+use lancet_blocks::neighbours::Neighbourhood;
 use lancet_blocks::{BlockState, Build, Grid, Kind, Pos, positions};
 
 use crate::{Token, Tokens};
@@ -19,12 +19,12 @@ pub(crate) fn joined(mut states: Grid<BlockState>, cells: &[Pos]) -> Build {
     // Walls and panes join the backs of stairs, so corners come first.
     for &pos in cells {
         if Kind::of(&states[pos]) == Kind::Stairs {
-            states[pos] = Site::in_grid(&states, pos).settled();
+            states[pos] = Neighbourhood::in_grid(&states, pos).settled();
         }
     }
     // From the top down, as a wall depends on what it carries.
     for &pos in cells.iter().rev() {
-        let site = Site::in_grid(&states, pos);
+        let site = Neighbourhood::in_grid(&states, pos);
         let token = Token::of(&states[pos]);
         let state = if Kind::of(site.here) == Kind::Wall { wall(token, site) } else { site.settled() };
         if Token::of(&state) == token {
@@ -34,7 +34,7 @@ pub(crate) fn joined(mut states: Grid<BlockState>, cells: &[Pos]) -> Build {
     Build::from_fn(states.size(), |pos| states[pos].clone())
 }
 
-fn wall(token: Token, site: Site) -> BlockState {
+fn wall(token: Token, site: Neighbourhood) -> BlockState {
     let is_joined = |side| match side {
         East => matches!(token, Token::Wall | Token::WallEast | Token::WallPostEast),
         West => matches!(token, Token::Wall | Token::WallWest | Token::WallPostWest),
@@ -42,7 +42,8 @@ fn wall(token: Token, site: Site) -> BlockState {
     };
     let with_arm = |wall: BlockState, side: Direction| wall.with(side.name(), site.arm(side, is_joined(side)));
     let wall = Direction::ALL.into_iter().fold(site.here.clone(), with_arm);
-    let has_post = if token == Token::Wall { Site { here: &wall, ..site }.wall_has_post() } else { wall.has_post() };
+    let has_post =
+        if token == Token::Wall { Neighbourhood { here: &wall, ..site }.wall_has_post() } else { wall.has_post() };
     wall.with("up", has_post)
 }
 

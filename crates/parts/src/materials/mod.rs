@@ -8,8 +8,6 @@ pub(crate) mod paste;
 #[cfg(test)]
 mod tests;
 
-pub use choice::{
-    Materials, MaterialsError, PLAIN_GLASS, find_palette, own_palette_names, palette_faults, palette_names,
-};
+pub use choice::{Finish, MaterialsError, PLAIN_GLASS, find_palette, own_palette_names, palette_faults, palette_names};
 pub use palette::MaterialPalette;
 pub use paste::clearing_openings;

@@ -3,7 +3,7 @@
 use lancet_blocks::{BlockState, Build, Kind, Pos, settled};
 
 use super::palette::commonest_full_block;
-use crate::measure::outline::{Place, is_solid, places};
+use crate::measure::outline::{FacePlace, is_solid, places};
 use crate::tokens::grid::layer;
 use crate::{Anatomy, Token, tokenise};
 
@@ -28,8 +28,8 @@ pub fn clearing_openings(build: &Build, face: usize) -> Build {
     let [air, void] = [BlockState::air(), BlockState::new(LEAVE_ALONE)];
     Build::from_fn(build.size(), |pos @ [x, y, _]| match places[[x, y, 0]] {
         _ if !is_empty[pos] => build[pos].clone(),
-        Place::Opening | Place::Doorway => air.clone(),
-        Place::Outside | Place::Notch | Place::Edge | Place::Solid => void.clone(),
+        FacePlace::Opening | FacePlace::Doorway => air.clone(),
+        FacePlace::Outside | FacePlace::Notch | FacePlace::Edge | FacePlace::Solid => void.clone(),
     })
 }
 
@@ -51,13 +51,13 @@ pub fn closing_notches(build: &Build) -> Build {
     let places = places(&layer(&tokens, face));
     let column = |x, y| (0..tokens.size()[2]).map(move |z| [x, y, z]);
     let is_pierced = places.iter().any(|([x, y, _], place)| {
-        matches!(place, Place::Opening | Place::Doorway) && column(x, y).all(|pos| tokens[pos].is_open())
+        matches!(place, FacePlace::Opening | FacePlace::Doorway) && column(x, y).all(|pos| tokens[pos].is_open())
     });
     if !is_pierced {
         return build.clone();
     }
     let masonry = commonest_full_block(build);
-    let is_hole = |x, y| places[[x, y, 0]] == Place::Notch && !column(x, y).any(|pos| is_solid(tokens[pos]));
+    let is_hole = |x, y| places[[x, y, 0]] == FacePlace::Notch && !column(x, y).any(|pos| is_solid(tokens[pos]));
     let closed =
         |is_chosen: &dyn Fn(Pos) -> bool| {
             Build::from_fn(build.size(), |pos @ [x, y, _]| {

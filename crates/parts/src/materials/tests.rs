@@ -1,12 +1,12 @@
 //! Parts as they are exported: pasted into a wall, and given a block update.
 
 use lancet_blocks::game::DataVersion;
-use lancet_blocks::neighbours::Site;
+use lancet_blocks::neighbours::Neighbourhood;
 use lancet_blocks::{BlockState, Build, Grid, Kind, Pos, positions, settled, shape};
 use lancet_support::random;
 use rand::seq::IndexedRandom;
 
-use super::choice::Materials;
+use super::choice::Finish;
 use super::palette::MaterialPalette;
 use crate::dataset::{Catalogue, NamedBuild, Origin, Window};
 use crate::workspace::Workspace;
@@ -15,8 +15,8 @@ use crate::{Anatomy, Flaw, Token, drawn, flaws, materialise, tokenise, unglazed}
 /// How much wall lies round a pasted part, and how much air before and behind it.
 const MARGIN: usize = 1;
 
-fn materials(palette: &str, glass: Option<&str>) -> Materials {
-    Materials::new(MaterialPalette::named(palette, DataVersion::DEFAULT).unwrap(), glass.map(BlockState::new))
+fn materials(palette: &str, glass: Option<&str>) -> Finish {
+    Finish::new(MaterialPalette::named(palette, DataVersion::DEFAULT).unwrap(), glass.map(BlockState::new))
 }
 
 fn starter_parts(dataset: &str) -> Vec<(String, Build)> {
@@ -29,7 +29,7 @@ fn starter_parts(dataset: &str) -> Vec<(String, Build)> {
 
 fn is_unchanged_by_an_update(build: &Build) -> bool {
     let states = build.map(BlockState::clone);
-    states.iter().all(|(pos, state)| Site::in_grid(&states, pos).settled() == *state)
+    states.iter().all(|(pos, state)| Neighbourhood::in_grid(&states, pos).settled() == *state)
 }
 
 /// `part` pasted with its face in a wall one block thick, after a block update.

@@ -3,7 +3,7 @@
 use lancet_blocks::{Grid, Pos};
 
 use super::design::stonework;
-use super::outline::{Place, places};
+use super::outline::{FacePlace, places};
 use crate::{Anatomy, Token, Tokens, mirrored, without_repeated_rows};
 
 /// The stonework of a window's face, whatever its height and the back of its arch.
@@ -14,8 +14,9 @@ impl FacePattern {
         let face = Anatomy::measure(tokens).face_of(tokens);
         // An export may have had its notches closed, and is no more original for that.
         let places = places(&face);
-        let is_on_back =
-            |pos: Pos| places[pos] == Place::Notch && matches!(face[pos], Token::StairBottom(_) | Token::SlabBottom);
+        let is_on_back = |pos: Pos| {
+            places[pos] == FacePlace::Notch && matches!(face[pos], Token::StairBottom(_) | Token::SlabBottom)
+        };
         let closed = Grid::from_fn(face.size(), |pos| if is_on_back(pos) { Token::Full } else { face[pos] });
         Self(without_repeated_rows(&stonework(&closed)))
     }

@@ -11,7 +11,7 @@ const WEST: [isize; 3] = [-1, 0, 0];
 const EAST: [isize; 3] = [1, 0, 0];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Place {
+pub enum FacePlace {
     /// Empty, and beyond the frame.
     Outside,
     /// A stair or a slab on the back of an arch, whose missing part lies towards the outside.
@@ -27,7 +27,7 @@ pub enum Place {
 }
 
 /// The place of each cell of a `face`, which is a part of one layer.
-pub fn places(face: &Tokens) -> Grid<Place> {
+pub fn places(face: &Tokens) -> Grid<FacePlace> {
     let [width, height, _] = face.size();
     let is_empty = |pos: Pos| face[pos].is_open() && !face[pos].is_glass();
     let reached = face.outside(&SIDES, is_empty);
@@ -47,16 +47,16 @@ pub fn places(face: &Tokens) -> Grid<Place> {
         sides.iter().any(|&step| face.beside(pos, step).map_or(step != DOWN, is_outside))
     };
     Grid::from_fn(face.size(), |pos| match face[pos] {
-        _ if is_outside(pos) => Place::Outside,
-        _ if doorway[pos] => Place::Doorway,
-        token if is_solid(token) => Place::Solid,
-        Token::StairBottom(back) if opens_outwards(pos, &[UP, back.opposite().step()]) => Place::Notch,
-        Token::StairTop(back) if opens_outwards(pos, &[DOWN, back.opposite().step()]) => Place::Notch,
-        Token::SlabBottom if opens_outwards(pos, &[UP, WEST, EAST]) => Place::Notch,
-        Token::SlabTop if opens_outwards(pos, &[DOWN, WEST, EAST]) => Place::Notch,
-        Token::StairBottom(_) | Token::StairTop(_) | Token::SlabBottom | Token::SlabTop => Place::Opening,
-        token if !token.is_open() && opens_outwards(pos, &SIDES) => Place::Edge,
-        _ => Place::Opening,
+        _ if is_outside(pos) => FacePlace::Outside,
+        _ if doorway[pos] => FacePlace::Doorway,
+        token if is_solid(token) => FacePlace::Solid,
+        Token::StairBottom(back) if opens_outwards(pos, &[UP, back.opposite().step()]) => FacePlace::Notch,
+        Token::StairTop(back) if opens_outwards(pos, &[DOWN, back.opposite().step()]) => FacePlace::Notch,
+        Token::SlabBottom if opens_outwards(pos, &[UP, WEST, EAST]) => FacePlace::Notch,
+        Token::SlabTop if opens_outwards(pos, &[DOWN, WEST, EAST]) => FacePlace::Notch,
+        Token::StairBottom(_) | Token::StairTop(_) | Token::SlabBottom | Token::SlabTop => FacePlace::Opening,
+        token if !token.is_open() && opens_outwards(pos, &SIDES) => FacePlace::Edge,
+        _ => FacePlace::Opening,
     })
 }
 

@@ -10,7 +10,7 @@ use lancet_parts::workspace::Workspace;
 use lancet_parts::{Anatomy, tokenise};
 use lancet_support::text::{dimensions, percent};
 
-pub struct Sample {
+pub struct ShownSample {
     pub build: Build,
     /// What its file is named for.
     name: String,
@@ -23,10 +23,10 @@ pub struct Sample {
     pub(super) is_saved: bool,
 }
 
-impl Sample {
+impl ShownSample {
     /// Those of `batch`, numbered from 1.
     pub(super) fn all_of(SampleBatch { model, seed, samples, .. }: SampleBatch) -> Vec<Self> {
-        let shown = |(number, sample::Sample { part, nearest }): (usize, _)| Self {
+        let shown = |(number, sample::ShownSample { part, nearest }): (usize, _)| Self {
             build: part.build,
             name: part.name,
             kind: model.kind.clone(),

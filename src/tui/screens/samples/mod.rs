@@ -9,7 +9,7 @@ use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span, Text};
 
-pub use batch::{Batch, BatchRequest, Sample};
+pub use batch::{Batch, BatchRequest, ShownSample};
 
 use lancet_app::commands::sample::DrawRequest;
 use lancet_app::window_model::ModelUsed;
@@ -53,7 +53,7 @@ pub struct Samples {
     /// What the last batch was made with.
     pub request: BatchRequest,
     pub model: Option<ModelUsed>,
-    samples: Vec<Sample>,
+    samples: Vec<ShownSample>,
     control: usize,
     /// Whether each is shown with its nearest training window.
     compares: bool,
@@ -77,21 +77,21 @@ impl Samples {
         self.request = request;
         self.model = Some(drawn.model.clone());
         self.samples.retain(|sample| sample.is_kept);
-        let mut samples = Sample::all_of(drawn);
+        let mut samples = ShownSample::all_of(drawn);
         samples.retain(|sample| self.samples.iter().all(|kept| kept.build != sample.build));
         self.gallery.cursor = self.samples.len().saturating_sub(samples.is_empty().into());
         self.samples.extend(samples);
     }
 
-    pub fn all(&self) -> &[Sample] {
+    pub fn all(&self) -> &[ShownSample] {
         &self.samples
     }
 
-    pub fn chosen(&self) -> Option<&Sample> {
+    pub fn chosen(&self) -> Option<&ShownSample> {
         self.samples.get(self.gallery.cursor)
     }
 
-    pub fn kept(&self) -> Vec<&Sample> {
+    pub fn kept(&self) -> Vec<&ShownSample> {
         self.samples.iter().filter(|sample| sample.is_kept).collect()
     }
 
@@ -105,7 +105,7 @@ impl Samples {
     }
 
     /// The kept ones, or else the one under the cursor.
-    pub fn targets(&self) -> Vec<&Sample> {
+    pub fn targets(&self) -> Vec<&ShownSample> {
         Some(self.kept()).filter(|kept| !kept.is_empty()).unwrap_or(Vec::from_iter(self.chosen()))
     }
 
@@ -230,6 +230,6 @@ impl Samples {
     }
 }
 
-fn pair(sample: &Sample) -> impl Iterator<Item = &Build> {
+fn pair(sample: &ShownSample) -> impl Iterator<Item = &Build> {
     [&sample.build].into_iter().chain(sample.nearest.as_ref().map(|near| &near.build))
 }

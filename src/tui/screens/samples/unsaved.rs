@@ -2,9 +2,9 @@
 
 use lancet_parts::dataset::{DEFAULT_KIND, Origin, Window};
 
-use super::{Sample, Samples};
+use super::{Samples, ShownSample};
 
-impl Sample {
+impl ShownSample {
     /// With its kind and its credit.
     pub fn to_window(&self) -> Window {
         let mut window = Window::new(self.build.clone(), Origin::Generated);
@@ -18,7 +18,7 @@ impl Sample {
 
 impl Samples {
     /// The kept ones that are in no file.
-    pub fn unsaved(&self) -> Vec<&Sample> {
+    pub fn unsaved(&self) -> Vec<&ShownSample> {
         self.kept().into_iter().filter(|sample| !sample.is_saved).collect()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use lancet_parts::dataset::{self, Duplicate, Entry, SortKey, Survey};
+use lancet_parts::dataset::{self, Coverage, Duplicate, Entry, SortKey};
 use lancet_parts::workspace::Workspace;
 use lancet_render::{PictureOutput, sheet};
 use lancet_support::output::{Output, Overwrite};
@@ -76,13 +76,13 @@ pub struct ReportRequest {
 }
 
 pub struct ReportResult {
-    pub survey: Survey,
+    pub survey: Coverage,
     pub warnings: Vec<String>,
 }
 
 impl ReportRequest {
     pub fn run(&self, workspace: &Workspace) -> Result<ReportResult> {
         let Matches { entries, warnings, .. } = self.filter.matches(workspace, &[])?;
-        Ok(ReportResult { survey: Survey::of(&entries), warnings })
+        Ok(ReportResult { survey: Coverage::of(&entries), warnings })
     }
 }

@@ -13,7 +13,7 @@ use super::request::DreamRequest;
 use crate::dreaming::{Dreaming, Error, FinishedDream, LocalRecord};
 use crate::error::Result;
 use crate::jobs::{self, Run};
-use crate::run::{Options, Outcome, Progress, State};
+use crate::run::{Outcome, Progress, RunOptions, State};
 
 pub struct ListProgress<'a> {
     pub prompt: &'a str,
@@ -22,7 +22,7 @@ pub struct ListProgress<'a> {
     pub total: usize,
 }
 
-pub struct ListResult {
+pub struct DreamListResult {
     /// In the order of the list, as far as it got.
     pub entries: Vec<ListEntry>,
     pub is_interrupted: bool,
@@ -57,9 +57,9 @@ pub(super) fn dream_all(
     list: &Path,
     workspace: &Workspace,
     seed: u64,
-    options: Options,
+    options: RunOptions,
     on_prompt: &mut dyn FnMut(ListProgress),
-) -> Result<ListResult> {
+) -> Result<DreamListResult> {
     let prompts = read_prompts(list)?;
     let common = DreamPlan::new(request, workspace, seed, options.device)?;
     let earlier = EarlierRuns { workspace, runs: Run::all(workspace)?.0, seed };
@@ -77,19 +77,19 @@ pub(super) fn dream_all(
     let mut entries = Vec::new();
     for Pending { number, file, plan, is_done } in pending {
         if options.interrupt.load(Ordering::Relaxed) {
-            return Ok(ListResult { entries, is_interrupted: true });
+            return Ok(DreamListResult { entries, is_interrupted: true });
         }
         let prompt = plan.job.prompt.clone();
         let outcome = if is_done {
             ListOutcome::Skipped
         } else {
             on_prompt(ListProgress { prompt: &prompt, number, total: prompts.len() });
-            let options = Options { observer: &mut *options.observer, ..options };
+            let options = RunOptions { observer: &mut *options.observer, ..options };
             dream_one(plan, &earlier, options).unwrap_or_else(ListOutcome::Failed)
         };
         entries.push(ListEntry { prompt, file, outcome });
     }
-    Ok(ListResult { entries, is_interrupted: false })
+    Ok(DreamListResult { entries, is_interrupted: false })
 }
 
 /// Refuses the whole list if one of the files that it has to write is in the way.
@@ -104,7 +104,7 @@ fn check_files(pending: &[Pending]) -> Result<()> {
 }
 
 /// Goes on from a checkpoint, if the same dream was stopped or killed before.
-fn dream_one(plan: DreamPlan, earlier: &EarlierRuns, options: Options) -> Result<ListOutcome> {
+fn dream_one(plan: DreamPlan, earlier: &EarlierRuns, options: RunOptions) -> Result<ListOutcome> {
     let EarlierRuns { workspace, seed, .. } = *earlier;
     let is_cut_short =
         |run: &&Run| Progress::of(run).is_ok_and(|own| matches!(own.state, State::Stopped | State::Killed));

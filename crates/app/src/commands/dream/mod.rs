@@ -16,18 +16,18 @@ use lancet_parts::workspace::Workspace;
 pub use self::choices::{NamedValue, PALETTES, SYMMETRIES};
 pub use self::constraint_flags::ConstraintFlags;
 pub use self::export::{ExportDreamRequest, ExportDreamResult, snapshot};
-pub use self::list::{ListEntry, ListOutcome, ListProgress, ListResult};
+pub use self::list::{DreamListResult, ListEntry, ListOutcome, ListProgress};
 use self::plan::DreamPlan;
 pub use self::precision::{PrecisionRequest, PrecisionResult};
 pub use self::request::{DreamRequest, size_range};
 use super::runs::RunResult;
 use crate::error::Result;
-use crate::jobs::{self, Plan};
-use crate::run::Options;
+use crate::jobs::{self, RunPlan};
+use crate::run::RunOptions;
 
 pub enum DreamResult {
     Single(Box<RunResult>),
-    List(ListResult),
+    List(DreamListResult),
 }
 
 impl DreamRequest {
@@ -36,7 +36,7 @@ impl DreamRequest {
         &self,
         workspace: &Workspace,
         seed: u64,
-        options: Options,
+        options: RunOptions,
         on_prompt: &mut dyn FnMut(ListProgress),
     ) -> Result<DreamResult> {
         if let Some(list) = &self.prompts {
@@ -48,7 +48,7 @@ impl DreamRequest {
     }
 
     /// For one prompt. It finds every fault that can be found without the guide, and downloads nothing.
-    pub fn plan(&self, workspace: &Workspace, seed: u64, device: DeviceChoice) -> Result<Plan> {
+    pub fn plan(&self, workspace: &Workspace, seed: u64, device: DeviceChoice) -> Result<RunPlan> {
         if self.prompt.as_deref().is_none_or(|prompt| prompt.trim().is_empty()) && self.image.is_none() {
             return Err(dream::Error::NoPrompt.into());
         }

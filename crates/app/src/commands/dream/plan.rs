@@ -14,7 +14,7 @@ use lancet_support::output::Overwrite;
 use super::request::DreamRequest;
 use crate::dreaming::{Dreaming, Error, LocalRecord, check_inputs, copy_inputs, input_digest};
 use crate::error::Result;
-use crate::jobs::{AnyJob, Plan};
+use crate::jobs::{AnyJob, RunPlan};
 use crate::presets;
 use crate::run::RunFolder;
 
@@ -78,9 +78,9 @@ impl DreamPlan {
         LocalRecord::requested(run, &self.job, self.overwrite, self.input_digest.clone())?.write(workspace, run)
     }
 
-    pub fn into_plan(self) -> Plan {
+    pub fn into_plan(self) -> RunPlan {
         let preset = self.preset.clone();
-        Plan::new(&preset, AnyJob::Dream(self.job.without_folders().into()), move |workspace, run| {
+        RunPlan::new(&preset, AnyJob::Dream(self.job.without_folders().into()), move |workspace, run| {
             copy_inputs(run, &self.job)?;
             self.permit(workspace, run)
         })

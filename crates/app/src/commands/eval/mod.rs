@@ -1,6 +1,6 @@
 //! `eval`: measuring a window model beside two baselines, the post's model and wave function collapse.
 
-mod candidate;
+mod contender;
 mod request;
 mod result;
 mod scores;

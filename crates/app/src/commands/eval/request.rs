@@ -11,7 +11,7 @@ use lancet_parts::workspace::Workspace;
 use lancet_support::output::{Overwrite, create_unused_folder};
 use lancet_support::text::slug;
 
-use super::candidate::{Candidate, Trainer};
+use super::contender::{Contender, Trainer};
 use super::result::EvalResult;
 use super::scores::{Measure, Scores};
 use super::sheets::{Sheet, Sheets};
@@ -99,7 +99,7 @@ impl EvalRequest {
         methods.push(Method::new("wfc", None));
         let mut sheets = self.sheets(workspace, &model, &Vec::from_iter(methods.iter().map(|method| method.name)))?;
         if !self.retrain {
-            methods[0].on_all = Some(Candidate::of(model.clone(), None)?);
+            methods[0].on_all = Some(Contender::of(model.clone(), None)?);
         }
 
         let mut trainer = Trainer { workspace, like: &model, on_progress };
@@ -143,9 +143,9 @@ struct Method<'a> {
     name: &'static str,
     /// Wave function collapse has none.
     config: Option<&'a ModelConfig>,
-    on_all: Option<Candidate>,
+    on_all: Option<Contender>,
     /// Trained on the parts that are not of the left-out width.
-    on_others: Option<Candidate>,
+    on_others: Option<Contender>,
     scores: Scores,
 }
 
@@ -157,7 +157,7 @@ impl<'a> Method<'a> {
     fn train(&mut self, trainer: &mut Trainer, sizes: &Sizes, seed: u64) -> Result<()> {
         let parts = trainer.like.parts();
         let mut train = |parts: &[Entry], size: &SampleOptions| match self.config {
-            None => Ok(Some(Candidate::collapse(parts, size))),
+            None => Ok(Some(Contender::collapse(parts, size))),
             Some(config) => trainer.train(self.name, config, parts, seed),
         };
         if self.on_all.is_none() {
@@ -175,7 +175,7 @@ impl<'a> Method<'a> {
         let Some(candidate) = &self.on_all else { return Ok(()) };
         // Mirroring is a step of the post's pipeline.
         let mirror = matches!(self.config, Some(ModelConfig::Post(_)));
-        let metrics = |candidate: Option<&Candidate>, size: Option<&SampleOptions>| {
+        let metrics = |candidate: Option<&Contender>, size: Option<&SampleOptions>| {
             let (generator, learned) = candidate?.generator();
             SampleMetrics::of(generator, learned, &SampleOptions { seed, mirror, ..size?.clone() }).ok()
         };
@@ -191,7 +191,7 @@ impl<'a> Method<'a> {
             self.scores.add(measure, metrics.as_ref().map(|metrics| metrics.sound));
             drawn.extend(metrics.map(|metrics| (sheet, metrics.samples)));
         }
-        if let &Candidate::Trained { reconstructed, seconds, .. } = candidate {
+        if let &Contender::Trained { reconstructed, seconds, .. } = candidate {
             self.scores.add(Measure::Reconstructed, reconstructed);
             self.scores.add(Measure::Training, seconds);
         }

@@ -5,7 +5,7 @@ use lancet_blocks::game::DataVersion;
 use lancet_blocks::schematic::GENERATOR;
 use lancet_learn::layout::SampleOptions;
 use lancet_parts::dataset::joint_credit;
-use lancet_parts::materials::{MaterialPalette, Materials};
+use lancet_parts::materials::{Finish, MaterialPalette};
 use lancet_parts::workspace::Workspace;
 use rayon::prelude::*;
 
@@ -128,7 +128,7 @@ pub struct Sampler<'a> {
     workspace: &'a Workspace,
     chosen: ChosenModel,
     options: SampleOptions,
-    materials: Materials,
+    materials: Finish,
     pub(super) version: Option<DataVersion>,
     author: Option<String>,
     finds_nearest: bool,
@@ -151,7 +151,7 @@ impl Sampler<'_> {
     pub(super) fn draw(&self, count: usize, seed: u64) -> Result<Draws> {
         let mut draws = self.chosen.model.sample(&self.options(count, seed))?;
         let keeps_frame = self.options.start.is_some() || self.options.raw;
-        let finish = if keeps_frame { Materials::apply } else { Materials::apply_to_new };
+        let finish = if keeps_frame { Finish::apply } else { Finish::apply_to_new };
         draws.accepted = draws.accepted.into_par_iter().map(|build| finish(&self.materials, build)).collect();
         Ok(draws)
     }

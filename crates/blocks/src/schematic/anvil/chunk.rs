@@ -14,7 +14,7 @@ use crate::schematic::numbered::{IdTable, Nibbles};
 use crate::schematic::packed::{Packing, SECTION, SECTION_CELLS, bits_for, look_up, paint_section, section};
 use crate::schematic::stored::BlockStates;
 use crate::structure::Structure;
-use crate::structure::canvas::{Canvas, Gaps};
+use crate::structure::canvas::{BlockCanvas, Gaps};
 use crate::structure::entity::StoredEntity;
 use crate::structure::record::{Envelope, Placed, Record, Records};
 
@@ -116,7 +116,7 @@ pub struct Terrain {
 impl Terrain {
     pub fn new(area: Option<Bounds>) -> Self {
         Self {
-            structure: Structure::stored(Format::Anvil, None, Canvas::new(SECTION, Gaps::Air), section([0; 3])),
+            structure: Structure::stored(Format::Anvil, None, BlockCanvas::new(SECTION, Gaps::Air), section([0; 3])),
             area,
             chunks: Vec::new(),
             unfinished: 0,

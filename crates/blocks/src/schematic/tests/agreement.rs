@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use lancet_support::files;
 
 use super::*;
-use crate::block::neighbours::{AROUND, Site};
+use crate::block::neighbours::{AROUND, Neighbourhood};
 use crate::block::{Kind, positions};
-use crate::structure::canvas::Canvas;
+use crate::structure::canvas::BlockCanvas;
 
 const KINDS: [Kind; 5] = [Kind::Stairs, Kind::Wall, Kind::Fence, Kind::Pane, Kind::Gate];
 
@@ -34,8 +34,9 @@ fn neighbour_rules_agree_with_the_shared_builds() {
         let rows = build.map(|state| KINDS.iter().position(|&kind| kind == Kind::of(state)));
         for (pos, row) in positions(build.size()).filter_map(|pos| Some((pos, rows[pos]?))) {
             let places = AROUND.into_iter().filter_map(|step| Some((step, rows.beside(pos, step)?)));
-            let given = places.filter(|&(_, place)| build.cells()[place] != Canvas::GAP);
-            let site = Site { here: &build[pos], around: given.map(|(step, place)| (step, &build[place])).collect() };
+            let given = places.filter(|&(_, place)| build.cells()[place] != BlockCanvas::GAP);
+            let site =
+                Neighbourhood { here: &build[pos], around: given.map(|(step, place)| (step, &build[place])).collect() };
             let (agrees, is_inside) = (site.settled() == *site.here, site.around.len() == AROUND.len());
             for (right, all) in &mut scores[row][..=usize::from(is_inside)] {
                 (*right, *all) = (*right + u32::from(agrees), *all + 1);

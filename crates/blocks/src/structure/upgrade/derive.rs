@@ -2,15 +2,15 @@
 
 use std::collections::HashMap;
 
-use crate::block::neighbours::{AROUND, DOWN, Site, Step, UP};
+use crate::block::neighbours::{AROUND, DOWN, Neighbourhood, Step, UP};
 use crate::block::{BlockState, Direction, Kind, PaletteIndex, offset};
 use crate::error::Fault;
 use crate::game::{Dialect, instrument, straighten_wire};
-use crate::structure::canvas::Canvas;
+use crate::structure::canvas::BlockCanvas;
 
 const ALL_ROUND: [Step; 6] = [[0, 0, -1], [1, 0, 0], [0, 0, 1], [-1, 0, 0], UP, DOWN];
 
-type Rule = fn(&Site) -> BlockState;
+type Rule = fn(&Neighbourhood) -> BlockState;
 
 /// The rules that look all round a block, and the blocks that each is for.
 const BY_NAME: [(&[&str], Rule); 8] = [
@@ -47,7 +47,7 @@ const ROUND_WIRE: [Step; 13] = [
 const STEMS: [(&str, Step); 4] = [("kelp", UP), ("twisting_vines", UP), ("weeping_vines", DOWN), ("cave_vines", DOWN)];
 
 /// Only placeholders are replaced, as some files of 1.12 do store shapes.
-pub fn from_neighbours(canvas: &mut Canvas) -> Result<(), Fault> {
+pub fn from_neighbours(canvas: &mut BlockCanvas) -> Result<(), Fault> {
     let is_half = |state: &BlockState, _| matches!(state.get("half"), Some("upper" | "lower"));
     rewrite(canvas, is_half, &[UP, DOWN], join_halves)?;
     rewrite(canvas, |state, _| state.is("snowy", "false"), &[UP], snow_over)?;
@@ -75,10 +75,10 @@ pub fn from_neighbours(canvas: &mut Canvas) -> Result<(), Fault> {
 /// From the top down, replaces each of the game's own blocks that `is_open` with what `rule` makes of it.
 /// The rule sees the neighbours at `steps`, and is asked once about each arrangement of them.
 fn rewrite(
-    canvas: &mut Canvas,
+    canvas: &mut BlockCanvas,
     is_open: impl Fn(&BlockState, Dialect) -> bool,
     steps: &[Step],
-    rule: impl Fn(&Site) -> BlockState,
+    rule: impl Fn(&Neighbourhood) -> BlockState,
 ) -> Result<(), Fault> {
     let open = Vec::from_iter(canvas.entries().iter().map(|(state, dialect)| {
         !dialect.has_whole_states() && state.vanilla_name().is_some() && is_open(state, *dialect)
@@ -97,7 +97,7 @@ fn rewrite(
                     let entry = |&index: &PaletteIndex| &canvas.entries()[usize::from(index)];
                     let around = steps.iter().copied().zip(arrangement[1..].iter().map(|index| &entry(index).0));
                     let (here, dialect) = entry(&arrangement[0]);
-                    let answer = canvas.add(rule(&Site { here, around: around.collect() }), *dialect)?;
+                    let answer = canvas.add(rule(&Neighbourhood { here, around: around.collect() }), *dialect)?;
                     *answers.entry(arrangement).or_insert(answer)
                 }
             };
@@ -108,7 +108,7 @@ fn rewrite(
 }
 
 /// A door's lower half stores which way it faces, and its upper half the hinge. A plant's lower half names it.
-fn join_halves(site: &Site) -> BlockState {
+fn join_halves(site: &Neighbourhood) -> BlockState {
     let is_door = |state: &BlockState| state.get("hinge").is_some();
     let (step, half, keys) = match site.here.get("half") {
         Some("upper") => (DOWN, "lower", ["facing", "open"]),
@@ -125,16 +125,16 @@ fn join_halves(site: &Site) -> BlockState {
     }
 }
 
-fn has(site: &Site, step: Step, names: &[&str]) -> bool {
+fn has(site: &Neighbourhood, step: Step, names: &[&str]) -> bool {
     site.beside(step).is_some_and(|state| names.contains(&state.short_name()))
 }
 
 /// The block here, with an arm towards each side that `joins`.
-fn with_arms(site: &Site, joins: impl Fn(Direction) -> bool) -> BlockState {
+fn with_arms(site: &Neighbourhood, joins: impl Fn(Direction) -> bool) -> BlockState {
     Direction::ALL.into_iter().fold(site.here.clone(), |state, side| state.with(side.name(), joins(side)))
 }
 
-fn string_tripwire(site: &Site) -> BlockState {
+fn string_tripwire(site: &Neighbourhood) -> BlockState {
     let is_hook_facing =
         |side: Direction| site.beside(side.step()).is_some_and(|hook| hook.facing() == side.opposite());
     with_arms(site, |side| {
@@ -142,7 +142,7 @@ fn string_tripwire(site: &Site) -> BlockState {
     })
 }
 
-fn join_chorus(site: &Site) -> BlockState {
+fn join_chorus(site: &Neighbourhood) -> BlockState {
     let joins = |step| has(site, step, &["chorus_plant", "chorus_flower"]);
     with_arms(site, |side| joins(side.step()))
         .with("up", joins(UP))
@@ -150,7 +150,7 @@ fn join_chorus(site: &Site) -> BlockState {
 }
 
 /// Fire with nothing below it clings to what burns.
-fn spread_fire(site: &Site) -> BlockState {
+fn spread_fire(site: &Neighbourhood) -> BlockState {
     const FUEL: [&str; 9] = ["planks", "log", "wood", "leaves", "wool", "fence", "bookshelf", "tnt", "hay_block"];
     let burns = |step| site.beside(step).is_some_and(|state| FUEL.iter().any(|ending| state.name().ends_with(ending)));
     let stands = burns(DOWN) || site.beside(DOWN).is_some_and(|below| Kind::of(below) == Kind::Full);
@@ -158,7 +158,7 @@ fn spread_fire(site: &Site) -> BlockState {
 }
 
 /// A repeater faces its input, and is locked by a powered one that points into its side.
-fn lock_repeater(site: &Site) -> BlockState {
+fn lock_repeater(site: &Neighbourhood) -> BlockState {
     let locks = |side: Direction| {
         let points_here = |other: &BlockState| other.facing() == side && other.is("powered", "true");
         has(site, side.step(), &["repeater", "comparator"]) && site.beside(side.step()).is_some_and(points_here)
@@ -167,7 +167,7 @@ fn lock_repeater(site: &Site) -> BlockState {
     site.here.clone().with("locked", locks(facing.clockwise()) || locks(facing.anticlockwise()))
 }
 
-fn attach_stem(site: &Site) -> BlockState {
+fn attach_stem(site: &Neighbourhood) -> BlockState {
     let name = site.here.short_name();
     let fruits: &[&str] = if name == "melon_stem" { &["melon"] } else { &["pumpkin", "carved_pumpkin"] };
     match Direction::ALL.into_iter().find(|side| site.here.is("age", "7") && has(site, side.step(), fruits)) {
@@ -176,12 +176,12 @@ fn attach_stem(site: &Site) -> BlockState {
     }
 }
 
-fn snow_over(site: &Site) -> BlockState {
+fn snow_over(site: &Neighbourhood) -> BlockState {
     let is_snow = |above: &BlockState| matches!(above.short_name(), "snow" | "snow_block" | "powder_snow");
     site.here.clone().with("snowy", site.beside(UP).is_some_and(is_snow))
 }
 
-fn grow_stem(site: &Site) -> BlockState {
+fn grow_stem(site: &Neighbourhood) -> BlockState {
     let name = site.here.short_name();
     let goes_on =
         |&(tip, step): &_| tip == name && site.beside(step).is_some_and(|next| next.short_name().starts_with(name));
@@ -192,7 +192,7 @@ fn grow_stem(site: &Site) -> BlockState {
     }
 }
 
-fn extend_piston(site: &Site) -> BlockState {
+fn extend_piston(site: &Neighbourhood) -> BlockState {
     let facing = site.here.get("facing");
     let front = match facing {
         Some("up") => UP,
@@ -203,7 +203,7 @@ fn extend_piston(site: &Site) -> BlockState {
     site.here.clone().with("extended", site.beside(front).is_some_and(is_head))
 }
 
-fn pair_chests(site: &Site) -> BlockState {
+fn pair_chests(site: &Neighbourhood) -> BlockState {
     let chest = site.here;
     let sides = [chest.facing().clockwise(), chest.facing().anticlockwise()];
     let has_chosen_this =
@@ -218,7 +218,7 @@ pub fn half_of_chest(chest: BlockState, partner: Direction) -> BlockState {
     chest.with("type", half)
 }
 
-fn lay_wire(site: &Site) -> BlockState {
+fn lay_wire(site: &Neighbourhood) -> BlockState {
     const SOURCES: &str = "_button _pressure_plate comparator daylight_detector detector_rail lectern lever \
         lightning_rod redstone_block redstone_torch redstone_wall_torch redstone_wire sculk_sensor target trapped_chest tripwire_hook";
     const INSULATORS: &str = "_leaves glowstone ice observer piston redstone_block sea_lantern tnt";

@@ -1,15 +1,15 @@
 //! What is always true of a building, checked on every template and on random plans.
 
+mod inspection;
 mod plans;
-mod survey;
 
 use std::collections::BTreeMap;
 
 use lancet_blocks::{BlockState, Direction, Kind, Pos, positions};
 use lancet_parts::{Token, Tokens};
 
+use self::inspection::Inspection;
 use self::plans::random_plan;
-use self::survey::Survey;
 use super::*;
 use crate::plan::{Feature, Footprint, Roof, RoofShape, Volume, Wish};
 use crate::{Dimension, RuleTracery, Template, TemplateOptions, TraceryRequest};
@@ -25,7 +25,7 @@ fn built(plan: &Plan, style: &str, seed: u64) -> Building {
 
 /// Each promise that the building breaks, with the first place in the plan where it does.
 fn faults(plan: &Plan, building: &Building) -> Vec<String> {
-    let survey = Survey::of(building);
+    let survey = Inspection::of(building);
     let build = &building.build;
     let in_build = |at: Cell| -> Pos { [0, 1, 2].map(|axis| (i64::from(at[axis]) + building.origin[axis]) as usize) };
     let styles = Styles::built_in();

@@ -14,13 +14,13 @@ use lancet_parts::stitch::{StitchError, Trim, WallPart, WallParts, WallSize, Win
 
 use self::elevation::{Elevation, Reserved};
 use super::bays::Bays;
-use super::glazing::{Window, WindowSpec};
+use super::glazing::{GlazedWindow, WindowBrief};
 use super::works::Works;
 use super::{Building, Options, buttresses, courses, doorways, set_tracery, shell, windows};
 use crate::error::Error;
 use crate::material::{Material, Materials, Palette};
 use crate::plan::{Footprint, Roof, RoofShape, Volume, VolumeKind};
-use crate::site::{Body, Face, Site};
+use crate::site::{Body, Facade, Site};
 use crate::style::{Part, Style, Styles, Treatment};
 use crate::tracery::TracerySource;
 
@@ -58,7 +58,7 @@ impl Wall {
         let footprint = Footprint::rectangle([0, 1 - HALL_DEPTH], [elevation.length, HALL_DEPTH]);
         let hall = Volume::new("wall", footprint, elevation.eaves, Roof::new(RoofShape::Flat)).of_kind(KIND);
         let mut site = Site::new(vec![(&hall, &style, 0)]);
-        site.bodies[0].faces = vec![Face::free_standing(elevation.length)];
+        site.bodies[0].faces = vec![Facade::free_standing(elevation.length)];
         site.bodies[0].floors = [0].into_iter().chain(elevation.floors.iter().skip(1).copied()).collect();
 
         let body = &site.bodies[0];
@@ -127,15 +127,15 @@ impl Wall {
         }
     }
 
-    fn cut_windows<'a>(&self, works: &mut Works<'a>, body: &'a Body, elevation: &Elevation) -> Vec<Window<'a>> {
+    fn cut_windows<'a>(&self, works: &mut Works<'a>, body: &'a Body, elevation: &Elevation) -> Vec<GlazedWindow<'a>> {
         let label = windows::label(body, works.seed);
         let mut cut = Vec::new();
         for (storey, bay) in elevation.openings() {
             let rows = elevation.window_rows(storey);
             let sill = if self.size.sections == 1 { windows::hall_sill(body) } else { rows.start + 1 };
             let rows = sill.clamp(rows.start + 1, rows.end - 4)..rows.end - 1;
-            let usual = WindowSpec::usual(body, &body.faces[0], &elevation.spans[bay], rows, label);
-            cut.extend(WindowSpec { widest: self.size.width as i32, ..usual }.cut(works));
+            let usual = WindowBrief::usual(body, &body.faces[0], &elevation.spans[bay], rows, label);
+            cut.extend(WindowBrief { widest: self.size.width as i32, ..usual }.cut(works));
         }
         cut
     }

@@ -21,7 +21,7 @@ use super::{AnyOrderConfig, AnyOrderSampler, FineTuneConfig, LayoutConfig, Model
 use crate::layout::{SampleOptions, TrainingExample, TrainingPart, WindowLearner, accuracy, most_common, sample};
 use crate::motif::{Quad, QuadTrainer, quad_tokens};
 use crate::nn::{
-    Adam, AdamSettings, Checkpoint, CheckpointError, Learner, Losses, cross_entropy, floats, indexes, losses,
+    Adam, AdamSettings, Checkpoint, CheckpointError, Learner, LossTerms, cross_entropy, floats, indexes, losses,
 };
 
 /// Steps between measurements of the validation loss.
@@ -135,7 +135,7 @@ impl AnyOrderTrainer {
         cross_entropy(logits, indexes(answers.iter().map(|quad| targets.places[quad]), &self.device))
     }
 
-    fn layout_step(&mut self, step: usize, steps: usize) -> Losses {
+    fn layout_step(&mut self, step: usize, steps: usize) -> LossTerms {
         let targets = self.targets.take().unwrap_or_else(|| self.find_targets());
         let config = self.metadata.config.layout;
         let pools = Vec::from_iter(self.pools.iter().map(Vec::as_slice));
@@ -155,7 +155,7 @@ impl AnyOrderTrainer {
 }
 
 impl Learner for AnyOrderTrainer {
-    fn step(&mut self, step: usize) -> Losses {
+    fn step(&mut self, step: usize) -> LossTerms {
         let first = self.metadata.config.motif_steps();
         let all = self.metadata.config.steps;
         if step < first { self.motifs.step(step, first) } else { self.layout_step(step - first, all - first) }

@@ -11,7 +11,7 @@ use super::PostConfig;
 use super::classifier::{Classifier, TraceryColumn, TraceryPosition, TraceryRow};
 use crate::layout::{TrainingExample, WindowLearner};
 use crate::motif::VqVaeTrainer;
-use crate::nn::{Adam, AdamSettings, Checkpoint, CheckpointError, Learner, Losses, floats, losses};
+use crate::nn::{Adam, AdamSettings, Checkpoint, CheckpointError, Learner, LossTerms, floats, losses};
 
 pub struct PostTrainer {
     config: PostConfig,
@@ -56,7 +56,7 @@ impl PostTrainer {
     }
 
     /// There are only six inputs, so the cross-entropy over every patch is one weighted sum.
-    fn layout_step(&mut self, step: usize) -> Losses {
+    fn layout_step(&mut self, step: usize) -> LossTerms {
         let shares = self
             .shares
             .take()
@@ -74,7 +74,7 @@ impl PostTrainer {
 }
 
 impl Learner for PostTrainer {
-    fn step(&mut self, step: usize) -> Losses {
+    fn step(&mut self, step: usize) -> LossTerms {
         let motif_steps = self.config.motif_steps();
         if step < motif_steps { self.motifs.step(step, motif_steps) } else { self.layout_step(step - motif_steps) }
     }

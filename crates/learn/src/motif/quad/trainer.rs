@@ -9,7 +9,7 @@ use rand::distr::weighted::WeightedIndex;
 
 use super::{Quad, QuadVae};
 use crate::motif::VqVaeTrainingConfig;
-use crate::nn::{Adam, AdamSettings, Checkpoint, CheckpointError, Losses, constant, cross_entropy, losses};
+use crate::nn::{Adam, AdamSettings, Checkpoint, CheckpointError, LossTerms, constant, cross_entropy, losses};
 
 /// Steps between rounds of k-means on the codebook.
 const KMEANS_EVERY: usize = 20;
@@ -48,7 +48,7 @@ impl QuadTrainer {
     }
 
     /// Takes step number `step` of `steps`.
-    pub fn step(&mut self, step: usize, steps: usize) -> Losses {
+    pub fn step(&mut self, step: usize, steps: usize) -> LossTerms {
         let is_kmeans_due = step.is_multiple_of(KMEANS_EVERY);
         if is_kmeans_due {
             self.network.kmeans_step(&self.distinct, &self.weights);

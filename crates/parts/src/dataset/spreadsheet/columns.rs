@@ -11,7 +11,7 @@ pub const FIRST_KEYS: [&str; 6] = ["split", "kind", "style", "rating", "builder"
 pub const EXACT_PREFIX: &str = "label:";
 
 #[derive(Debug, PartialEq)]
-pub enum Column {
+pub enum SheetColumn {
     Id,
     Baseline,
     /// A key, in any letter case.
@@ -21,7 +21,7 @@ pub enum Column {
     Unnamed,
 }
 
-impl Column {
+impl SheetColumn {
     pub fn headed(heading: &str) -> Self {
         match heading.strip_prefix(EXACT_PREFIX) {
             Some(key) => Self::Exact(key.into()),

@@ -10,13 +10,13 @@ use lancet_support::output::Overwrite;
 
 use super::baseline::Baseline;
 use super::cell::{self, comparable};
-use super::columns::{Column, cells};
+use super::columns::{SheetColumn, cells};
 use super::table::Table;
 use crate::dataset::catalogue::Catalogue;
 use crate::dataset::edit::{Edit, Edited, apply_all};
 use crate::dataset::editing::Editing;
 use crate::dataset::entry::Entry;
-use crate::dataset::error::{Conflict, Error};
+use crate::dataset::error::{CellConflict, Error};
 use crate::dataset::labels::{Assignment, show};
 use crate::dataset::window::Labels;
 use crate::workspace::Workspace;
@@ -37,7 +37,7 @@ pub fn read_labels(workspace: &Workspace, path: &Path, overwrite: Overwrite) -> 
     let editing = Editing::begin(workspace)?;
     let catalogue = Catalogue::stored(workspace)?;
     let known = catalogue.by_name();
-    let id_in = |row| table.cell(row, &Column::Id);
+    let id_in = |row| table.cell(row, &SheetColumn::Id);
     if let Some(row) = table.title.iter().find(|row| known.contains_key(id_in(row))) {
         return Err(table.blame(row, format!("{} is above the row that names the columns", id_in(row))).into());
     }
@@ -67,7 +67,7 @@ enum Verdict {
     /// The window has changed, and the cell has not.
     Stale,
     Edited,
-    Conflict,
+    CellConflict,
     /// It is empty, and may always have been.
     Blank,
 }
@@ -76,7 +76,7 @@ struct Comparison<'a> {
     table: &'a Table<'a>,
     /// When the sheet was last saved.
     saved: Option<SystemTime>,
-    conflicts: Vec<Conflict>,
+    conflicts: Vec<CellConflict>,
     blanks_ignored: usize,
 }
 
@@ -85,17 +85,17 @@ impl Comparison<'_> {
     fn edit_in(&mut self, row: &StringRecord, entry: &Entry) -> Result<Edit, files::Error> {
         let table = self.table;
         let now = cells(&entry.window);
-        let baseline = Baseline::decode(table.cell(row, &Column::Baseline), table.cell(row, &Column::Id));
+        let baseline = Baseline::decode(table.cell(row, &SheetColumn::Baseline), table.cell(row, &SheetColumn::Id));
         let mut edit = Edit::default();
         for (place, text) in row.iter().enumerate() {
-            let column = table.columns.get(place).unwrap_or(&Column::Unnamed);
+            let column = table.columns.get(place).unwrap_or(&SheetColumn::Unnamed);
             let key = match column {
-                Column::Key(key) => self.spelling_in(&now, key),
-                Column::Exact(key) => key,
-                Column::Unnamed if !text.is_empty() => {
+                SheetColumn::Key(key) => self.spelling_in(&now, key),
+                SheetColumn::Exact(key) => key,
+                SheetColumn::Unnamed if !text.is_empty() => {
                     return Err(table.blame(row, format!("\"{text}\" is in a column without a heading")));
                 }
-                Column::Id | Column::Baseline | Column::Unnamed => continue,
+                SheetColumn::Id | SheetColumn::Baseline | SheetColumn::Unnamed => continue,
             };
             let value = cell::value(text, key, table.delimiter);
             let current = now.get(key).map(show).unwrap_or_default();
@@ -120,7 +120,7 @@ impl Comparison<'_> {
                     self.blanks_ignored += usize::from(!is_measured);
                     continue;
                 }
-                Verdict::Conflict => self.conflicts.push(Conflict {
+                Verdict::Conflict => self.conflicts.push(CellConflict {
                     id: entry.id.clone(),
                     key: key.into(),
                     current,
@@ -140,14 +140,15 @@ impl Comparison<'_> {
     /// For a row without a baseline. The cells of a typed sheet are all edits, unless the window has changed since.
     fn may_be_older_than(&self, entry: &Entry) -> bool {
         self.table.looks_exported()
-            || self.table.columns.contains(&Column::Baseline)
+            || self.table.columns.contains(&SheetColumn::Baseline)
             || modified(&entry.path) > self.saved
     }
 
     /// `key` in the letter case in which a window has it, unless that label has a column of its own.
     fn spelling_in<'k>(&self, labels: &'k Labels, key: &'k str) -> &'k str {
         let is_meant = |own: &&String| {
-            own.to_lowercase() == key.to_lowercase() && !self.table.columns.contains(&Column::Exact(own.to_string()))
+            own.to_lowercase() == key.to_lowercase()
+                && !self.table.columns.contains(&SheetColumn::Exact(own.to_string()))
         };
         if labels.contains_key(key) { key } else { labels.keys().find(is_meant).map_or(key, String::as_str) }
     }

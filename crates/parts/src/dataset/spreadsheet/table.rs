@@ -6,13 +6,13 @@ use csv::StringRecord;
 use lancet_support::files;
 
 use super::cell::unguarded;
-use super::columns::{Column, FIRST_KEYS, ID};
+use super::columns::{FIRST_KEYS, ID, SheetColumn};
 
 pub struct Table<'a> {
     path: &'a Path,
     text: &'a str,
     pub delimiter: u8,
-    pub columns: Vec<Column>,
+    pub columns: Vec<SheetColumn>,
     /// Whatever is above the heading.
     pub title: Vec<StringRecord>,
     heading: StringRecord,
@@ -46,19 +46,19 @@ impl<'a> Table<'a> {
         let place = title.iter().position(|row| row.iter().any(|cell| unguarded(cell).eq_ignore_ascii_case(ID)))?;
         let rows = title.split_off(place + 1);
         let heading = title.pop()?;
-        let columns = heading.iter().map(|cell| Column::headed(unguarded(cell))).collect();
+        let columns = heading.iter().map(|cell| SheetColumn::headed(unguarded(cell))).collect();
         Some(Self { path, text, delimiter, columns, title, heading, rows })
     }
 
     /// Empty if the table has no such column, or the row is short.
-    pub fn cell<'r>(&self, row: &'r StringRecord, column: &Column) -> &'r str {
+    pub fn cell<'r>(&self, row: &'r StringRecord, column: &SheetColumn) -> &'r str {
         let place = self.columns.iter().position(|own| own == column);
         unguarded(place.and_then(|place| row.get(place)).unwrap_or_default())
     }
 
     /// Whether it has a set of columns that Lancet writes, and that nobody would type.
     pub fn looks_exported(&self) -> bool {
-        let has_all = |keys: &[&str]| keys.iter().all(|&key| self.columns.contains(&Column::Key(key.into())));
+        let has_all = |keys: &[&str]| keys.iter().all(|&key| self.columns.contains(&SheetColumn::Key(key.into())));
         has_all(&FIRST_KEYS) || has_all(&["depth", "symmetric"])
     }
 

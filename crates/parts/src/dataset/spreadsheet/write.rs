@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::baseline::Baseline;
 use super::cell::{guarded, spelled};
-use super::columns::{BASELINE, Column, EXACT_PREFIX, FIRST_KEYS, ID, cells};
+use super::columns::{BASELINE, EXACT_PREFIX, FIRST_KEYS, ID, SheetColumn, cells};
 use crate::dataset::entry::Entry;
 use crate::dataset::labels::show;
 use crate::dataset::window::Labels;
@@ -21,11 +21,11 @@ pub fn labels_csv(entries: &[Entry]) -> Vec<u8> {
     let others = others.into_iter().filter(|key| !FIRST_KEYS.contains(key));
     let keys = Vec::from_iter(FIRST_KEYS.into_iter().chain(others));
 
-    let mut columns = Vec::<Column>::new();
+    let mut columns = Vec::<SheetColumn>::new();
     let mut headings = vec![ID.to_owned()];
     for &key in &keys {
-        let column = Column::headed(key);
-        let is_clear = column == Column::Key(key.into()) && !columns.iter().any(|other| other.repeats(&column));
+        let column = SheetColumn::headed(key);
+        let is_clear = column == SheetColumn::Key(key.into()) && !columns.iter().any(|other| other.repeats(&column));
         headings.push(if is_clear { guarded(key) } else { format!("{EXACT_PREFIX}{key}") });
         columns.extend(is_clear.then_some(column));
     }

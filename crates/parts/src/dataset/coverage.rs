@@ -33,7 +33,7 @@ const NONE: &str = "(none)";
 type Counts = BTreeMap<String, u64>;
 
 #[derive(Default, Serialize)]
-pub struct Survey {
+pub struct Coverage {
     windows: usize,
     unreviewed: usize,
     /// Windows that are not near duplicates of each other.
@@ -64,7 +64,7 @@ struct DuplicateCounts {
     leaks: usize,
 }
 
-impl Survey {
+impl Coverage {
     pub fn of(entries: &[Entry]) -> Self {
         let groups = duplicates(entries);
         let repeats = || groups.iter().flatten().filter_map(|member| member.difference);

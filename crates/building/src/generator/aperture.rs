@@ -6,29 +6,29 @@ use lancet_parts::Token;
 use super::works::Works;
 use crate::geometry::Cell;
 use crate::piece::{Piece, Role, turned};
-use crate::site::{Body, Face};
-use crate::tracery::{Arch, Outline};
+use crate::site::{Body, Facade};
+use crate::tracery::{Arch, Archway};
 
 #[derive(Clone)]
-pub struct Opening<'a> {
+pub struct Aperture<'a> {
     pub body: &'a Body<'a>,
-    pub face: &'a Face,
+    pub face: &'a Facade,
     pub arch: Arch,
-    pub outline: Outline,
+    pub outline: Archway,
     /// Of the opening's lowest, leftmost cell.
     pub left: i32,
     pub bottom: i32,
 }
 
-impl<'a> Opening<'a> {
+impl<'a> Aperture<'a> {
     pub fn new(
         body: &'a Body,
-        face: &'a Face,
+        face: &'a Facade,
         arch: Arch,
         [left, bottom]: [i32; 2],
         [width, height]: [i32; 2],
     ) -> Self {
-        Self { body, face, arch, outline: Outline::new(arch, width, height), left, bottom }
+        Self { body, face, arch, outline: Archway::new(arch, width, height), left, bottom }
     }
 
     pub fn cell(&self, [x, y]: [i32; 2], out: i32) -> Cell {

@@ -6,14 +6,14 @@ use crate::Building;
 
 const FACES: [[isize; 3]; 6] = [[1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0], [0, 0, 1], [0, 0, -1]];
 
-pub struct Survey<'a> {
+pub struct Inspection<'a> {
     building: &'a Building,
     kinds: Grid<Kind>,
     /// The cells that the weather gets into.
     wet: Grid<bool>,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> Inspection<'a> {
     pub fn of(building: &'a Building) -> Self {
         Self { building, kinds: building.build.map(Kind::of), wet: wet_cells(building) }
     }

@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::training::examples::{is_for, learner, train_split, training_part};
 use crate::window_model::WindowModel;
 
-pub enum Candidate {
+pub enum Contender {
     Trained {
         model: Arc<WindowModel>,
         /// The share of the held-out parts' blocks that its VQ-VAE reconstructs.
@@ -24,7 +24,7 @@ pub enum Candidate {
     Collapse(Box<WaveCollapse>, Vec<TrainingPart>),
 }
 
-impl Candidate {
+impl Contender {
     pub fn of(model: Arc<WindowModel>, seconds: Option<f32>) -> Result<Self> {
         let held_out = model.parts().iter().filter(|entry| entry.window.split != Split::Train);
         let reconstructed = accuracy(&model.diagnostics(&Vec::from_iter(held_out.map(training_part)))?.encoded);
@@ -54,7 +54,7 @@ pub struct Trainer<'a> {
 
 impl Trainer<'_> {
     /// `None` if there is nothing to learn from.
-    pub fn train(&mut self, name: &str, config: &ModelConfig, parts: &[Entry], seed: u64) -> Result<Option<Candidate>> {
+    pub fn train(&mut self, name: &str, config: &ModelConfig, parts: &[Entry], seed: u64) -> Result<Option<Contender>> {
         let parts = Vec::from_iter(parts.iter().filter(|entry| is_for(config, entry)).cloned());
         let examples = train_split(&parts).count();
         if examples == 0 {
@@ -69,6 +69,6 @@ impl Trainer<'_> {
         let mut checkpoint = Checkpoint::new(name.into(), config.steps());
         learner.save(&mut checkpoint);
         let model = WindowModel::new(name, kind, config.clone(), checkpoint, parts, self.like.device())?;
-        Candidate::of(model.into(), Some(seconds)).map(Some)
+        Contender::of(model.into(), Some(seconds)).map(Some)
     }
 }

@@ -83,7 +83,7 @@ impl Edge {
 
 /// A wall at an angle is treated as one that faces the nearest compass direction, with each column set back.
 #[derive(Clone, Debug)]
-pub struct Face {
+pub struct Facade {
     pub front: Direction,
     /// Its outermost blocks, from left to right as seen from outside. There is at least one.
     pub skin: Vec<Spot>,
@@ -97,7 +97,7 @@ pub struct Face {
     pub is_court: bool,
 }
 
-impl Face {
+impl Facade {
     /// A straight wall that faces south, with its left end at the origin.
     pub fn free_standing(length: i32) -> Self {
         let skin = (0..length).map(|x| [x, 0]).collect();
