@@ -1,6 +1,6 @@
 //! From pieces to blocks: loose pieces are dropped, materials chosen, and shapes joined as the game would join them.
 
-use lancet_blocks::neighbours::{AROUND, Site as Neighbourhood};
+use lancet_blocks::neighbours::{AROUND, Neighbourhood};
 use lancet_blocks::{BlockState, Build, Direction, Grid, Kind, PaletteIndex, Pos, game};
 use lancet_parts::Token;
 

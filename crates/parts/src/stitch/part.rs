@@ -7,7 +7,7 @@ use lancet_blocks::{BlockState, Build};
 use super::stretch::{plain_rows, stretched};
 use crate::dataset::Window;
 use crate::materials::palette::{commonest_full_block, cut_from};
-use crate::measure::outline::{Place, places};
+use crate::measure::outline::{FacePlace, places};
 use crate::tokens::grid::layer;
 use crate::{Anatomy, drawn, materialise, tokenise};
 
@@ -79,7 +79,7 @@ impl WindowPart {
         let build = stretched(&self.build, lights.as_slice(), height);
         let places = places(&layer(&tokenise(&build), self.face()));
         Build::from_fn(build.size(), |pos @ [x, y, z]| {
-            let is_wall = z == self.face() && matches!(places[[x, y, 0]], Place::Outside | Place::Notch);
+            let is_wall = z == self.face() && matches!(places[[x, y, 0]], FacePlace::Outside | FacePlace::Notch);
             if is_wall { masonry.clone() } else { build[pos].clone() }
         })
     }

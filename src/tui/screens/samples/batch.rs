@@ -26,7 +26,7 @@ pub struct ShownSample {
 impl ShownSample {
     /// Those of `batch`, numbered from 1.
     pub(super) fn all_of(SampleBatch { model, seed, samples, .. }: SampleBatch) -> Vec<Self> {
-        let shown = |(number, sample::ShownSample { part, nearest }): (usize, _)| Self {
+        let shown = |(number, sample::Sample { part, nearest }): (usize, _)| Self {
             build: part.build,
             name: part.name,
             kind: model.kind.clone(),

@@ -67,7 +67,7 @@ enum Verdict {
     /// The window has changed, and the cell has not.
     Stale,
     Edited,
-    CellConflict,
+    Conflict,
     /// It is empty, and may always have been.
     Blank,
 }
