@@ -69,4 +69,6 @@ pub enum Error {
     Setting(#[from] nn::OutOfRange),
     #[error(transparent)]
     Agreement(#[from] crate::commands::doctor::NothingToCompare),
+    #[error(transparent)]
+    Mesh(#[from] lancet_mesh::ModelError),
 }

@@ -1,1 +1,18 @@
 //! Meshes, scans, city models and maps, as plans and as blocks.
+//!
+//! [`Model::read`] reads any of them, and [`Model::place`] stands it on the grid of blocks.
+
+mod error;
+pub mod limit;
+mod material;
+mod model;
+mod place;
+mod progress;
+mod read;
+
+pub use error::{ModelError, ModelFault};
+pub use material::{Colour, MeshMaterial, TextureMap, Wrap};
+pub use model::{Aabb, Mesh, Model, Object, SurfaceKind, UpAxis};
+pub use place::{PlacedModel, Placement, Sizing};
+pub use progress::{OnProgress, StageProgress};
+pub use read::ModelFormat;

@@ -9,6 +9,7 @@ pub mod dream;
 pub mod eval;
 pub mod explain;
 pub mod inspect;
+pub mod placement;
 pub mod plan;
 pub mod render;
 pub mod runs;

@@ -29,7 +29,7 @@ pub use read::{read, read_bytes, read_stored};
 pub use target::{Target, check_blocks};
 
 pub use crate::caveat::Caveat;
-pub use crate::error::{Error, Fault};
+pub use crate::error::{Error, Fault, Limit};
 pub use crate::format::Format;
 pub use crate::game::is_unmapped;
 pub use crate::structure::{GENERATOR, STITCHER};

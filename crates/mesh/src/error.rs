@@ -1,0 +1,90 @@
+//! What can go wrong in reading and placing a model.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use lancet_blocks::schematic::Limit;
+use lancet_support::files;
+
+#[derive(Debug, thiserror::Error)]
+pub enum ModelError {
+    #[error(transparent)]
+    File(#[from] files::Error),
+    #[error("{path}: {fault}. {}", fault.remedy())]
+    Content { path: PathBuf, fault: ModelFault },
+}
+
+/// What is wrong with a file, or with what was asked of it.
+#[derive(Debug, thiserror::Error)]
+pub enum ModelFault {
+    #[error("the file is empty")]
+    Empty,
+    #[error("it is not an OBJ, glTF, GLB, STL, PLY, LAS, LAZ, CityJSON or OpenStreetMap file")]
+    Unrecognised,
+    #[error("it is {what}, which Lancet does not read")]
+    Unsupported { what: String, remedy: &'static str },
+    #[error("it is cut short")]
+    Truncated,
+    #[error("it is damaged: {0}")]
+    Malformed(String),
+    #[error("a coordinate is not a finite number")]
+    NotFinite,
+    #[error("a face refers to a vertex that does not exist")]
+    VertexIndex,
+    #[error("in line {line}, {fault}")]
+    Line { line: u64, fault: Box<ModelFault> },
+    #[error("it has more than {0}")]
+    Limit(Limit),
+    #[error("it holds no faces and no points")]
+    NoGeometry,
+    #[error("it refers to \"{0}\", which is not in its folder")]
+    OutsideFolder(String),
+    #[error("it needs \"{name}\", which cannot be read: {cause}")]
+    MissingFile { name: String, cause: io::Error },
+    #[error("it does not say what its units are. It measures {0}")]
+    NoUnits(String),
+    #[error("it has no height")]
+    Flat,
+    #[error("it would be {size} blocks, which is more than {limit}")]
+    TooLarge { size: String, limit: Limit },
+    #[error("it holds {count} buildings:\n{list}\nOne or more must be chosen")]
+    NoSelection { count: usize, list: String },
+    #[error("nothing in it has the id or name \"{wanted}\". It has:\n{list}\nNone of these matches")]
+    UnknownObject { wanted: String, list: String },
+}
+
+impl ModelFault {
+    pub(crate) fn malformed(cause: impl ToString) -> Self {
+        Self::Malformed(cause.to_string())
+    }
+
+    pub(crate) fn in_file(self, path: &Path) -> ModelError {
+        ModelError::Content { path: path.into(), fault: self }
+    }
+
+    fn remedy(&self) -> &'static str {
+        match self {
+            Self::Unsupported { remedy, .. } => remedy,
+            Self::Line { fault, .. } => fault.remedy(),
+            Self::Unrecognised => "Export it as .glb or .obj, with Blender for instance",
+            Self::Empty | Self::Truncated => "Download or copy it again",
+            Self::Limit(_) => "Cut out the part that you need, or thin it, with Blender, MeshLab or CloudCompare",
+            Self::NoGeometry => "Check that it is the right file, and that it was exported with its meshes",
+            Self::OutsideFolder(_) | Self::MissingFile { .. } => "Put that file beside the model, or export one .glb",
+            Self::NoUnits(_) => "Give its height in blocks with --height, or the blocks for each unit with --scale",
+            Self::Flat => "Give --scale, or the other axis with --up",
+            Self::TooLarge { .. } => "Give a smaller --scale or --height, or choose a part with --select",
+            Self::NoSelection { .. } | Self::UnknownObject { .. } => "Give an id or a name with --select",
+            Self::Malformed(_) | Self::NotFinite | Self::VertexIndex => "Export or download it again",
+        }
+    }
+}
+
+impl From<io::Error> for ModelFault {
+    fn from(cause: io::Error) -> Self {
+        match cause.kind() {
+            io::ErrorKind::UnexpectedEof => Self::Truncated,
+            _ => cause.downcast::<Self>().unwrap_or_else(Self::malformed),
+        }
+    }
+}

@@ -1,0 +1,27 @@
+//! How much a model may ask for.
+
+use lancet_blocks::schematic::Limit;
+
+use crate::error::ModelFault;
+
+const fn limit(most: u64, what: &'static str) -> Limit {
+    Limit { most, what }
+}
+
+pub const TRIANGLES: Limit = limit(50_000_000, "triangles");
+/// Of a point cloud, or the vertices of a mesh.
+pub const POINTS: Limit = limit(50_000_000, "points");
+pub const OBJECTS: Limit = limit(1_000_000, "objects");
+/// Of a file that is read as a stream.
+pub const FILE_BYTES: Limit = limit(8 << 30, "bytes");
+/// Of a file that is held in memory, with those that it refers to.
+pub const HELD_BYTES: Limit = limit(2 << 30, "bytes");
+pub const LINE_BYTES: Limit = limit(1 << 20, "bytes in one line");
+pub const FACE_CORNERS: Limit = limit(1 << 14, "corners in one face");
+pub const TEXTURE_SIDE: Limit = limit(1 << 14, "pixels along a side of a texture");
+pub const DEPTH: Limit = limit(128, "levels of nesting");
+
+#[inline]
+pub(crate) fn check(limit: Limit, count: impl TryInto<u64>) -> Result<(), ModelFault> {
+    if count.try_into().is_ok_and(|count| count <= limit.most) { Ok(()) } else { Err(ModelFault::Limit(limit)) }
+}

@@ -1,0 +1,63 @@
+//! The colours and textures of a mesh.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+use image::RgbaImage;
+
+/// sRGB, and alpha.
+pub type Colour = [u8; 4];
+
+#[derive(Clone, Debug, Default)]
+pub struct MeshMaterial {
+    pub name: String,
+    /// It multiplies the texture and the vertices' colours. `None` where the file gives none.
+    pub colour: Option<Colour>,
+    pub texture: Option<TextureMap>,
+    /// Whether alpha counts. Many opaque textures keep something else in that channel.
+    pub uses_alpha: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct TextureMap {
+    pub image: Arc<RgbaImage>,
+    /// Across, and down.
+    pub wrap: [Wrap; 2],
+}
+
+/// What lies beyond the edge of a texture.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Wrap {
+    #[default]
+    Repeat,
+    Mirror,
+    Clamp,
+}
+
+impl TextureMap {
+    /// The nearest texel. 0,0 is the top left corner.
+    pub fn sample(&self, uv: Vec2) -> Colour {
+        let x = self.wrap[0].texel(uv.x, self.image.width());
+        let y = self.wrap[1].texel(uv.y, self.image.height());
+        self.image.get_pixel_checked(x, y).map_or([255; 4], |pixel| pixel.0)
+    }
+}
+
+impl Wrap {
+    fn texel(self, coordinate: f32, side: u32) -> u32 {
+        let side = i64::from(side.max(1));
+        let texel = (coordinate * side as f32).floor() as i64;
+        let wrapped = match self {
+            _ if (0..side).contains(&texel) => texel,
+            Self::Repeat => texel.rem_euclid(side),
+            Self::Mirror => texel.rem_euclid(2 * side).min(2 * side - 1 - texel.rem_euclid(2 * side)),
+            Self::Clamp => texel.clamp(0, side - 1),
+        };
+        wrapped as u32
+    }
+}
+
+/// One colour seen through another.
+pub(crate) fn multiply(a: Colour, b: Colour) -> Colour {
+    std::array::from_fn(|channel| (u16::from(a[channel]) * u16::from(b[channel]) / 255) as u8)
+}

@@ -1,0 +1,55 @@
+//! Reading a model in any format.
+
+mod format;
+mod input;
+mod polygon;
+
+use std::fs::File;
+use std::io::Cursor;
+use std::path::Path;
+
+use lancet_support::files;
+
+pub use self::format::ModelFormat;
+pub(crate) use self::input::Input;
+pub(crate) use self::polygon::Triangulator;
+use crate::error::{ModelError, ModelFault};
+use crate::limit;
+use crate::model::Model;
+use crate::progress::OnProgress;
+
+impl Model {
+    /// The result has at least one triangle or point, finite coordinates, and indices in range.
+    pub fn read(path: &Path, progress: OnProgress) -> Result<Self, ModelError> {
+        let metadata = path.metadata().map_err(files::reading(path))?;
+        if !metadata.is_file() {
+            return Err(ModelFault::Unrecognised.in_file(path));
+        }
+        let file = File::open(path).map_err(files::reading(path))?;
+        Self::from_input(path, Input::new(file, metadata.len(), Some(files::parent(path)), progress))
+    }
+
+    /// As [`Self::read`], from the bytes of a file called `name`. It can refer to no other file.
+    pub fn decode(name: &Path, bytes: &[u8]) -> Result<Self, ModelError> {
+        Self::from_input(name, Input::new(Cursor::new(bytes.to_vec()), bytes.len() as u64, None, &|_| {}))
+    }
+
+    fn from_input(path: &Path, input: Input) -> Result<Self, ModelError> {
+        let model = parse(path, input).and_then(Self::validated).map_err(|fault| fault.in_file(path))?;
+        Ok(Self { path: path.into(), ..model })
+    }
+}
+
+fn parse(path: &Path, mut input: Input) -> Result<Model, ModelFault> {
+    if input.length == 0 {
+        return Err(ModelFault::Empty);
+    }
+    limit::check(limit::FILE_BYTES, input.length)?;
+    match ModelFormat::of(path, &input.head(ModelFormat::HEAD)?)? {
+        ModelFormat::Obj | ModelFormat::Gltf | ModelFormat::Stl | ModelFormat::Ply | ModelFormat::Las => {
+            Err(ModelFault::Unrecognised)
+        }
+
+        ModelFormat::CityJson | ModelFormat::Osm => Err(ModelFault::Unrecognised),
+    }
+}
