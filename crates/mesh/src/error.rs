@@ -14,6 +14,19 @@ pub enum ModelError {
     Content { path: PathBuf, fault: ModelFault },
 }
 
+impl ModelError {
+    /// The objects that could have been chosen, one to a line, if the fault lies in the choice.
+    pub fn listing(&self) -> &[String] {
+        match self {
+            Self::Content {
+                fault: ModelFault::NoSelection { listing, .. } | ModelFault::UnknownObject { listing, .. },
+                ..
+            } => listing,
+            _ => &[],
+        }
+    }
+}
+
 /// What is wrong with a file, or with what was asked of it.
 #[derive(Debug, thiserror::Error)]
 pub enum ModelFault {
@@ -25,6 +38,8 @@ pub enum ModelFault {
     Unsupported { what: String, remedy: &'static str },
     #[error("it is cut short")]
     Truncated,
+    #[error("it seems to be cut short, as its last line has no end and {0} of its vertices are in no face")]
+    Unfinished(usize),
     #[error("it is damaged: {0}")]
     Malformed(String),
     #[error("a coordinate is not a finite number")]
@@ -35,9 +50,11 @@ pub enum ModelFault {
     Line { line: u64, fault: Box<ModelFault> },
     #[error("it has more than {0}")]
     Limit(Limit),
+    #[error("the texture \"{name}\" brings it past {limit}")]
+    TextureLimit { name: String, limit: Limit },
     #[error("it holds no faces and no points")]
     NoGeometry,
-    #[error("it refers to \"{0}\", which is not in its folder")]
+    #[error("it refers to \"{0}\", and Lancet opens nothing outside a model's folder")]
     OutsideFolder(String),
     #[error("it needs \"{name}\", which cannot be read: {cause}")]
     MissingFile { name: String, cause: io::Error },
@@ -47,15 +64,19 @@ pub enum ModelFault {
     Flat,
     #[error("it would be {size} blocks, which is more than {limit}")]
     TooLarge { size: String, limit: Limit },
-    #[error("it holds {count} buildings:\n{list}\nOne or more must be chosen")]
-    NoSelection { count: usize, list: String },
-    #[error("nothing in it has the id or name \"{wanted}\". It has:\n{list}\nNone of these matches")]
-    UnknownObject { wanted: String, list: String },
+    #[error("it holds {count} buildings, and none is chosen")]
+    NoSelection { count: usize, listing: Vec<String> },
+    #[error("nothing in it has the id or name \"{wanted}\"")]
+    UnknownObject { wanted: String, listing: Vec<String> },
 }
 
 impl ModelFault {
     pub(crate) fn malformed(cause: impl ToString) -> Self {
         Self::Malformed(cause.to_string())
+    }
+
+    pub(crate) fn in_line(self, line: u64) -> Self {
+        Self::Line { line, fault: Box::new(self) }
     }
 
     pub(crate) fn in_file(self, path: &Path) -> ModelError {
@@ -67,14 +88,15 @@ impl ModelFault {
             Self::Unsupported { remedy, .. } => remedy,
             Self::Line { fault, .. } => fault.remedy(),
             Self::Unrecognised => "Export it as .glb or .obj, with Blender for instance",
-            Self::Empty | Self::Truncated => "Download or copy it again",
+            Self::Empty | Self::Truncated | Self::Unfinished(_) => "Download or copy it again",
             Self::Limit(_) => "Cut out the part that you need, or thin it, with Blender, MeshLab or CloudCompare",
+            Self::TextureLimit { .. } => "Scale its textures down",
             Self::NoGeometry => "Check that it is the right file, and that it was exported with its meshes",
             Self::OutsideFolder(_) | Self::MissingFile { .. } => "Put that file beside the model, or export one .glb",
             Self::NoUnits(_) => "Give its height in blocks with --height, or the blocks for each unit with --scale",
             Self::Flat => "Give --scale, or the other axis with --up",
             Self::TooLarge { .. } => "Give a smaller --scale or --height, or choose a part with --select",
-            Self::NoSelection { .. } | Self::UnknownObject { .. } => "Give an id or a name with --select",
+            Self::NoSelection { .. } | Self::UnknownObject { .. } => "Give an id or a name with --select, or `all`",
             Self::Malformed(_) | Self::NotFinite | Self::VertexIndex => "Export or download it again",
         }
     }

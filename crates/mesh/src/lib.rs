@@ -11,7 +11,7 @@ mod progress;
 mod read;
 
 pub use error::{ModelError, ModelFault};
-pub use material::{Colour, MeshMaterial, TextureMap, Wrap};
+pub use material::{MeshMaterial, Srgba, TextureMap, Wrap};
 pub use model::{Aabb, Mesh, Model, Object, SurfaceKind, UpAxis};
 pub use place::{PlacedModel, Placement, Sizing};
 pub use progress::{OnProgress, StageProgress};

@@ -11,7 +11,10 @@ const fn limit(most: u64, what: &'static str) -> Limit {
 pub const TRIANGLES: Limit = limit(50_000_000, "triangles");
 /// Of a point cloud, or the vertices of a mesh.
 pub const POINTS: Limit = limit(50_000_000, "points");
+/// Each may have a texel of its own.
+pub const CORNERS: Limit = limit(3 * TRIANGLES.most, "corners of faces");
 pub const OBJECTS: Limit = limit(1_000_000, "objects");
+pub const MATERIAL_FILES: Limit = limit(1 << 8, "material libraries");
 /// Of a file that is read as a stream.
 pub const FILE_BYTES: Limit = limit(8 << 30, "bytes");
 /// Of a file that is held in memory, with those that it refers to.
@@ -19,6 +22,8 @@ pub const HELD_BYTES: Limit = limit(2 << 30, "bytes");
 pub const LINE_BYTES: Limit = limit(1 << 20, "bytes in one line");
 pub const FACE_CORNERS: Limit = limit(1 << 14, "corners in one face");
 pub const TEXTURE_SIDE: Limit = limit(1 << 14, "pixels along a side of a texture");
+/// Sixteen of the largest.
+pub const TEXTURE_PIXELS: Limit = limit(1 << 32, "pixels in its textures");
 pub const DEPTH: Limit = limit(128, "levels of nesting");
 
 #[inline]

@@ -8,7 +8,7 @@ use glam::{DVec3, Vec2, Vec3, Vec4};
 
 use crate::error::ModelFault;
 use crate::limit;
-use crate::material::{Colour, MeshMaterial, multiply};
+use crate::material::{MeshMaterial, Srgba, multiply};
 
 #[derive(Clone, Debug, Default)]
 pub struct Model {
@@ -42,14 +42,14 @@ pub struct Mesh {
     /// Empty in a point cloud.
     pub triangles: Vec<[u32; 3]>,
     /// One for each position, or none.
-    pub colours: Vec<Colour>,
+    pub colours: Vec<Srgba>,
     /// One for each position, or none. 0,0 is the top left corner of the texture.
     pub uvs: Vec<Vec2>,
     pub material: MeshMaterial,
     pub kind: SurfaceKind,
 }
 
-/// What a survey says a surface is: the class of a LAS point, or the semantics of a CityJSON face.
+/// What the file says a surface is: by the class of a LAS point, the semantics of a CityJSON face, or a clear material.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum SurfaceKind {
     #[default]
@@ -125,7 +125,7 @@ impl Mesh {
     }
 
     /// At the barycentric `weights` of a triangle. `None` if the file gives it no colour.
-    pub fn colour_at(&self, triangle: [u32; 3], weights: Vec3) -> Option<Colour> {
+    pub fn colour_at(&self, triangle: [u32; 3], weights: Vec3) -> Option<Srgba> {
         let [a, b, c] = triangle.map(|vertex| vertex as usize);
         let painted = (!self.colours.is_empty()).then(|| {
             let channels = |vertex: usize| Vec4::from(self.colours[vertex].map(f32::from));
@@ -137,11 +137,11 @@ impl Mesh {
             texture.map(|map| map.sample(self.uvs[a] * weights.x + self.uvs[b] * weights.y + self.uvs[c] * weights.z));
         let [red, green, blue, alpha] =
             [self.material.colour, painted, texel].into_iter().flatten().reduce(multiply)?;
-        Some([red, green, blue, if self.material.uses_alpha { alpha } else { u8::MAX }])
+        Some([red, green, blue, if self.material.has_cutouts { alpha } else { u8::MAX }])
     }
 
     /// Of a vertex or a loose point.
-    pub fn colour_of(&self, point: usize) -> Option<Colour> {
+    pub fn colour_of(&self, point: usize) -> Option<Srgba> {
         self.colour_at([point as u32; 3], Vec3::X)
     }
 

@@ -1,5 +1,6 @@
 //! Standing a model on the grid of blocks: which objects, which way up, how large, and how turned.
 
+mod samples;
 mod select;
 mod turn;
 mod up;

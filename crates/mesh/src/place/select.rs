@@ -1,19 +1,21 @@
 //! Choosing objects by id or name.
 
+use glam::DVec3;
+use lancet_support::table::table;
 use lancet_support::text::printable;
 
 use crate::error::ModelFault;
 use crate::model::{Aabb, Model, Object};
 
 /// How many objects a message lists.
-const LISTED: usize = 40;
+const LISTED: usize = 100;
 
 /// Keeps the objects that `wanted` names. `all` names every one.
 pub fn retain(model: &mut Model, wanted: &[String]) -> Result<(), ModelFault> {
     let objects = &model.objects;
     let wanted: Vec<_> = wanted.iter().map(|text| text.trim()).filter(|text| !text.is_empty()).collect();
     if wanted.is_empty() && model.is_collection && objects.len() > 1 {
-        return Err(ModelFault::NoSelection { count: objects.len(), list: list(objects, "") });
+        return Err(ModelFault::NoSelection { count: objects.len(), listing: listing(objects, "") });
     }
     let mut is_kept = vec![wanted.is_empty(); objects.len()];
     for text in wanted {
@@ -24,7 +26,7 @@ pub fn retain(model: &mut Model, wanted: &[String]) -> Result<(), ModelFault> {
         for name in names {
             let found = matching(objects, name);
             if found.is_empty() {
-                return Err(ModelFault::UnknownObject { wanted: printable(name), list: list(objects, name) });
+                return Err(ModelFault::UnknownObject { wanted: printable(name), listing: listing(objects, name) });
             }
             found.into_iter().for_each(|index| is_kept[index] = true);
         }
@@ -56,7 +58,7 @@ fn words(text: &str) -> Vec<String> {
 }
 
 /// Those whose names share words with `wanted` come first, then those with names, then the largest.
-fn list(objects: &[Object], wanted: &str) -> String {
+fn listing(objects: &[Object], wanted: &str) -> Vec<String> {
     let wanted = words(wanted);
     let mut rows: Vec<_> = (objects.iter())
         .map(|object| {
@@ -67,19 +69,13 @@ fn list(objects: &[Object], wanted: &str) -> String {
         })
         .collect();
     rows.sort_by_key(|(rank, ..)| std::cmp::Reverse(*rank));
-    let mut lines: Vec<_> = (rows.iter().take(LISTED))
-        .map(|(_, object, extent)| {
-            let size = extent.to_array().map(super::three_figures).join("×");
-            let cells = [object.id.as_str(), object.name.as_deref().unwrap_or_default(), &size];
-            cells
-                .iter()
-                .filter(|cell| !cell.is_empty())
-                .map(|cell| format!("  {}", printable(cell)))
-                .collect::<String>()
-        })
-        .collect();
+    let row = |(_, object, extent): &(_, &Object, DVec3)| {
+        let size = extent.to_array().map(super::three_figures).join("×");
+        [object.id.clone(), object.name.clone().unwrap_or_default(), size]
+    };
+    let mut lines = table(rows.iter().take(LISTED).map(row));
     if rows.len() > LISTED {
-        lines.push(format!("  and {} more", rows.len() - LISTED));
+        lines.push(format!("and {} more, which a word of their names will find", rows.len() - LISTED));
     }
-    lines.join("\n")
+    lines
 }

@@ -37,10 +37,13 @@ const PBF: Foreign = Foreign {
     extensions: &["pbf", "o5m"],
 };
 const DRACO: Foreign = Foreign {
-    what: "compressed with Draco",
+    what: "a bare Draco stream",
     remedy: "Convert it with `draco_decoder -i FILE -o model.obj`",
     extensions: &["drc"],
 };
+const ARCHIVE: Foreign =
+    Foreign { what: "a compressed archive", remedy: "Unpack it, and name the model that it holds", extensions: &[] };
+const UTF_16: Foreign = Foreign { what: "text in UTF-16", remedy: "Save it as UTF-8", extensions: &[] };
 const FOREIGN: [Foreign; 6] = [
     CITY_GML,
     PBF,
@@ -96,6 +99,10 @@ impl ModelFormat {
             [b'L', b'A', b'S', b'F', ..] => Ok(Self::Las),
             [b'p', b'l', b'y', b'\r' | b'\n', ..] => Ok(Self::Ply),
             [b'D', b'R', b'A', b'C', b'O', ..] => Err(DRACO.into()),
+            [b'P', b'K', 3, 4, ..] | [0x1f, 0x8b, 8, ..] | [b'B', b'Z', b'h', ..] if Foreign::named(path).is_none() => {
+                Err(ARCHIVE.into())
+            }
+            [0xff, 0xfe, _, 0, ..] | [0xfe, 0xff, 0, ..] => Err(UTF_16.into()),
             [b'<', ..] if has(b"<osm") => Ok(Self::Osm),
             [b'<', ..] if has(b"CityModel") => Err(CITY_GML.into()),
             [b'{', ..] if has(b"\"CityJSON") => Ok(Self::CityJson),

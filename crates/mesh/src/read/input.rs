@@ -34,10 +34,15 @@ impl<'a> Input<'a> {
         Ok(bytes)
     }
 
+    /// For a reader that must own it. No progress is then reported.
+    pub fn into_stream(self) -> Box<dyn Stream> {
+        self.stream
+    }
+
     /// At most `count` bytes from its start, to which it then returns.
     pub fn head(&mut self, count: u64) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        self.stream.by_ref().take(count).read_to_end(&mut bytes)?;
+        (&mut self.stream).take(count).read_to_end(&mut bytes)?;
         self.rewind()?;
         Ok(bytes)
     }

@@ -1,8 +1,21 @@
 //! Reading a model in any format.
 
+mod credit;
+mod folder;
 mod format;
+mod gltf;
 mod input;
+mod las;
+mod lines;
+mod mtl;
+mod obj;
+mod ply;
 mod polygon;
+mod stl;
+#[cfg(test)]
+mod tests;
+mod textures;
+mod vertices;
 
 use std::fs::File;
 use std::io::Cursor;
@@ -46,9 +59,11 @@ fn parse(path: &Path, mut input: Input) -> Result<Model, ModelFault> {
     }
     limit::check(limit::FILE_BYTES, input.length)?;
     match ModelFormat::of(path, &input.head(ModelFormat::HEAD)?)? {
-        ModelFormat::Obj | ModelFormat::Gltf | ModelFormat::Stl | ModelFormat::Ply | ModelFormat::Las => {
-            Err(ModelFault::Unrecognised)
-        }
+        ModelFormat::Obj => obj::read(input),
+        ModelFormat::Gltf => gltf::read(input),
+        ModelFormat::Stl => stl::read(input),
+        ModelFormat::Ply => ply::read(input),
+        ModelFormat::Las => las::read(input),
 
         ModelFormat::CityJson | ModelFormat::Osm => Err(ModelFault::Unrecognised),
     }

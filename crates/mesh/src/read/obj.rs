@@ -1,0 +1,195 @@
+//! Wavefront OBJ: faces or bare vertices, with vertex colours, groups and materials.
+
+use std::collections::HashMap;
+
+use glam::{DVec3, Vec2};
+
+use super::lines::{Lines, not_a_number, numbers, statement, words};
+use super::vertices::{Corner, VertexPool};
+use super::{Input, credit, mtl};
+use crate::error::ModelFault;
+use crate::limit;
+use crate::material::from_fractions;
+use crate::model::{Mesh, Model, Object};
+
+/// How many of the comments before the first vertex are kept.
+const COMMENTS: usize = 64;
+const NAME_CHARACTERS: usize = 256;
+/// With more of its vertices than one in so many unused, a file without a last line end is taken to be cut.
+const UNUSED_IF_CUT: usize = 20;
+
+/// What the statements so far say of the next face.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+struct Group {
+    object: String,
+    name: String,
+    material: String,
+}
+
+#[derive(Default)]
+struct Parser {
+    vertices: VertexPool,
+    uvs: Vec<Vec2>,
+    group: Group,
+    /// That of `group`, once it has a face.
+    mesh: Option<usize>,
+    mesh_of_group: HashMap<Group, usize>,
+    meshes: Vec<Mesh>,
+    libraries: Vec<String>,
+    comments: Vec<String>,
+    corners: Vec<Corner>,
+}
+
+pub fn read(mut input: Input) -> Result<Model, ModelFault> {
+    let mut parser = Parser::default();
+    let mut lines = Lines::new(&mut input);
+    let mut continued = String::new();
+    let mut is_ended = true;
+    while let Some(line) = lines.next()? {
+        is_ended = line.is_ended;
+        let text = line.text.trim_ascii();
+        let outcome = match text.strip_suffix('\\').filter(|_| !text.starts_with('#')) {
+            Some(start) => {
+                continued.extend([start, " "]);
+                limit::check(limit::LINE_BYTES, continued.len())
+            }
+            None if continued.is_empty() => parser.take(text),
+            None => parser.take(&(std::mem::take(&mut continued) + text)),
+        };
+        outcome.map_err(|fault| line.blame(fault))?;
+        if !is_ended
+            && parser.vertices.has_faces()
+            && matches!(line.statement(), ("v" | "vt" | "vn" | "f", "") | ("v" | "vt" | "vn", _))
+        {
+            return Err(ModelFault::Truncated);
+        }
+    }
+    let unused = parser.vertices.unused();
+    if !is_ended && unused * UNUSED_IF_CUT > parser.vertices.len() {
+        return Err(ModelFault::Unfinished(unused));
+    }
+    parser.finish(&input)
+}
+
+impl Parser {
+    fn take(&mut self, text: &str) -> Result<(), ModelFault> {
+        let name = |rest: &str| rest.chars().take(NAME_CHARACTERS).collect::<String>();
+        match statement(text) {
+            ("v" | "V", rest) => self.vertex(rest)?,
+            ("f" | "F", rest) => self.face(rest)?,
+            ("vt" | "VT", rest) => {
+                let ([u, v], _) = numbers(rest)?;
+                limit::check(limit::CORNERS, self.uvs.len() + 1)?;
+                self.uvs.push(Vec2::new(u as f32, 1.0 - v as f32));
+            }
+            ("vn", _) => {}
+            (word, rest) => {
+                match word.to_ascii_lowercase().as_str() {
+                    "o" => (self.group.object, self.group.name) = (name(rest), String::new()),
+                    "g" => self.group.name = name(rest),
+                    "usemtl" => self.group.material = name(rest),
+                    "mtllib" if !self.libraries.iter().any(|known| known == rest) => {
+                        limit::check(limit::MATERIAL_FILES, self.libraries.len() + 1)?;
+                        self.libraries.push(rest.into());
+                    }
+                    _ if word.starts_with('#') && self.vertices.len() == 0 && self.comments.len() < COMMENTS => {
+                        self.comments.push(text.trim_start_matches('#').into());
+                    }
+                    _ => return Ok(()),
+                }
+                self.mesh = None;
+            }
+        }
+        Ok(())
+    }
+
+    fn vertex(&mut self, text: &str) -> Result<(), ModelFault> {
+        let ([x, y, z, colour @ ..], count) = numbers::<6>(text)?;
+        if count < 3 {
+            return Err(ModelFault::malformed("a vertex has fewer than three coordinates"));
+        }
+        let is_in_bytes = colour.iter().any(|&channel| channel > 1.5);
+        let colour = from_fractions(colour.map(|channel| if is_in_bytes { channel / 255.0 } else { channel }));
+        self.vertices.push(DVec3::new(x, y, z), (count == 6).then_some(colour))
+    }
+
+    fn face(&mut self, text: &str) -> Result<(), ModelFault> {
+        self.corners.clear();
+        for word in words(text) {
+            let mut indices = word.split('/');
+            let vertex = index(indices.next().unwrap_or_default(), self.vertices.len())?;
+            // Exporters that leave out the texels often keep the faces' references to them.
+            let uv = indices.next().filter(|text| !text.is_empty() && !self.uvs.is_empty());
+            let uv = uv.map(|text| index(text, self.uvs.len())).transpose()?.map(|index| self.uvs[index]);
+            self.corners.push(Corner { vertex, uv, colour: None });
+        }
+        let mesh = match self.mesh {
+            Some(mesh) => mesh,
+            None => self.begin_mesh()?,
+        };
+        self.vertices.add_face(&mut self.meshes, mesh, &self.corners)
+    }
+
+    fn begin_mesh(&mut self) -> Result<usize, ModelFault> {
+        let mesh = *self.mesh_of_group.entry(self.group.clone()).or_insert(self.meshes.len());
+        if mesh == self.meshes.len() {
+            limit::check(limit::OBJECTS, mesh + 1)?;
+            self.meshes.push(Mesh::default());
+        }
+        Ok(*self.mesh.insert(mesh))
+    }
+
+    fn finish(self, input: &Input) -> Result<Model, ModelFault> {
+        let comments = || self.comments.iter().map(String::as_str);
+        let mut model = Model {
+            credit: credit::in_comments(comments()),
+            metres_per_unit: comments().find_map(stated_unit),
+            ..Model::default()
+        };
+        if !self.vertices.has_faces() {
+            // Texels are of no use without the faces that should have followed.
+            if !self.uvs.is_empty() {
+                return Err(ModelFault::Truncated);
+            }
+            model.warnings.push("it has no faces, so its vertices are read as points".into());
+            model.objects.push(Object { meshes: vec![self.vertices.into_points()], ..Object::default() });
+            return Ok(model);
+        }
+        drop(self.vertices);
+
+        let mut library = mtl::Library::read(input.folder, &self.libraries)?;
+        let mut groups = Vec::from_iter(self.mesh_of_group);
+        groups.sort_unstable_by_key(|&(_, mesh)| mesh);
+        let mut object_of_name = HashMap::new();
+        for ((Group { object: id, name, material }, _), mut mesh) in groups.into_iter().zip(self.meshes) {
+            library.apply(&material, &mut mesh)?;
+            let object = *object_of_name.entry((id, name)).or_insert_with_key(|(id, name)| {
+                let name = Some(name.clone()).filter(|name| !name.is_empty());
+                model.objects.push(Object { id: id.clone(), name, ..Object::default() });
+                model.objects.len() - 1
+            });
+            model.objects[object].meshes.push(mesh);
+        }
+        model.warnings.extend(library.warnings());
+        Ok(model)
+    }
+}
+
+/// Indices count from 1, or back from the last of `count`.
+fn index(text: &str, count: usize) -> Result<usize, ModelFault> {
+    let number: i64 = text.parse().map_err(|_| not_a_number(text))?;
+    let index = if number < 0 { count as i64 + number } else { number - 1 };
+    usize::try_from(index).ok().filter(|&index| index < count).ok_or(ModelFault::VertexIndex)
+}
+
+/// SketchUp writes `File units = meters`.
+fn stated_unit(comment: &str) -> Option<f64> {
+    match comment.trim().strip_prefix("File units = ")? {
+        "meters" => Some(1.0),
+        "centimeters" => Some(0.01),
+        "millimeters" => Some(0.001),
+        "feet" => Some(0.3048),
+        "inches" => Some(0.0254),
+        _ => None,
+    }
+}
