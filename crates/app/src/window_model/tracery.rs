@@ -1,6 +1,6 @@
 //! A loaded model as the source of a building's windows.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use lancet_blocks::Grid;
 use lancet_building::{TraceryRequest, TracerySource};
@@ -15,7 +15,7 @@ use crate::error::Result;
 use crate::training::STARTER;
 
 /// How many windows the first of a family is chosen from.
-const CANDIDATES: usize = 3;
+const CANDIDATES: usize = 6;
 /// The most designs for one outline. More bays than this repeat them, which bounds the time that a long wall takes.
 const MOST_DESIGNS: usize = 12;
 
@@ -40,9 +40,10 @@ impl WindowModel {
         let is_fitting = |window: &Tokens| self.id() != STARTER || !window.cells().iter().copied().any(is_woodwork);
         let is_bare = |window: &Tokens| Anatomy::measure(window).lights < 2;
         let has_tall_lights = |window: &Tokens| 2 * light_rows(window) >= window.size()[1];
+        let stone = |window: &Tokens| stone_in(window, outline);
         let candidates = draw(outline, Keep::Blocks, CANDIDATES).into_iter();
-        let Some(first) =
-            candidates.min_by_key(|window| (is_bare(window), !is_fitting(window), !has_tall_lights(window)))
+        let Some(first) = candidates
+            .min_by_key(|window| (is_bare(window), !is_fitting(window), !has_tall_lights(window), stone(window)))
         else {
             return Vec::new();
         };
@@ -51,12 +52,28 @@ impl WindowModel {
             // The lowest third of the head holds the arches of the lights.
             let shared = light_rows(&first) + (first.size()[1] - light_rows(&first)) / 3;
             let kept = Grid::from_fn(outline.size(), |pos @ [_, y, _]| y < shared || outline[pos] != Token::Air);
-            family = draw(&first, Keep::Cells(kept), count.min(MOST_DESIGNS) - 1);
+            let wanted = count.min(MOST_DESIGNS) - 1;
+            family = draw(&first, Keep::Cells(kept), 2 * wanted);
             family.retain(|window| is_fitting(window) && (is_bare(&first) || !is_bare(window)));
+            let mut seen = HashSet::from([first.clone()]);
+            family.retain(|window| seen.insert(window.clone()));
+            family.sort_by_key(stone);
+            family.truncate(wanted);
         }
         family.insert(0, first);
         family
     }
+}
+
+/// How many quarter blocks of the opening are filled. A head with many looks clogged from the ground.
+fn stone_in(window: &Tokens, outline: &Tokens) -> usize {
+    let quarters = |token: Token| match token {
+        Token::Full => 4,
+        Token::StairBottom(_) | Token::StairTop(_) => 3,
+        _ if token.is_open() => 0,
+        _ => 2,
+    };
+    window.iter().filter(|&(pos, _)| outline[pos] == Token::Air).map(|(_, &token)| quarters(token)).sum()
 }
 
 fn is_woodwork(token: Token) -> bool {
@@ -127,8 +144,6 @@ impl TracerySource for ModelTracery {
 
 #[cfg(test)]
 mod tests {
-    use std::collections::HashSet;
-
     use lancet_learn::nn::DeviceChoice;
     use lancet_parts::{Anatomy, Token, drawn};
 

@@ -53,12 +53,17 @@ impl<'a> Aperture<'a> {
         })
     }
 
-    /// Cuts one layer, leaves `air` in it, and dresses the stones round it.
-    pub fn cut(&self, works: &mut Works, out: i32, air: Piece) {
+    /// Cuts one layer and leaves `air` in it. The walling runs up to its edge.
+    pub fn hollow(&self, works: &mut Works, out: i32, air: Piece) {
         for point @ [x, y] in self.outline.cells() {
             let token = self.outline.token(x, y);
             works.canvas.set(self.cell(point, out), if token == Token::Air { air } else { self.stone(token) });
         }
+    }
+
+    /// Hollows one layer, and dresses the stones round it.
+    pub fn cut(&self, works: &mut Works, out: i32, air: Piece) {
+        self.hollow(works, out, air);
         // A small square window has only its lintel and its sill dressed, or the walling would be lost between them.
         let is_dressed = |[x, _]: [i32; 2]| {
             out < 0

@@ -92,9 +92,17 @@ fn divided(site: &Site, body: &Body, face: &Facade) -> Bays {
         let end = start + stretch.len() as i32;
         // A pier stands on an outside corner. Elsewhere the wall runs on into its neighbour.
         let is_corner = |turn: f32| turn > 0.0 && !face.is_slanted;
-        let first = if start == 0 && is_corner(face.turns[0]) { setback(body, face.turns[0]) } else { start - 1 };
-        let last =
-            if end == face.length() && is_corner(face.turns[1]) { end - 1 - setback(body, face.turns[1]) } else { end };
+        // Where an aisle ends short of its nave, a pier stands over its end wall.
+        let is_aisle = stretch[0].is_some_and(|rank| site.bodies[rank].kind == VolumeKind::Aisle);
+        let is_aisle_end = |beyond: i32| is_aisle && neighbours.get(beyond as usize) == Some(&None);
+        let first = match start == 0 && is_corner(face.turns[0]) {
+            true => setback(body, face.turns[0]),
+            false => start - i32::from(!is_aisle_end(start - 1)),
+        };
+        let last = match end == face.length() && is_corner(face.turns[1]) {
+            true => end - 1 - setback(body, face.turns[1]),
+            false => end - i32::from(is_aisle_end(end)),
+        };
         if stretch[0].is_none_or(|rank| rank > body.rank) && first < last {
             let lines = if is_whole(body, face) { vec![first, last] } else { spaced(first, last, usual_pitch(body)) };
             let own = Bays::between(&lines, face);
@@ -126,7 +134,7 @@ pub fn spaced(first: i32, last: i32, usual: i32) -> Vec<i32> {
     let length = last - first;
     let cost = |&(count, pitch): &(i32, i32)| {
         let left_over = length - count * pitch;
-        let misfit = if pitch < usual { 3 * (usual - pitch) } else { 2 * (pitch - usual) };
+        let misfit = if pitch < usual { 5 * (usual - pitch) } else { 2 * (pitch - usual) };
         let lopsided = left_over % 2 * if count % 2 == 0 { 4 } else { 2 };
         // A pitch of 7 leaves a window 4 wide, which no single mullion divides.
         let parity = if pitch == 7 { 9 } else { 5 * (pitch % 2) };

@@ -60,9 +60,10 @@ pub fn build(works: &mut Works, body: &Body) {
 fn string_levels(body: &Body) -> Vec<i32> {
     match body.kind {
         VolumeKind::Turret => turret_strings(body).collect(),
-        VolumeKind::Bastion => Vec::from_iter(body.floors.get(2).copied()),
+        VolumeKind::Bastion => body.floors.iter().copied().skip(2).step_by(2).collect(),
         _ if body.floors.len() > 1 => body.floors[1..].to_vec(),
-        _ => Vec::from_iter(Some(hall_sill(body) - 2).filter(|&y| y > body.base + 3)),
+        // Too near the plinth, it would only make stripes.
+        _ => Vec::from_iter(Some(hall_sill(body) - 2).filter(|&y| y > body.base + 4)),
     }
 }
 
@@ -128,14 +129,16 @@ fn lay(works: &mut Works, body: &Body, part: &Part, station: &Station, y: i32) {
     }
 }
 
-/// Long and short stones up each square corner.
+/// Long and short stones up each square corner, but not where another body carries the wall on.
 fn add_quoins(works: &mut Works, body: &Body) {
     for face in body.faces.iter().filter(|face| face.length() >= 5 && body.kind != VolumeKind::Rampart) {
         let ends = [[0, 1], [face.length() - 1, face.length() - 2]];
         for (_, [corner, next]) in face.turns.into_iter().zip(ends).filter(|(turn, _)| *turn > 60.0) {
-            for y in body.base..body.eaves {
+            let beyond = 2 * corner - next;
+            let is_free = |y: &i32| works.site.owner(face.cell(beyond, *y, 0)).is_none();
+            for y in Vec::from_iter((body.base..body.eaves).filter(is_free)) {
                 works.dress(body, face.cell(corner, y, 0));
-                if (y + face.front as i32) % 2 == 0 && face.length() >= 9 {
+                if (y + face.front as i32) % 2 == 0 && face.length() >= 15 {
                     works.dress(body, face.cell(next, y, 0));
                 }
             }

@@ -148,7 +148,7 @@ pub fn doorway<'a>(
             .filter(|&width| width <= widest.unwrap_or(room - 6).max(1))
             .find_map(|width| squared_doorway(works, body, face, &span, width));
     }
-    let is_grand = matches!(body.kind, VolumeKind::Hall | VolumeKind::Tower) && body.height() >= 12;
+    let is_grand = matches!(body.kind, VolumeKind::Hall | VolumeKind::Tower | VolumeKind::Keep) && body.height() >= 12;
     let usual = if is_grand {
         (room - 4).clamp(2, if body.height() >= 24 { 5 } else { 4 })
     } else {

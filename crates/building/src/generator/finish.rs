@@ -6,8 +6,8 @@ use lancet_parts::Token;
 
 use crate::canvas::Canvas;
 use crate::geometry::{Cell, Map, Set, cell, flood};
-use crate::material::{Palette, wear};
-use crate::piece::Piece;
+use crate::material::{Palette, Weathering};
+use crate::piece::{Piece, Role};
 use crate::site::Site;
 
 const VOID: PaletteIndex = 0;
@@ -36,10 +36,12 @@ pub fn finish(
             cells[position(at)] = AIR;
         }
     }
+    let walling = blocks.iter().filter(|&&at| canvas.get(at).and_then(Piece::role) == Some(Role::Walls));
+    let weathering = Weathering::new(walling.map(|at| at[1]), seed);
     let mut states = States::new();
     let mut chosen = Map::default();
     for (at, piece) in blocks.iter().filter_map(|&at| Some((at, canvas.get(at)?))) {
-        let choice = choose(piece, at, palettes, seed);
+        let choice = choose(piece, at, palettes, &weathering);
         cells[position(at)] =
             *chosen.entry((piece, choice)).or_insert_with(|| states.index(state_of(piece, choice, canvas, palettes)));
     }
@@ -59,13 +61,13 @@ fn standing(canvas: &Canvas, is_wanted: &impl Fn(Cell) -> bool) -> Vec<Cell> {
 }
 
 /// Which block of its mix a piece is built of.
-fn choose(piece: Piece, at: Cell, palettes: &[Palette], seed: u64) -> usize {
+fn choose(piece: Piece, at: Cell, palettes: &[Palette], weathering: &Weathering) -> usize {
     let Piece::Block { token, role, palette } = piece else { return 0 };
     let mix = palettes[usize::from(palette)].mix(role, token);
     if mix.len() == 1 {
         return 0;
     }
-    let mut left = wear(role, at, seed) * mix.iter().map(|(_, share)| share).sum::<u32>() as f32;
+    let mut left = weathering.wear(role, at) * mix.iter().map(|(_, share)| share).sum::<u32>() as f32;
     let passed = mix.iter().take_while(|(_, share)| {
         left -= *share as f32;
         left >= 0.0

@@ -91,7 +91,9 @@ impl<'a> WindowBrief<'a> {
     }
 
     fn has_reveal(&self, width: i32) -> bool {
-        self.body.thickness >= 3 && width >= 3 && self.arch != Arch::Square && self.filling != Filling::Rose
+        // In a small window it would hide the glass from anyone who did not stand square to it.
+        let is_large = width >= 7 || self.rows.len() >= 14;
+        self.body.thickness >= 3 && width >= 3 && is_large && self.arch != Arch::Square && self.filling != Filling::Rose
     }
 
     /// The highest window of this width that fits, brought down as far as it can go.
@@ -187,16 +189,20 @@ impl<'a> WindowBrief<'a> {
         };
         let front = if has_reveal { &outer } else { &opening };
         if layer < 1 {
-            front.cut(works, 0, Piece::Open);
+            front.hollow(works, 0, Piece::Open);
             opening.cut(works, layer, Piece::Open);
         }
-        if opening.outline.width > 1 && self.span.len() as i32 >= opening.outline.width + 4 {
+        if opening.outline.width > 1
+            && !has_reveal
+            && self.arch != Arch::Square
+            && self.span.len() as i32 >= opening.outline.width + 4
+        {
             opening.outline.frame().for_each(|(point, _)| works.dress(body, opening.cell(point, 0)));
         }
         if has_reveal {
             outer.add_shafts(works, 0);
         } else if layer < 1
-            && opening.outline.width > 2
+            && opening.outline.width >= 5
             && self.arch != Arch::Square
             && self.span.len() as i32 >= opening.outline.width + 6
         {

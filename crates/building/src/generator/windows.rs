@@ -29,7 +29,7 @@ pub fn cut<'a>(works: &mut Works<'a>, body: &'a Body, bays: &[Bays]) -> Vec<Glaz
     {
         for span in &bays.spans {
             match body.kind {
-                VolumeKind::Rampart => {}
+                VolumeKind::Rampart => fitter.arrow_loop(face, span),
                 VolumeKind::Turret => fitter.slits(face, span, index),
                 VolumeKind::Tower => fitter.stages(face, span),
                 VolumeKind::Hall if face.is_gable && is_whole(body, face) => drop(fitter.great(face, span, None)),
@@ -51,7 +51,8 @@ pub fn label<'a>(body: &'a Body, seed: u64) -> &'a str {
 
 /// The y of the lowest row of glass in a hall's windows.
 pub fn hall_sill(body: &Body) -> i32 {
-    body.base + (body.height() / 4).clamp(2 + i32::from(body.height() >= 9), 7)
+    let height = body.height();
+    body.base + if height >= 17 { (height / 4).clamp(6, 7) } else { (height / 4).max(2 + i32::from(height >= 9)) }
 }
 
 /// Of the top stage of a turret.
@@ -130,7 +131,7 @@ impl<'a> Fitter<'_, 'a> {
             .chain([body.eaves - if body.treatment.arch == Arch::Square { 1 } else { 2 }]);
         for (&floor, ceiling) in body.floors.iter().zip(ceilings) {
             let rows = match body.treatment.arch {
-                _ if body.kind == VolumeKind::Bastion => floor + 3..(floor + 6).min(ceiling - 1),
+                _ if body.kind == VolumeKind::Bastion => floor + 2..(floor + 5).min(ceiling - 1),
                 Arch::Square => {
                     floor + 2
                         ..(ceiling - 1)
@@ -170,11 +171,13 @@ impl<'a> Fitter<'_, 'a> {
         for (stage, (&floor, ceiling)) in body.floors.iter().zip(ceilings).enumerate() {
             let height = ceiling - floor;
             if stage > 0 && stage + 1 == body.floors.len() {
-                let each = if span.len() >= 15 { 7 } else { 5 };
-                let spare = span.len() as i32 - 2 * each;
-                let inset = spare / 3;
+                // Both of a pair must open into the room, with a pier between them.
+                let room = (face.length() - 2 * body.thickness).min(span.len() as i32 - 2);
+                let width = if room >= 13 { 5 } else { 3 };
+                let inset = (span.len() as i32 - room) / 2 - 1 + (room - 2 * width - 3) / 3;
+                let each = width + 2;
                 let pair = [span.start + inset..span.start + inset + each, span.end - inset - each..span.end - inset];
-                let is_paired = spare >= 1 && !face.is_slanted;
+                let is_paired = room >= 9 && !face.is_slanted;
                 for span in if is_paired { pair.to_vec() } else { vec![span.clone()] } {
                     let widest = (span.len() as i32 - if is_paired { 2 } else { 4 }).clamp(2, 5);
                     let spec = self.spec(face, &span, floor + 2..ceiling - 1);
@@ -202,6 +205,15 @@ impl<'a> Fitter<'_, 'a> {
         for rows in climbing.filter(|_| !face.is_slanted).chain(Some(lantern.max(body.base + 1)..body.eaves - 2)) {
             let spec = self.spec(face, span, rows);
             self.place(&WindowBrief { widest: 2 - span.len() as i32 % 2, has_hood: false, ..spec });
+        }
+    }
+
+    fn arrow_loop(&mut self, face: &'a Facade, span: &Range<i32>) {
+        let top = self.body.eaves - 4;
+        if top >= self.body.base + 7 {
+            let middle = (span.start + span.end - 1) / 2;
+            let spec = self.spec(face, &(middle - 1..middle + 2), top - 3..top);
+            self.place(&WindowBrief { widest: 1, arch: Arch::Square, has_hood: false, ..spec });
         }
     }
 

@@ -10,7 +10,7 @@ use std::str::FromStr;
 pub use mix::{BadMaterial, Material};
 pub(crate) use palette::Palette;
 use serde::Deserialize;
-pub(crate) use weathering::wear;
+pub(crate) use weathering::Weathering;
 
 /// A material for each part of a building. Whatever is not given is left to the plan or the style.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]

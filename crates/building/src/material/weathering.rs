@@ -1,22 +1,45 @@
-//! Which block of a mix goes where: patches and streaks, darker near the ground, and not noise.
+//! Which block of a mix goes where: stonework darkens towards the ground, in streaks.
 
 use crate::geometry::Cell;
 use crate::piece::Role;
 
-/// From 0 for the cleanest block of a mix to 1 for the most weathered.
-pub fn wear(role: Role, at: Cell, seed: u64) -> f32 {
-    let seed = seed ^ (role as u64) << 56;
-    let patches = seed.wrapping_add(1);
-    let grain = random(at, seed);
-    // Rain runs down walls, so their patches are tall. Slates are replaced in courses, so theirs are wide.
-    let (patch, damp) = match role {
-        Role::Glass => return grain,
-        Role::Roof => (smooth(at, [5.0, 2.0, 5.0], patches), 0.0),
-        Role::Floor => (smooth(at, [3.0, 3.0, 3.0], patches), 0.0),
-        _ => (smooth(at, [3.0, 6.0, 3.0], patches), 0.45 * (1.0 - at[1] as f32 / 7.0).max(0.0)),
-    };
-    // Smooth noise keeps near its middle, so it is spread out to give each block about its share.
-    (0.47 + 1.15 * (patch - 0.5) + 0.6 * (grain - 0.5) + damp).clamp(0.0, 0.999)
+pub struct Weathering {
+    seed: u64,
+    /// For each row, the share of the walling that is above it. Going by that gives each block of a mix about its share.
+    dampness: Vec<f32>,
+}
+
+impl Weathering {
+    /// `walling` has the y of each block of the walls.
+    pub fn new(walling: impl Iterator<Item = i32>, seed: u64) -> Self {
+        let mut rows = Vec::new();
+        for y in walling.filter_map(|y| usize::try_from(y).ok()) {
+            rows.resize(rows.len().max(y + 1), 0.0);
+            rows[y] += 1.0;
+        }
+        let all: f32 = rows.iter().sum();
+        let dampness = rows.iter().scan(all, |above, row| {
+            *above -= row;
+            Some((*above + row / 2.0) / all)
+        });
+        Self { seed, dampness: dampness.collect() }
+    }
+
+    /// From 0 for the cleanest block of a mix to 1 for the most weathered.
+    pub fn wear(&self, role: Role, at: Cell) -> f32 {
+        let seed = self.seed ^ (role as u64) << 56;
+        let grain = random(at, seed) - 0.5;
+        let patch = |scale| smooth(at, scale, seed.wrapping_add(1)) - 0.5;
+        let damp = self.dampness.get(at[1] as usize).unwrap_or(&0.0) - 0.5;
+        // Slates are replaced in courses, so their patches are wide. Rain runs down walls, so theirs are tall.
+        let wear = match role {
+            Role::Glass => grain,
+            Role::Roof => 0.8 * patch([4.0, 1.0, 4.0]) + 0.7 * grain,
+            Role::Floor => 1.15 * patch([3.0; 3]) + 0.6 * grain,
+            _ => 0.8 * damp + 0.3 * patch([2.0, 9.0, 2.0]) + 0.3 * grain,
+        };
+        (0.5 + wear).clamp(0.0, 0.999)
+    }
 }
 
 /// Value noise from 0 to 1, whose features are `scale` blocks across.
@@ -40,4 +63,18 @@ fn random(at: Cell, seed: u64) -> f32 {
         state ^ state >> 31
     });
     (mixed >> 40) as f32 / (1 << 24) as f32
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_wall_darkens_downwards_and_keeps_the_shares_of_its_mix() {
+        let cells = || (0..40).flat_map(|y| (0..60).map(move |x| [x, y, 0]));
+        let weathering = Weathering::new(cells().map(|at| at[1]), 7);
+        let worn = Vec::from_iter(cells().filter(|&at| weathering.wear(Role::Walls, at) > 0.7));
+        assert!((0.24..0.36).contains(&(worn.len() as f32 / 2400.0)), "{}", worn.len());
+        assert!(worn.iter().all(|at| at[1] < 28) && worn.iter().any(|at| at[1] > 12));
+    }
 }

@@ -62,7 +62,8 @@ impl Roofscape {
             });
             match (design.shape, outline) {
                 (RoofShape::Spire, _) if is_compact => radius - x.max(z).max((x + z + 0.5) * 0.7),
-                (RoofShape::Conical, _) if is_compact => radius - x.hypot(z),
+                // In whole rings, as a builder stacks circles. A height for each column would leave it ragged.
+                (RoofShape::Conical, _) if is_compact => (radius - x.hypot(z)).floor() + 0.5,
                 (RoofShape::Hipped | RoofShape::Pyramidal | RoofShape::Domed, Some(Outline::Round)) => {
                     radius - x.hypot(z)
                 }

@@ -29,7 +29,7 @@ pub fn chapel(sketch: &Sketch) -> Vec<Volume> {
     }
     if sketch.has("side-chapels", if height >= 24 && length >= 55 { 0.3 } else { 0.0 }) {
         let inset = (length / 4).min(11);
-        volumes.extend(aisles(sketch, inset - 1, [length - 2 * inset + 2, 5], (height / 3).max(6)));
+        volumes.extend(aisles(sketch, inset - 1, [length - 2 * inset + 2, 5], (2 * height / 5).max(6)));
     }
     volumes
 }

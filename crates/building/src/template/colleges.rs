@@ -20,23 +20,21 @@ pub fn dining_hall(at: [i32; 2], [length, width]: [i32; 2], eaves: i32, has_louv
 
 pub fn hall(sketch: &Sketch) -> Vec<Volume> {
     let Sketch { length, width, height, .. } = *sketch;
-    let mut volumes = dining_hall([0, 0], [length, width], height, sketch.has("louvre", 0.75));
+    let mut volumes = dining_hall([0, 0], [length, width], height, sketch.has("louvre", 0.9));
+    // Porch and bay window each take a whole bay, and answer each other. In a long hall they stand a bay from its ends.
+    let inset = if length >= 43 { 9 } else { 1 };
     if sketch.has("bay-window", 0.85) {
-        let bay = block("bay window", Hall, [length - 10, width - 3], [9, 7], height - 1, flat());
+        let bay = block("bay window", Hall, [length - inset - 9, width - 3], [9, 7], height - 1, flat());
         volumes.push(Volume { ceiling: Some(Ceiling::Boarded), ..bay });
     }
     if sketch.has("porch", 0.85) {
-        let porch = block(
-            "porch",
-            Porch,
-            [2, width - 1],
-            [7, 7],
-            (height - 4).min(8),
-            sketch.pick("porch", &[flat(), gabled(South).pitched(1.0)]),
-        );
+        let porch = Volume {
+            storeys: Some(2).filter(|_| height >= 14),
+            ..block("porch", Keep, [inset, width - 2], [9, 8], height - 1, flat())
+        };
         volumes.push(porch.wishing(Wish::on(South, Feature::Door)));
     } else {
-        volumes[0].wishes.push(Wish::at([5, 1, width - 1], Feature::Door));
+        volumes[0].wishes.push(Wish::at([inset + 4, 1, width - 1], Feature::Door));
     }
     volumes
 }

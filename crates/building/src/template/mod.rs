@@ -102,7 +102,7 @@ const ENTRIES: [Entry; 9] = [
     Entry {
         name: "hall",
         description: "A college dining hall with an open roof, a bay window and a louvre",
-        sizes: [[25, 51, 300], [11, 17, 35], [10, 18, 50]],
+        sizes: [[25, 59, 300], [11, 17, 35], [10, 18, 50]],
         variation: [8, 2, 1],
         style: "oxford",
         draw: colleges::hall,

@@ -140,7 +140,7 @@ impl Tracery {
         let row = |y| Vec::from_iter((0..self.outline.width).map(|x| self.token(x, y)));
         let lights = row(0);
         let shaft = (0..self.outline.height).take_while(|&y| row(y) == lights).count() as i32;
-        if shaft >= 7 && lights.contains(&Token::WallPost) {
+        if shaft >= 9 && lights.contains(&Token::WallPost) {
             let mut left = 0;
             for run in lights.chunk_by(|a, b| a == b) {
                 if run[0] == Token::Air {

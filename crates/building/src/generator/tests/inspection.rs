@@ -37,6 +37,14 @@ impl<'a> Inspection<'a> {
         wet_air.filter(|&pos| !is_in_reveal(pos)).collect()
     }
 
+    /// Whether there is a straight, level way through air from `pos` to the outside, as there is in a gateway.
+    pub fn sees_out(&self, pos: Pos, is_outside_plan: impl Fn(Pos) -> bool) -> bool {
+        Direction::ALL.into_iter().any(|side| {
+            let line = std::iter::successors(Some(pos), |&pos| self.kinds.beside(pos, side.step()));
+            line.take_while(|&pos| self.kinds[pos] == Kind::Air).any(&is_outside_plan)
+        })
+    }
+
     /// Blocks that are not joined to the ground, and doors and ladders that the game would drop.
     pub fn unsupported(&self) -> Vec<Pos> {
         let steps = Vec::from_iter(positions([3; 3]).map(|step| step.map(|part| part as isize - 1)));

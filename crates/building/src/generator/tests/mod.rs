@@ -25,7 +25,7 @@ fn built(plan: &Plan, style: &str, seed: u64) -> Building {
 
 /// Each promise that the building breaks, with the first place in the plan where it does.
 fn faults(plan: &Plan, building: &Building) -> Vec<String> {
-    let survey = Inspection::of(building);
+    let inspection = Inspection::of(building);
     let build = &building.build;
     let in_build = |at: Cell| -> Pos { [0, 1, 2].map(|axis| (i64::from(at[axis]) + building.origin[axis]) as usize) };
     let styles = Styles::built_in();
@@ -35,15 +35,18 @@ fn faults(plan: &Plan, building: &Building) -> Vec<String> {
     let has_gateway =
         plan.volumes.iter().flat_map(|volume| &volume.wishes).any(|wish| wish.feature == Feature::Gateway);
     let in_plan = |pos: Pos| [0, 1, 2].map(|axis| (pos[axis] as i64 - building.origin[axis]) as i32);
-    let leaks =
-        survey.leaks(|pos| site.owner(in_plan(pos)).is_none()).into_iter().filter(|&pos| !has_gateway || pos[1] > 7);
-    let is_walked = survey.walked();
+    let is_outside = |pos: Pos| site.owner(in_plan(pos)).is_none();
+    let is_in_gateway = |&[x, y, z]: &Pos| has_gateway && y <= 7 && inspection.sees_out([x, 1, z], is_outside);
+    let leaks = inspection.leaks(is_outside).into_iter().filter(|pos| !is_in_gateway(pos));
+    let is_walked = inspection.walked();
     let floors = site.bodies.iter().flat_map(|body| {
         let cells = body.floors.iter().flat_map(|floor| body.ground.spots.iter().map(move |&[x, z]| [x, floor + 1, z]));
         cells.filter(|&at| site.owner(at) == Some(body.rank))
     });
     let is_floor = |&[x, y, z]: &Pos| {
-        survey.is_dry([x, y, z]) && survey.is_dry([x, y + 1, z]) && Kind::of(&build[[x, y - 1, z]]) == Kind::Full
+        inspection.is_dry([x, y, z])
+            && inspection.is_dry([x, y + 1, z])
+            && Kind::of(&build[[x, y - 1, z]]) == Kind::Full
     };
     let unreached = floors.map(in_build).filter(is_floor).filter(|&pos| !is_walked(pos));
     let idle_doors = building.doors.iter().map(|door| door.map(|at| at as usize)).filter(|&door| !is_walked(door));
@@ -60,10 +63,10 @@ fn faults(plan: &Plan, building: &Building) -> Vec<String> {
     let firsts = [
         ("a leak", leaks.into_iter().next()),
         ("a floor that cannot be reached", unreached.into_iter().next()),
-        ("a block with no support", survey.unsupported().into_iter().next()),
+        ("a block with no support", inspection.unsupported().into_iter().next()),
         ("a window cut by a roof or a floor", cut_windows.map(|window| window.min.map(|at| at as usize)).next()),
         ("no door that can be walked to", (idle_doors.count() == building.doors.len()).then_some([0; 3])),
-        ("blocks that an update would change", (!survey.is_settled()).then_some([0; 3])),
+        ("blocks that an update would change", (!inspection.is_settled()).then_some([0; 3])),
     ];
 
     firsts.into_iter().filter_map(|(fault, pos)| Some(format!("{fault} at {:?}", in_plan(pos?)))).collect()
@@ -146,7 +149,7 @@ fn the_seed_settles_everything() {
 }
 
 #[test]
-fn the_survey_finds_a_hole_in_the_roof_and_a_bricked_up_door() {
+fn the_inspection_finds_a_hole_in_the_roof_and_a_bricked_up_door() {
     let plan = plain_hall();
     let spoiled = |spoil: &dyn Fn(Pos, &BlockState) -> Option<&'static str>| {
         let mut building = built(&plan, "tudor", 0);
@@ -180,8 +183,23 @@ fn a_wished_door_and_window_are_where_they_were_asked_for() {
     assert_eq!(Vec::from_iter(building.doors.iter().copied().map(in_plan)), [[9, 1, 9]]);
     let north =
         building.windows.iter().map(|window| [window.min, window.max].map(in_plan)).filter(|[min, _]| min[2] == -3);
-    assert_eq!(Vec::from_iter(north), [[[24, 6, -3], [26, 11, -1]]]);
+    assert_eq!(Vec::from_iter(north), [[[24, 6, -3], [26, 12, -2]]]);
     assert_eq!(building.warnings, [""; 0]);
+}
+
+#[test]
+fn a_belfry_is_symmetric_on_every_side() {
+    for across in 9..=21 {
+        let tower = Volume::new("tower", Footprint::rectangle([0, 0], [across; 2]), 50, Roof::new(RoofShape::Flat));
+        let building = built(&Plan { volumes: vec![tower], ..Plan::default() }, "decorated", 0);
+        let highest = building.windows.iter().map(|window| window.max[1]).max().unwrap();
+        let belfry = Vec::from_iter(building.windows.iter().filter(|window| window.max[1] >= highest - 1));
+        let widths = Vec::from_iter(belfry.iter().map(|window| window.size()[0].max(window.size()[2])));
+        assert!(
+            [4, 8].contains(&widths.len()) && widths.iter().all(|&width| width == widths[0]),
+            "{across}: {widths:?}"
+        );
+    }
 }
 
 /// Fills each opening with gates, which no rule draws.

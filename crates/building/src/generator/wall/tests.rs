@@ -210,7 +210,8 @@ fn a_wall_in_any_style_has_its_windows_and_its_door_and_is_settled() {
             let size = WallSize { height: 27, sections, length: Some(33), ..POSTS };
             let build = built(size, parts, Some(&style.name)).unwrap().build;
             assert!(build.size()[0] == 33 && build.size()[1] >= 27 && settled(&build) == build, "{}", style.name);
-            let panes = Vec::from_iter(positions(build.size()).filter(|&pos| Kind::of(&build[pos]) == Kind::Pane));
+            let panes =
+                Vec::from_iter(positions(build.size()).filter(|&pos| build[pos].name().ends_with("glass_pane")));
             let glazed_bays = (0..3).filter(|bay| panes.iter().any(|[x, ..]| x / 11 == *bay)).count();
             assert_eq!(glazed_bays, 1 + sections, "{}", style.name);
             assert!(build.palette().iter().any(|state| state.name().ends_with("_door")));
