@@ -1,8 +1,12 @@
 //! Progress on stderr: a bar on a terminal, and a line for each tenth in a log.
 
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
 use indicatif::{DecimalBytes, ProgressBar, ProgressStyle};
 use lancet_app::run::Event;
 use lancet_learn::guide::DownloadProgress;
+use lancet_mesh::StageProgress;
 use lancet_support::text::printable;
 
 use super::report::{say, warn};
@@ -10,6 +14,9 @@ use super::report::{say, warn};
 const DOWNLOAD: &str = "Downloading {prefix} {wide_bar} {bytes}/{total_bytes}, {eta} left";
 const STEPS: &str = "{prefix} {bar:24} {pos}/{len}, {eta} left  {wide_msg}";
 const FILES: &str = "{prefix} {wide_bar} {pos}/{len} files, {eta} left";
+const STAGES: &str = "{prefix} {wide_bar} {pos}%";
+/// Work that ends sooner shows no progress.
+const BRIEF: Duration = Duration::from_millis(500);
 
 #[derive(Default)]
 pub struct Meter {
@@ -66,9 +73,29 @@ impl Meter {
         let Some(bar) = &self.bar else { return };
         let total = bar.length().unwrap_or(0);
         if bar.is_hidden() && total > 0 && 10 * done / total > 10 * bar.position() / total {
-            say(format!("{}: {done}/{total} {note}", bar.prefix()));
+            say(format!("{}: {done}/{total} {note}", bar.prefix()).trim_end());
         }
         bar.set_message(note);
         bar.set_position(done);
+    }
+}
+
+/// For the stages of work on a 3-D model, which report from any thread.
+pub struct StageMeter {
+    start: Instant,
+    meter: Mutex<Meter>,
+}
+
+impl StageMeter {
+    pub fn new() -> Self {
+        Self { start: Instant::now(), meter: Mutex::default() }
+    }
+
+    pub fn show(&self, StageProgress { stage, share }: StageProgress) {
+        let Some(mut meter) = self.meter.lock().ok().filter(|_| self.start.elapsed() > BRIEF) else { return };
+        if meter.bar.as_ref().is_none_or(|bar| bar.prefix() != stage) {
+            meter.begin(STAGES, stage, 0, 100);
+        }
+        meter.advance((100.0 * share) as u64, String::new());
     }
 }

@@ -17,6 +17,7 @@ mod report;
 mod runs;
 mod sample;
 mod stitch;
+mod voxelise;
 
 use std::process::ExitCode;
 
@@ -41,6 +42,7 @@ use lancet_app::commands::sample::SampleRequest;
 use lancet_app::commands::stitch::StitchRequest;
 use lancet_app::commands::styles::StylesRequest;
 use lancet_app::commands::train::TrainRequest;
+use lancet_app::commands::voxelise::VoxeliseRequest;
 use lancet_learn::nn;
 
 use self::dataset::{compare, edit, transfer, trash, windows};
@@ -66,7 +68,9 @@ enum Command {
     Plan(Box<PlanRequest>),
     /// Show the styles, templates and materials of buildings
     Styles(StylesRequest),
-    /// Describe a schematic
+    /// Turn a 3-D model into a faithful shell of blocks, with no style
+    Voxelise(VoxeliseRequest),
+    /// Describe a schematic or a 3-D model
     Inspect(InspectRequest),
     /// Write a schematic in another format, or turned, mirrored or cut
     Convert(ConvertRequest),
@@ -197,6 +201,7 @@ fn execute(command: Option<Command>, globals: &Globals) -> Result<Report> {
         Some(Command::Build(request)) => build::build(&request, globals),
         Some(Command::Plan(request)) => build::plan(&request, globals),
         Some(Command::Styles(request)) => build::styles(&request, globals),
+        Some(Command::Voxelise(request)) => voxelise::run(&request, &workspace),
         Some(Command::Stitch(request)) => stitch::stitch(&request, globals),
         Some(Command::Dream { request, turn }) => dream::dream(&request, turn, globals),
         Some(Command::Runs(runs)) => runs.run(globals),

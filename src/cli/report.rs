@@ -5,8 +5,10 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use lancet_app::commands::placement::PlacementSummary;
 use lancet_app::window_model::ModelUsed;
 use lancet_blocks::schematic::Caveat;
+use lancet_mesh::{ListedObject, ObjectListing};
 use lancet_support::text::printable;
 use serde_json::{Value, json};
 
@@ -18,6 +20,8 @@ pub struct Report {
     warnings: Vec<String>,
     /// A command can do part of its work, and still fail.
     faults: Vec<String>,
+    /// Lines that follow the faults, such as what could have been chosen.
+    details: Vec<String>,
 }
 
 impl Default for Report {
@@ -28,7 +32,8 @@ impl Default for Report {
 
 impl Report {
     pub fn new(json: Value, lines: impl IntoIterator<Item = String>) -> Self {
-        Self { json, encoded: None, lines: lines.into_iter().collect(), warnings: Vec::new(), faults: Vec::new() }
+        let lines = lines.into_iter().collect();
+        Self { json, encoded: None, lines, warnings: Vec::new(), faults: Vec::new(), details: Vec::new() }
     }
 
     /// From JSON text. It is for `--json` only, and no keys can be added to it.
@@ -36,8 +41,12 @@ impl Report {
         Self { encoded: Some(json), ..Self::default() }
     }
 
-    pub fn failure(fault: impl Display) -> Self {
-        Self::default().with_faults([fault])
+    pub fn failure(fault: anyhow::Error) -> Self {
+        let report = Self::default().with_faults([&fault]);
+        match fault.downcast_ref().and_then(lancet_app::Error::listing) {
+            Some(listing) => Self { details: listing.lines(), ..report.with("objects", objects(listing)) },
+            None => report,
+        }
     }
 
     /// Lists `paths` as `files`.
@@ -57,6 +66,15 @@ impl Report {
             .with("kind", model.kind.as_str())
             .with("passed_over", json!(model.passed_over))
             .with_warnings(model.warnings())
+    }
+
+    /// Adds `model`, says first how it was placed, and passes its warnings on.
+    pub fn with_placement(mut self, placement: &PlacementSummary) -> Self {
+        let PlacementSummary { file, up, is_up_guessed, scale, turn, sentence, credit, warnings } = placement;
+        let credit_line = credit.iter().map(|credit| format!("Credit: {credit}"));
+        self.lines.splice(..0, [format!("Read {file}. {sentence}")].into_iter().chain(credit_line));
+        let json = json!({ "up": up.to_string(), "up_guessed": is_up_guessed, "scale": scale, "turn": turn, "credit": credit });
+        self.with("model", json).with_warnings(warnings.clone())
     }
 
     pub fn with_lines(mut self, lines: impl IntoIterator<Item = String>) -> Self {
@@ -96,8 +114,14 @@ impl Report {
         self.faults.extend(unprinted.map(|fault| format!("cannot write to standard output: {fault}")));
         self.warnings.iter().for_each(warn);
         self.faults.iter().for_each(|fault| say(format!("error: {fault}")));
+        self.details.iter().for_each(|line| say(format!("  {line}")));
         if self.faults.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
     }
+}
+
+pub fn objects(listing: &ObjectListing) -> Vec<Value> {
+    let entry = |ListedObject { id, name, extent }: &ListedObject| json!({ "id": id, "name": name, "extent": extent.to_array() });
+    listing.0.iter().map(entry).collect()
 }
 
 /// One line on stderr. If that is closed there is nowhere to say so, and the work goes on.

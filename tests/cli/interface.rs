@@ -53,6 +53,8 @@ patches --shared-with rose
 stitch --windows 1 --width 5 --height 14 --sections 1 --out bay.schem --dataset starter
 build house --out house.schem
 plan house --out house.toml
+voxelise house.obj --scale 1 --out shell.schem
+inspect house.obj
 styles
 train --preset tiny --steps 2 --dataset chapel --dataset found
 sample --out new --count 1 --nearest --run starter
@@ -133,6 +135,7 @@ fn json_keys_are_kept() {
     let (sandbox, mut found) = (Sandbox::new(), BTreeSet::new());
     sandbox.copy_fixture("workspace-0.1", ".");
     sandbox.copy_fixture("tiny-siglip", "guide");
+    sandbox.write("house.obj", sandbox.read(format!("{FIXTURES}/house.obj")));
     for line in SCRIPT.lines() {
         keys(&format!("{} ", words(line)[0]), &sandbox.typed(line), &mut found);
     }

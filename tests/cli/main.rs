@@ -28,5 +28,6 @@ mod shared;
 mod strangers;
 mod terminal;
 mod typing;
+mod voxelise;
 mod windows;
 mod worlds;

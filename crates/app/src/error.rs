@@ -72,3 +72,10 @@ pub enum Error {
     #[error(transparent)]
     Mesh(#[from] lancet_mesh::ModelError),
 }
+
+impl Error {
+    /// The objects of a 3-D model that could have been chosen, if the fault lies in the choice.
+    pub fn listing(&self) -> Option<&lancet_mesh::ObjectListing> {
+        if let Self::Mesh(fault) = self { fault.listing() } else { None }
+    }
+}

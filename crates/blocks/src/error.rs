@@ -87,9 +87,10 @@ pub enum Fault {
 impl Fault {
     fn remedy(&self) -> &'static str {
         match self {
-            Self::Unrecognised | Self::Unsupported(_) => {
-                "Save the build as .schem with WorldEdit or as .litematic with Litematica"
+            Self::Unrecognised => {
+                "Save the build as .schem with WorldEdit or as .litematic with Litematica. A 3-D model is for `lancet voxelise`"
             }
+            Self::Unsupported(_) => "Save the build as .schem with WorldEdit or as .litematic with Litematica",
             Self::Archive => "Unpack it, and name the schematic or the world's folder",
             Self::LevelData => "Name the folder that it lies in, and give --box",
             Self::Limit(_) => "Save a smaller part of the build",

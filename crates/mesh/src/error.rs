@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use lancet_blocks::schematic::Limit;
 use lancet_support::files;
 
+use crate::place::ObjectListing;
+
 #[derive(Debug, thiserror::Error)]
 pub enum ModelError {
     #[error(transparent)]
@@ -15,14 +17,14 @@ pub enum ModelError {
 }
 
 impl ModelError {
-    /// The objects that could have been chosen, one to a line, if the fault lies in the choice.
-    pub fn listing(&self) -> &[String] {
+    /// The objects that could have been chosen, if the fault lies in the choice.
+    pub fn listing(&self) -> Option<&ObjectListing> {
         match self {
             Self::Content {
                 fault: ModelFault::NoSelection { listing, .. } | ModelFault::UnknownObject { listing, .. },
                 ..
-            } => listing,
-            _ => &[],
+            } => Some(listing),
+            _ => None,
         }
     }
 }
@@ -64,15 +66,24 @@ pub enum ModelFault {
     Flat,
     #[error("it would be {size} blocks, which is more than {limit}")]
     TooLarge { size: String, limit: Limit },
+    #[error("at this size it would have more than {0}")]
+    LimitAtThisSize(Limit),
+    #[error("at this size no part of it fills a block")]
+    TooSmall,
     #[error("it holds {count} buildings, and none is chosen")]
-    NoSelection { count: usize, listing: Vec<String> },
+    NoSelection { count: usize, listing: ObjectListing },
     #[error("nothing in it has the id or name \"{wanted}\"")]
-    UnknownObject { wanted: String, listing: Vec<String> },
+    UnknownObject { wanted: String, listing: ObjectListing },
 }
 
 impl ModelFault {
     pub(crate) fn malformed(cause: impl ToString) -> Self {
         Self::Malformed(cause.to_string())
+    }
+
+    /// For a limit that a smaller scale would meet.
+    pub(crate) fn at_this_size(self) -> Self {
+        if let Self::Limit(limit) = self { Self::LimitAtThisSize(limit) } else { self }
     }
 
     pub(crate) fn in_line(self, line: u64) -> Self {
@@ -88,14 +99,18 @@ impl ModelFault {
             Self::Unsupported { remedy, .. } => remedy,
             Self::Line { fault, .. } => fault.remedy(),
             Self::Unrecognised => "Export it as .glb or .obj, with Blender for instance",
-            Self::Empty | Self::Truncated | Self::Unfinished(_) => "Download or copy it again",
+            Self::Empty | Self::Truncated => "Download or copy it again",
+            Self::Unfinished(_) => "Download or copy it again. If it is whole, add a line end",
             Self::Limit(_) => "Cut out the part that you need, or thin it, with Blender, MeshLab or CloudCompare",
             Self::TextureLimit { .. } => "Scale its textures down",
             Self::NoGeometry => "Check that it is the right file, and that it was exported with its meshes",
             Self::OutsideFolder(_) | Self::MissingFile { .. } => "Put that file beside the model, or export one .glb",
             Self::NoUnits(_) => "Give its height in blocks with --height, or the blocks for each unit with --scale",
             Self::Flat => "Give --scale, or the other axis with --up",
-            Self::TooLarge { .. } => "Give a smaller --scale or --height, or choose a part with --select",
+            Self::TooSmall => "Give a larger --scale or --height",
+            Self::TooLarge { .. } | Self::LimitAtThisSize(_) => {
+                "Give a smaller --scale or --height, or choose a part with --select"
+            }
             Self::NoSelection { .. } | Self::UnknownObject { .. } => "Give an id or a name with --select, or `all`",
             Self::Malformed(_) | Self::NotFinite | Self::VertexIndex => "Export or download it again",
         }

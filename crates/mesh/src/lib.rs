@@ -9,10 +9,14 @@ mod model;
 mod place;
 mod progress;
 mod read;
+mod shell;
 
 pub use error::{ModelError, ModelFault};
 pub use material::{MeshMaterial, Srgba, TextureMap, Wrap};
 pub use model::{Aabb, Mesh, Model, Object, SurfaceKind, UpAxis};
-pub use place::{PlacedModel, Placement, Sizing};
+pub use place::{ListedObject, ObjectListing, PlacedModel, Placement, Sizing, three_figures};
 pub use progress::{OnProgress, StageProgress};
 pub use read::ModelFormat;
+#[cfg(feature = "samples")]
+pub use read::samples;
+pub use shell::{Shell, ShellBlock, ShellOptions};

@@ -26,6 +26,14 @@ pub const TEXTURE_SIDE: Limit = limit(1 << 14, "pixels along a side of a texture
 pub const TEXTURE_PIXELS: Limit = limit(1 << 32, "pixels in its textures");
 pub const DEPTH: Limit = limit(128, "levels of nesting");
 
+pub const SHELL_SIDE: Limit = limit(1 << 12, "blocks along a side");
+/// As many as a schematic may have.
+pub const SHELL_CELLS: Limit = limit(1 << 28, "cells");
+/// It bounds the memory. A ball 512 blocks across has 1.2 million.
+pub const SHELL_SURFACE: Limit = limit(1 << 23, "cells on its surface");
+/// It bounds the time, as faces may lie on one another.
+pub const SHELL_AREA: Limit = limit(1 << 26, "square blocks of faces");
+
 #[inline]
 pub(crate) fn check(limit: Limit, count: impl TryInto<u64>) -> Result<(), ModelFault> {
     if count.try_into().is_ok_and(|count| count <= limit.most) { Ok(()) } else { Err(ModelFault::Limit(limit)) }

@@ -9,10 +9,13 @@ use glam::{DVec3, Vec2, Vec3, Vec4};
 use crate::error::ModelFault;
 use crate::limit;
 use crate::material::{MeshMaterial, Srgba, multiply};
+use crate::read::ModelFormat;
 
 #[derive(Clone, Debug, Default)]
 pub struct Model {
     pub path: PathBuf,
+    /// That of the file that it was read from.
+    pub format: Option<ModelFormat>,
     pub objects: Vec<Object>,
     /// Whether each object is a building of its own, as in a city model or a map, and not a part of one thing.
     pub is_collection: bool,

@@ -18,6 +18,11 @@ pub fn material_colour(state: &BlockState) -> [u8; 3] {
     }
 }
 
+/// About the mean colour of a block in the game.
+pub fn block_colour(state: &BlockState) -> [u8; 3] {
+    to_bytes(Swatch::resembling(state.short_name()).colour)
+}
+
 /// `build` from the south, clear where nothing stands. Surfaces darken as they recede.
 pub fn elevation(build: &Build) -> RgbaImage {
     elevation_in(build, material_colour)

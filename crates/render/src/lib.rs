@@ -15,7 +15,7 @@ mod view;
 
 pub use camera::Camera;
 pub use colour::{Colour, from_hex, sky, to_bytes};
-pub use elevation::{BACKDROP, BLOCK_PIXELS, elevation, elevation_in, material_colour, plan};
+pub use elevation::{BACKDROP, BLOCK_PIXELS, block_colour, elevation, elevation_in, material_colour, plan};
 pub use framing::Silhouette;
 pub use montage::Montage;
 pub use output::{PictureError, PictureFormat, PictureOutput, write_png, write_unused_picture};

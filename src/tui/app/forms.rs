@@ -1,10 +1,12 @@
 //! Opening the form or the file picker for each request.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
 use lancet_blocks::{Build, schematic};
+use lancet_mesh::ModelFormat;
+use lancet_parts::dataset::has_schematic_name;
 use lancet_parts::stitch::WindowPart;
 use lancet_render::sheet;
 use lancet_support::files;
@@ -12,7 +14,7 @@ use lancet_support::files;
 use super::{App, Dialog};
 use crate::tui::dialogs::{FilePicker, Form};
 use crate::tui::keys::{FormKind, Screen};
-use crate::tui::requests::{FormDialog, build, curation, dream, models, render, saving, schematics, stitch};
+use crate::tui::requests::{FormDialog, build, curation, dream, models, render, saving, schematics, stitch, voxelise};
 use crate::tui::screens::{Mode, ShownSample};
 use crate::tui::work::Task;
 
@@ -37,6 +39,10 @@ impl App {
                 _,
             ) => {
                 self.browse(Some(kind), format!("{kind:?}: choose a schematic, a folder or a world"));
+                return Ok(());
+            }
+            (FormKind::Voxelise, _) => {
+                self.browse(Some(kind), "Choose a mesh, a scan, a city model or a map");
                 return Ok(());
             }
             (FormKind::OpenShape, _) => {
@@ -95,14 +101,23 @@ impl App {
     }
 
     pub(super) fn browse(&mut self, kind: Option<FormKind>, title: impl Into<String>) {
-        let lists_all = matches!(kind, None | Some(FormKind::OpenShape));
-        let picker = FilePicker::new(title.into(), &self.context.workspace, self.last_file.as_deref(), lists_all);
+        let lists: fn(&Path) -> bool = match kind {
+            None | Some(FormKind::OpenShape) => |_| true,
+            Some(FormKind::Voxelise) => ModelFormat::is_model,
+            Some(FormKind::Open | FormKind::Inspect) => |path| holds_blocks(path) || ModelFormat::is_model(path),
+            Some(_) => holds_blocks,
+        };
+        let picker = FilePicker::new(title.into(), &self.context.workspace, self.last_file.as_deref(), lists);
         self.dialogs.push(Dialog::Picker(kind, picker.into()));
     }
 
     /// Goes on with a request that starts with a file.
     pub(super) fn file_chosen(&mut self, kind: FormKind, path: PathBuf) -> Result<()> {
         self.last_file = Some(path.clone());
+        let is_model = ModelFormat::is_model(&path);
+        // A model that is opened, or dropped on the terminal, must first become blocks.
+        let kind =
+            if is_model && matches!(kind, FormKind::Open | FormKind::Import) { FormKind::Voxelise } else { kind };
         let form_dialog = match kind {
             FormKind::Source => return self.start(curation::locate(self.target("move")?, Some(path))),
             FormKind::Open if schematic::is_world(&path) => schematics::open_part(&path),
@@ -111,6 +126,8 @@ impl App {
                 self.build.open(path);
                 return Ok(());
             }
+            FormKind::Voxelise => voxelise::voxelise(&self.context, &path),
+            FormKind::Inspect if is_model => return self.start(voxelise::inspect(path)),
             FormKind::Inspect => schematics::inspect(&path),
             FormKind::Convert => schematics::convert(&path),
             FormKind::Render => render::render(&self.context, &path),
@@ -186,4 +203,8 @@ impl App {
             }
         }
     }
+}
+
+fn holds_blocks(path: &Path) -> bool {
+    has_schematic_name(path) || files::has_extension(path, "mca")
 }

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use crossterm::event::{Event, KeyCode};
 use lancet_blocks::schematic;
-use lancet_parts::dataset::has_schematic_name;
 use lancet_parts::workspace::Workspace;
 use lancet_support::files;
 use lancet_support::text::printable;
@@ -35,8 +34,8 @@ struct FolderEntry {
 
 pub struct FilePicker {
     title: String,
-    /// Whether it lists other files than schematics.
-    lists_all: bool,
+    /// Whether it lists a file.
+    lists: fn(&Path) -> bool,
     /// The game's folders and the workspace's, which are always offered.
     shortcuts: Vec<(String, PathBuf)>,
     /// What typed paths count from.
@@ -53,7 +52,7 @@ pub struct FilePicker {
 
 impl FilePicker {
     /// It opens in the folder of `last`, or else in the first of the game's folders and `schematics/` that has something.
-    pub fn new(title: String, workspace: &Workspace, last: Option<&Path>, lists_all: bool) -> Self {
+    pub fn new(title: String, workspace: &Workspace, last: Option<&Path>, lists: fn(&Path) -> bool) -> Self {
         let tools = workspace
             .tool_folders()
             .unwrap_or_default()
@@ -73,7 +72,7 @@ impl FilePicker {
             .to_owned();
         let mut picker = Self {
             title,
-            lists_all,
+            lists,
             shortcuts,
             base: PathBuf::new(),
             folder: PathBuf::new(),
@@ -174,7 +173,7 @@ impl FilePicker {
         let line = |kind, name: String, path: &Path| FolderEntry { kind, name, path: path.into() };
         let (folders, mut others): (Vec<_>, Vec<_>) =
             files::entries(folder).map_err(|fault| fault.to_string())?.into_iter().partition(|path| path.is_dir());
-        others.retain(|path| self.lists_all || has_schematic_name(path) || files::has_extension(path, "mca"));
+        others.retain(|path| (self.lists)(path));
         let mut lines = vec![
             line(EntryKind::WholeFolder, "(this whole folder)".into(), folder),
             line(EntryKind::Folder, "../".into(), &folder.join("..")),

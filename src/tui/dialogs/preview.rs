@@ -5,8 +5,10 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use lancet_app::commands::inspect::InspectRequest;
+use lancet_app::commands::inspect_model::ModelInspection;
 use lancet_app::commands::source::BuildSource;
 use lancet_blocks::{Build, schematic};
+use lancet_mesh::ModelFormat;
 use lancet_parts::dataset::has_schematic_name;
 use lancet_support::files;
 use lancet_support::text::count;
@@ -21,6 +23,8 @@ use crate::tui::view::View;
 
 /// A larger build is described and not drawn, as only passing over it would take seconds.
 const MOST_CELLS: u128 = 1 << 25;
+/// The same for a 3-D model, in bytes.
+const LARGEST_MODEL: u64 = 30_000_000;
 /// A build that is no larger is drawn flat.
 const LARGEST_FLAT: [usize; 3] = [40, 40, 4];
 
@@ -66,6 +70,9 @@ fn describe(path: &Path, pixels: [u32; 2]) -> Result<Description> {
         let folders = count(entries.iter().filter(|path| path.is_dir()).count(), "folder");
         return Ok((vec![("holds", format!("{schematics}, {folders}"))], None));
     }
+    if path.is_file() && ModelFormat::is_model(path) {
+        return describe_model(path, pixels);
+    }
     if !path.is_file() || !has_schematic_name(path) {
         return Ok((Vec::new(), None));
     }
@@ -79,4 +86,13 @@ fn describe(path: &Path, pixels: [u32; 2]) -> Result<Description> {
     let build = schematic.build()?;
     let is_flat = build.size().iter().zip(LARGEST_FLAT).all(|(&side, most)| side <= most);
     Ok((facts, Some(if is_flat { Thumbnail::Flat(build) } else { Thumbnail::Solid(sketch(&build, pixels)) })))
+}
+
+fn describe_model(path: &Path, pixels: [u32; 2]) -> Result<Description> {
+    let bytes = path.metadata()?.len();
+    if bytes > LARGEST_MODEL {
+        return Ok((vec![("model", format!("{} MB, which is too much to show here", bytes / 1_000_000))], None));
+    }
+    let inspection = ModelInspection::read(path, &|_| {})?;
+    Ok((inspection.facts(), inspection.into_thumbnail().map(|build| Thumbnail::Solid(sketch(&build, pixels)))))
 }

@@ -91,6 +91,7 @@ pub enum FormKind {
     Inspect,
     Convert,
     Render,
+    Voxelise,
     Label,
     Spreadsheet,
     Split,

@@ -194,6 +194,7 @@ pub const TABLE: &[Binding] = &[
     row("picture", "ctrl-e", Ask(FormKind::Picture), &[Windows, Samples, Viewer], "", "save these as a PNG"),
     row("inspect", "", Ask(FormKind::Inspect), TABS, "", "inspect a schematic"),
     row("render", "", Ask(FormKind::Render), TABS, "", "render a schematic to PNGs"),
+    row("voxelise", "", Ask(FormKind::Voxelise), TABS, "", "a 3-D model as blocks"),
     row("patches", "", Ask(FormKind::Patches), TABS, "", "update the patch store"),
     row("bench", "", Ask(FormKind::Bench), TABS, "", "time a step of a dream"),
     row("eval", "", Ask(FormKind::Eval), TABS, "", "measure the model"),

@@ -8,6 +8,7 @@ pub mod render;
 pub mod saving;
 pub mod schematics;
 pub mod stitch;
+pub mod voxelise;
 
 use anyhow::Result;
 

@@ -9,6 +9,7 @@ mod monkey;
 mod outputs;
 mod screens;
 mod sharing;
+mod voxelising;
 
 use std::rc::Rc;
 use std::sync::mpsc::Receiver;

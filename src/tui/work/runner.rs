@@ -10,6 +10,7 @@ use lancet_support::change::Change;
 use super::message::{Message, TaskUpdate, Waker};
 use super::task::{Scheduling, Task, TaskResult, Work};
 use crate::tui::context::Context;
+use crate::tui::dialogs::Page;
 
 pub struct TaskRunner {
     context: Context,
@@ -66,7 +67,13 @@ impl TaskRunner {
         self.waker.workers.spawn(move || {
             let mut on_progress = |done, total| waker.wake(Message::Task(TaskUpdate::Progress { done, total }));
             let (result, change) = workspace.recording(|workspace| work(workspace, &mut on_progress));
-            let result = result.unwrap_or_else(|fault| TaskResult::Failed(fault.to_string()));
+            let result = result.unwrap_or_else(|fault| match fault.listing() {
+                Some(listing) => {
+                    let lines = [fault.to_string(), String::new()].into_iter().chain(listing.lines());
+                    TaskResult::Page(Page::new("Choose with Select", lines))
+                }
+                None => TaskResult::Failed(fault.to_string()),
+            });
             waker.wake(Message::Task(TaskUpdate::Finished(scheduling, change, result)));
         });
     }

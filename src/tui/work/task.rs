@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::sync::Mutex;
 
 use lancet_app::Result;
 use lancet_app::jobs::RunPlan;
@@ -18,7 +19,7 @@ use crate::tui::watch::RunsUpdate;
 use crate::tui::window_list::{ListedWindow, WindowList};
 
 /// Is called with the number of items done, and the total.
-type OnProgress<'a> = &'a mut dyn FnMut(usize, usize);
+type OnProgress<'a> = &'a mut (dyn FnMut(usize, usize) + Send);
 pub(super) type Work = dyn FnOnce(&Workspace, OnProgress) -> Result<TaskResult> + Send;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,6 +53,23 @@ impl Task {
 
     pub fn counting(work: impl FnOnce(&Workspace, OnProgress) -> Result<TaskResult> + Send + 'static) -> Self {
         Self::Thread(Scheduling::Background, Box::new(work))
+    }
+
+    /// Work on a 3-D model, whose stages are each counted in hundredths.
+    pub fn staged(
+        work: impl FnOnce(&Workspace, lancet_mesh::OnProgress) -> Result<TaskResult> + Send + 'static,
+    ) -> Self {
+        Self::counting(|workspace, report| {
+            let shown = Mutex::new((report, 0));
+            work(workspace, &|progress| {
+                let done = (100.0 * progress.share) as usize;
+                if let Ok((report, last)) = shown.lock().as_deref_mut()
+                    && std::mem::replace(last, done) != done
+                {
+                    report(done, 100);
+                }
+            })
+        })
     }
 
     /// A task that writes to `paths`, which the user has named. If any of them exist, the user is asked first.

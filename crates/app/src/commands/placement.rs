@@ -1,6 +1,12 @@
-//! The flags that say how a 3-D model stands on the grid, which `plan`, `build` and `voxelise` share.
+//! Reading a 3-D model and standing it on the grid, which `plan`, `build` and `voxelise` share.
 
-use lancet_mesh::{Placement, Sizing, UpAxis};
+use std::path::Path;
+
+use lancet_blocks::Structure;
+use lancet_mesh::{Model, OnProgress, PlacedModel, Placement, Sizing, UpAxis};
+use lancet_support::files;
+
+use crate::error::Result;
 
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 pub struct PlacementFlags {
@@ -13,19 +19,79 @@ pub struct PlacementFlags {
     /// The axis of a 3-D model that points up [default: its format's, or else a guess]
     #[arg(long, value_name = "y|z")]
     pub up: Option<UpAxis>,
+    /// Degrees to turn a 3-D model, anticlockwise from above [default: what brings its walls onto the grid]
+    #[arg(long, value_name = "DEGREES", value_parser = parse_turn, allow_hyphen_values = true)]
+    pub turn: Option<f64>,
     /// The id or name of a building or an object in the file, or `all`. Several keep their places
-    #[arg(long, value_name = "ID|NAME")]
+    #[arg(long, value_name = "ID|NAME", allow_negative_numbers = true)]
     pub select: Vec<String>,
 }
 
 impl PlacementFlags {
-    pub fn placement(&self) -> Placement {
+    /// The chosen part of the model at `path`, in blocks.
+    pub fn load(&self, path: &Path, progress: OnProgress) -> Result<PlacedModel> {
         let height = self.height.map(|height| Sizing::Height(height.into()));
-        Placement { size: self.scale.map(Sizing::Scale).or(height), up: self.up, select: self.select.clone() }
+        let size = self.scale.map(Sizing::Scale).or(height);
+        let placement = Placement { size, up: self.up, turn: self.turn, select: self.select.clone() };
+        Ok(Model::read(path, progress)?.place(&placement)?)
     }
 }
 
-pub fn parse_scale(text: &str) -> Result<f64, &'static str> {
-    let scale = text.trim().parse().ok().filter(|scale: &f64| scale.is_finite() && *scale > 0.0);
-    scale.ok_or("a scale is a number above 0, such as 1 or 0.5")
+pub fn parse_scale(text: &str) -> std::result::Result<f64, &'static str> {
+    finite(text).filter(|&scale| scale > 0.0).ok_or("a scale is a number above 0, such as 1 or 0.5")
+}
+
+pub fn parse_turn(text: &str) -> std::result::Result<f64, &'static str> {
+    finite(text.trim().trim_end_matches('°')).ok_or("a turn is a number of degrees, such as 0 or -12.5")
+}
+
+fn finite(text: &str) -> Option<f64> {
+    text.trim().parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// What is told of a placed model. It outlives the model, which may be large.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PlacementSummary {
+    /// Without its folder.
+    pub file: String,
+    pub up: UpAxis,
+    pub is_up_guessed: bool,
+    /// Blocks for each unit of the file.
+    pub scale: f64,
+    /// Degrees, anticlockwise from above.
+    pub turn: f64,
+    /// The four above, for people.
+    pub sentence: String,
+    pub credit: Option<String>,
+    /// Each starts with the model's path.
+    pub warnings: Vec<String>,
+}
+
+impl PlacementSummary {
+    pub fn of(placed: &PlacedModel) -> Self {
+        let PlacedModel { model, up, is_up_guessed, scale, turn, .. } = placed;
+        Self {
+            file: files::name(&model.path),
+            up: *up,
+            is_up_guessed: *is_up_guessed,
+            scale: *scale,
+            turn: *turn,
+            sentence: placed.summary(),
+            credit: model.credit.clone(),
+            warnings: model.warnings.iter().map(|warning| format!("{}: {warning}", model.path.display())).collect(),
+        }
+    }
+
+    /// `structure` with the model's credit after its authors, and as its description.
+    ///
+    /// Addresses go into the description alone, since authors are split at slashes.
+    pub fn credited(&self, mut structure: Structure) -> Structure {
+        let Some(credit) = &self.credit else { return structure };
+        let words = Vec::from_iter(credit.split(' ').filter(|word| !word.contains("://")));
+        let names = words.join(" ");
+        let authors = structure.credit.author.as_deref().into_iter().chain([names.trim_end_matches(',')]);
+        structure.credit.author = Some(Vec::from_iter(authors.filter(|part| !part.is_empty())).join(", "));
+        structure.credit.description = Some(format!("Made from {}: {credit}", self.file));
+        structure
+    }
 }

@@ -5,6 +5,7 @@ pub mod canvas;
 mod edit;
 pub mod entity;
 mod hanging;
+mod listed;
 pub mod palettes;
 mod piece;
 pub mod record;

@@ -1,12 +1,16 @@
 //! Standing a model on the grid of blocks: which objects, which way up, how large, and how turned.
 
+mod listing;
 mod samples;
 mod select;
+#[cfg(test)]
+mod tests;
 mod turn;
 mod up;
 
 use glam::{DAffine3, DMat3, DVec3};
 
+pub use self::listing::{ListedObject, ObjectListing};
 use crate::error::{ModelError, ModelFault};
 use crate::model::{Model, UpAxis};
 
@@ -16,6 +20,8 @@ pub struct Placement {
     /// Without it, a block is a metre.
     pub size: Option<Sizing>,
     pub up: Option<UpAxis>,
+    /// Degrees, anticlockwise from above. Without it, its walls are brought onto the grid.
+    pub turn: Option<f64>,
     /// Ids or names of objects. With none, the whole model is taken, unless it is a collection of several.
     pub select: Vec<String>,
 }
@@ -26,6 +32,8 @@ pub enum Sizing {
     Scale(f64),
     /// In blocks, from its lowest point to its highest.
     Height(f64),
+    /// In blocks, along its longest side before it is turned.
+    Longest(f64),
 }
 
 /// A model in the game's axes: a unit is a block, x is east, y is up and z is south. Its minimum corner is 0,0,0.
@@ -39,7 +47,7 @@ pub struct PlacedModel {
     /// In the file.
     pub up: UpAxis,
     pub is_up_guessed: bool,
-    /// How far it was turned to bring its walls onto the grid: degrees, anticlockwise from above, within ±45.
+    /// How far it was turned: degrees, anticlockwise from above.
     pub turn: f64,
     /// From the file's coordinates to these.
     pub transform: DAffine3,
@@ -52,6 +60,11 @@ impl Model {
         place(self, placement).map_err(|fault| fault.in_file(&path))
     }
 
+    /// The one that its format fixes, or else a guess.
+    pub fn up_axis(&self) -> UpAxis {
+        self.up.unwrap_or_else(|| up::guess(self))
+    }
+
     fn transform(&mut self, transform: DAffine3) {
         self.meshes_mut().flat_map(|mesh| &mut mesh.positions).for_each(|at| *at = transform.transform_point3(*at));
     }
@@ -59,8 +72,8 @@ impl Model {
 
 fn place(mut model: Model, placement: &Placement) -> Result<PlacedModel, ModelFault> {
     select::retain(&mut model, &placement.select)?;
-    let stated_up = placement.up.or(model.up);
-    let up = stated_up.unwrap_or_else(|| up::guess(&model));
+    let is_up_guessed = placement.up.or(model.up).is_none();
+    let up = placement.up.unwrap_or_else(|| model.up_axis());
     let upright = match up {
         UpAxis::Y => DMat3::IDENTITY,
         // Surveys have y to the north.
@@ -72,8 +85,12 @@ fn place(mut model: Model, placement: &Placement) -> Result<PlacedModel, ModelFa
         Some(Sizing::Scale(scale)) => scale,
         Some(Sizing::Height(_)) if extent.y <= 0.0 => return Err(ModelFault::Flat),
         Some(Sizing::Height(height)) => height / extent.y,
+        Some(Sizing::Longest(length)) => length / extent.max_element().max(f64::MIN_POSITIVE.sqrt()),
         None => model.metres_per_unit.ok_or_else(|| ModelFault::NoUnits(measurements(extent)))?,
     };
+    if scale <= 0.0 {
+        return Err(ModelFault::TooSmall);
+    }
     if !(extent * scale).is_finite() {
         return Err(ModelFault::NotFinite);
     }
@@ -83,7 +100,7 @@ fn place(mut model: Model, placement: &Placement) -> Result<PlacedModel, ModelFa
     model.transform(to_origin);
     model.transform(stood);
 
-    let turn = turn::to_grid(&model);
+    let turn = placement.turn.unwrap_or_else(|| turn::to_grid(&model));
     let turned = DAffine3::from_rotation_y(turn.to_radians());
     model.transform(turned);
     let bounds = model.bounds();
@@ -91,7 +108,7 @@ fn place(mut model: Model, placement: &Placement) -> Result<PlacedModel, ModelFa
     model.transform(to_corner);
 
     let transform = to_corner * turned * stood * to_origin;
-    Ok(PlacedModel { model, extent: bounds.extent(), scale, up, is_up_guessed: stated_up.is_none(), turn, transform })
+    Ok(PlacedModel { model, extent: bounds.extent(), scale, up, is_up_guessed, turn, transform })
 }
 
 fn measurements(extent: DVec3) -> String {
@@ -99,7 +116,8 @@ fn measurements(extent: DVec3) -> String {
     format!("{wide} by {long}, and {high} high")
 }
 
-fn three_figures(number: f64) -> String {
+/// `0.0123`, `12.3` or `1234`.
+pub fn three_figures(number: f64) -> String {
     let decimals = (2.0 - number.abs().log10().floor()).clamp(0.0, 9.0) as usize;
     let text = format!("{number:.decimals$}");
     if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.').into() } else { text }
@@ -114,9 +132,7 @@ impl PlacedModel {
         };
         let turn = match self.turn {
             turn if turn.abs() < 0.05 => String::new(),
-            turn => {
-                format!("; turned {:.1}° {}clockwise to the grid", turn.abs(), if turn > 0.0 { "anti" } else { "" })
-            }
+            turn => format!("; turned {:.1}° {}clockwise", turn.abs(), if turn > 0.0 { "anti" } else { "" }),
         };
         format!("{up}; scale {}{turn}", three_figures(self.scale))
     }

@@ -15,7 +15,7 @@ const LEVEL: f64 = 0.9995;
 pub fn guess(model: &Model) -> UpAxis {
     let bounds = model.bounds();
     let samples = samples::of(model, SAMPLES);
-    let usual = if ModelFormat::named(&model.path) == Some(ModelFormat::Obj) { UpAxis::Y } else { UpAxis::Z };
+    let usual = if model.format == Some(ModelFormat::Obj) { UpAxis::Y } else { UpAxis::Z };
     let evidence = |axis: UpAxis| {
         let [up, north] = if axis == UpAxis::Y { [DVec3::Y, DVec3::Z] } else { [DVec3::Z, DVec3::Y] };
         let size = bounds.extent().max_element();

@@ -1,5 +1,6 @@
 //! Telling a file's format, by its content first and then by its name.
 
+use std::fmt;
 use std::path::Path;
 
 use crate::error::ModelFault;
@@ -97,7 +98,7 @@ impl ModelFormat {
         match text {
             [b'g', b'l', b'T', b'F', ..] => Ok(Self::Gltf),
             [b'L', b'A', b'S', b'F', ..] => Ok(Self::Las),
-            [b'p', b'l', b'y', b'\r' | b'\n', ..] => Ok(Self::Ply),
+            [b'p', b'l', b'y', b'\r' | b'\n' | b' ', ..] => Ok(Self::Ply),
             [b'D', b'R', b'A', b'C', b'O', ..] => Err(DRACO.into()),
             [b'P', b'K', 3, 4, ..] | [0x1f, 0x8b, 8, ..] | [b'B', b'Z', b'h', ..] if Foreign::named(path).is_none() => {
                 Err(ARCHIVE.into())
@@ -110,6 +111,20 @@ impl ModelFormat {
             [0, 0, 0, ..] if has(b"OSMHeader") => Err(PBF.into()),
             _ => Self::named(path).ok_or_else(|| Foreign::named(path).map_or(ModelFault::Unrecognised, Into::into)),
         }
+    }
+}
+
+impl fmt::Display for ModelFormat {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Obj => "obj",
+            Self::Gltf => "gltf",
+            Self::Stl => "stl",
+            Self::Ply => "ply",
+            Self::Las => "las",
+            Self::CityJson => "cityjson",
+            Self::Osm => "osm",
+        })
     }
 }
 

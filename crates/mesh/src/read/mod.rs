@@ -11,6 +11,8 @@ mod mtl;
 mod obj;
 mod ply;
 mod polygon;
+#[cfg(any(test, feature = "samples"))]
+pub mod samples;
 mod stl;
 #[cfg(test)]
 mod tests;
@@ -47,18 +49,26 @@ impl Model {
         Self::from_input(name, Input::new(Cursor::new(bytes.to_vec()), bytes.len() as u64, None, &|_| {}))
     }
 
-    fn from_input(path: &Path, input: Input) -> Result<Self, ModelError> {
-        let model = parse(path, input).and_then(Self::validated).map_err(|fault| fault.in_file(path))?;
-        Ok(Self { path: path.into(), ..model })
+    fn from_input(path: &Path, mut input: Input) -> Result<Self, ModelError> {
+        let format = format_of(path, &mut input);
+        let read = |format| {
+            let model = parse(format, input).and_then(Self::validated)?;
+            Ok(Self { path: path.into(), format: Some(format), ..model })
+        };
+        format.and_then(read).map_err(|fault| fault.in_file(path))
     }
 }
 
-fn parse(path: &Path, mut input: Input) -> Result<Model, ModelFault> {
+fn format_of(path: &Path, input: &mut Input) -> Result<ModelFormat, ModelFault> {
     if input.length == 0 {
         return Err(ModelFault::Empty);
     }
     limit::check(limit::FILE_BYTES, input.length)?;
-    match ModelFormat::of(path, &input.head(ModelFormat::HEAD)?)? {
+    ModelFormat::of(path, &input.head(ModelFormat::HEAD)?)
+}
+
+fn parse(format: ModelFormat, input: Input) -> Result<Model, ModelFault> {
+    match format {
         ModelFormat::Obj => obj::read(input),
         ModelFormat::Gltf => gltf::read(input),
         ModelFormat::Stl => stl::read(input),

@@ -57,10 +57,7 @@ pub fn read(mut input: Input) -> Result<Model, ModelFault> {
             None => parser.take(&(std::mem::take(&mut continued) + text)),
         };
         outcome.map_err(|fault| line.blame(fault))?;
-        if !is_ended
-            && parser.vertices.has_faces()
-            && matches!(line.statement(), ("v" | "vt" | "vn" | "f", "") | ("v" | "vt" | "vn", _))
-        {
+        if !is_ended && is_unfinished(text) {
             return Err(ModelFault::Truncated);
         }
     }
@@ -172,6 +169,15 @@ impl Parser {
         }
         model.warnings.extend(library.warnings());
         Ok(model)
+    }
+}
+
+/// Whether a last line that has no end shows that more was to come.
+fn is_unfinished(text: &str) -> bool {
+    match statement(text) {
+        ("v" | "vt" | "vn", _) => true,
+        ("f", corners) => words(corners).count() < 3 || corners.ends_with('/'),
+        _ => false,
     }
 }
 

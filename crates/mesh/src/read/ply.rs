@@ -84,12 +84,16 @@ pub fn read(input: Input) -> Result<Model, ModelFault> {
 
 /// And how many lines it takes.
 fn read_header(reader: &mut impl BufRead) -> Result<(Header, u64), ModelFault> {
+    // A binary body may hold any byte, so only the end that the first line has ends a line.
+    let start = reader.fill_buf()?;
+    let first_end = start.iter().position(|byte| b"\r\n".contains(byte)).map(|at| &start[at..]);
+    let line_end = if matches!(first_end, Some([b'\r', next, ..]) if *next != b'\n') { b'\r' } else { b'\n' };
     let mut reader = reader.take(limit::LINE_BYTES.most);
     let mut text = String::new();
     let mut bytes = Vec::new();
     for count in 1.. {
         bytes.clear();
-        if reader.read_until(b'\n', &mut bytes)? == 0 {
+        if reader.read_until(line_end, &mut bytes)? == 0 {
             break;
         }
         let line = decode(&bytes);

@@ -10,5 +10,6 @@ mod source;
 pub use error::BuildError;
 pub use generate::{GenerateRequest, GeneratedBuilding};
 pub(super) use materials::find_materials;
+pub(super) use request::portrait;
 pub use request::{BuildRequest, BuildResult};
 pub use source::{Source, SourceRequest};

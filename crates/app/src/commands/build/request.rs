@@ -54,7 +54,7 @@ impl BuildRequest {
 }
 
 /// From the south-west, where most buildings have their front and their door.
-fn portrait(build: &Build) -> Result<RgbImage> {
+pub fn portrait(build: &Build) -> Result<RgbImage> {
     let textures = Textures::open(find_pack(None)?.as_deref())?;
     let middle = build.size().map(|extent| extent as f32 / 2.0);
     let distance = Camera::standard_distance(build.size());
