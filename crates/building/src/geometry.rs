@@ -68,6 +68,25 @@ pub fn flood<T: Copy + Eq + std::hash::Hash, I: IntoIterator<Item = T>>(
     found
 }
 
+/// The sets of `members` that share sides.
+pub fn regions(members: impl IntoIterator<Item = Spot>, is_member: impl Fn(Spot) -> bool) -> Vec<Vec<Spot>> {
+    let mut seen = Set::default();
+    let next = |at: Spot| sides(at).into_iter().filter(|&near| is_member(near));
+    members.into_iter().map(|start| flood(&mut seen, [start], next)).filter(|region| !region.is_empty()).collect()
+}
+
+/// The north-west and south-east corners of the box round `spots`.
+pub fn bounds_of(spots: &[Spot]) -> [Spot; 2] {
+    let along = |axis: usize| spots.iter().map(move |at| at[axis]);
+    [[0, 1].map(|axis| along(axis).min().unwrap_or(0)), [0, 1].map(|axis| along(axis).max().map_or(0, |most| most + 1))]
+}
+
+/// The value that `share` of `values` lie below. It reorders them.
+pub fn quantile(values: &mut [f32], share: f32) -> Option<f32> {
+    let rank = ((values.len() as f32 * share) as usize).min(values.len().checked_sub(1)?);
+    Some(*values.select_nth_unstable_by(rank, f32::total_cmp).1)
+}
+
 /// A value for each spot of a rectangle.
 #[derive(Clone, Debug)]
 pub struct Raster<T> {
@@ -102,9 +121,26 @@ impl<T> Raster<T> {
         spots(self.min, self.size).zip(&self.values)
     }
 
+    /// Its north-west and south-east corners, the margin included.
+    pub fn bounds(&self) -> [Spot; 2] {
+        [self.min, [0, 1].map(|axis| self.min[axis] + self.size[axis])]
+    }
+
+    pub fn map<U>(&self, mut value: impl FnMut(Spot, &T) -> U) -> Raster<U> {
+        Raster { min: self.min, size: self.size, values: self.iter().map(|(at, own)| value(at, own)).collect() }
+    }
+
     fn index(&self, at: Spot) -> Option<usize> {
         let [x, z] = [at[0] - self.min[0], at[1] - self.min[1]];
         ((0..self.size[0]).contains(&x) && (0..self.size[1]).contains(&z)).then(|| (z * self.size[0] + x) as usize)
+    }
+}
+
+impl<T: Copy + Default> Raster<T> {
+    /// The default value outside it.
+    #[inline]
+    pub fn at(&self, at: Spot) -> T {
+        self.get(at).copied().unwrap_or_default()
     }
 }
 

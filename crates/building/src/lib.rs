@@ -5,7 +5,7 @@
 mod canvas;
 mod error;
 mod generator;
-mod geometry;
+pub mod geometry;
 pub mod massing;
 mod material;
 mod piece;

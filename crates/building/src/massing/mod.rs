@@ -11,6 +11,8 @@ mod fit;
 mod heights;
 mod hollows;
 mod level_set;
+mod measured;
+mod naming;
 mod openings;
 mod reroof;
 mod search;
@@ -19,14 +21,18 @@ mod survey;
 #[cfg(test)]
 mod tests;
 mod tidy;
+mod tracing;
 
 use lancet_blocks::{Build, Size};
 
 use self::blockout::Blockout;
 pub use self::error::MassingError;
 use self::heights::Heights;
+pub use self::measured::fit_volumes;
+pub use self::naming::{Purpose, name_volumes};
 pub use self::reroof::reroof;
 pub use self::solid::Solid;
+pub use self::tracing::{opened, trace_footprint};
 use crate::geometry::{Set, Spot, square};
 use crate::plan::{Footprint, MAX_HEIGHT, MAX_SPAN, MIN_HEIGHT, Outline, Plan, Roof, RoofShape, Volume, VolumeKind};
 

@@ -33,6 +33,11 @@ impl Solid {
         [-self.bounds[0][0], 0, -self.bounds[0][1]].map(i64::from)
     }
 
+    /// Each spot that a volume covers, with the y of that volume's lowest and highest block there.
+    pub fn columns(&self) -> &[(Spot, [i32; 2])] {
+        &self.columns
+    }
+
     /// In stone. The cells outside are structure voids.
     pub fn build(&self) -> Build {
         let [west, north] = self.bounds[0];

@@ -64,7 +64,7 @@ fn spread(volume: &Volume, host: &Volume) -> Roof {
 }
 
 /// An upper stage or a turret starts on the volume under it. A crossing tower or a nave goes down to the ground.
-fn base_of(volume: &Volume, volumes: &[Volume]) -> i32 {
+pub fn base_of(volume: &Volume, volumes: &[Volume]) -> i32 {
     let is_slim = || Ground::new(&volume.footprint).span() < 7;
     let stands_on = |host: &&Volume| {
         host.eaves < volume.eaves

@@ -130,11 +130,16 @@ impl Plan {
         Ok(())
     }
 
-    fn check_room(&self) -> Result<(), PlanFault> {
+    /// Whether one of its volumes is on the ground, and large enough to go into.
+    pub fn has_room(&self) -> bool {
         let has_room = |volume: &Volume| {
             volume.base == 0 && volume.kind != Some(VolumeKind::Rampart) && holds_square(&volume.footprint, ROOM)
         };
-        if self.volumes.iter().any(has_room) {
+        self.volumes.iter().any(has_room)
+    }
+
+    fn check_room(&self) -> Result<(), PlanFault> {
+        if self.has_room() {
             return Ok(());
         }
         let nearest = format!("a volume on the ground, other than a rampart, that holds a square {ROOM} across");

@@ -33,8 +33,19 @@ impl Outline {
         [Self::ApseNorth, Self::ApseEast, Self::ApseSouth, Self::ApseWest][end as usize]
     }
 
+    /// How many blocks along each wall a cut corner takes, in a box of this size.
+    pub(crate) fn cut(self, [width, length]: [i32; 2]) -> i32 {
+        let [across, most] = match self {
+            Self::ApseEast | Self::ApseWest => [length, width - 1],
+            Self::ApseNorth | Self::ApseSouth => [width, length - 1],
+            _ => [width.min(length); 2],
+        };
+        // A regular octagon loses 0.293 of its width at each corner. Rounding down favours the sides that take windows.
+        ((0.293 * f64::from(across) + 0.2) as i32).min(most)
+    }
+
     /// Which corners of the box are cut off, clockwise from the north-west.
-    fn cut_corners(self) -> [bool; 4] {
+    pub(crate) fn cut_corners(self) -> [bool; 4] {
         match self {
             Self::Rectangle => [false; 4],
             Self::Octagon | Self::Round => [true; 4],
@@ -92,14 +103,7 @@ impl Footprint {
 }
 
 fn boxed_ring([[west, north], [east, south]]: [Corner; 2], outline: Outline) -> Vec<Corner> {
-    let [width, length] = [east - west, south - north];
-    let [across, most] = match outline {
-        Outline::ApseEast | Outline::ApseWest => [length, width - 1],
-        Outline::ApseNorth | Outline::ApseSouth => [width, length - 1],
-        _ => [width.min(length); 2],
-    };
-    // A regular octagon loses 0.293 of its width at each corner. Rounding down favours the sides that take windows.
-    let cut = ((0.293 * f64::from(across) + 0.2) as i32).min(most);
+    let cut = outline.cut([east - west, south - north]);
     let corners = [
         ([west, north], [[0, cut], [cut, 0]]),
         ([east, north], [[-cut, 0], [0, cut]]),

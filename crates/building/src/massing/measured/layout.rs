@@ -1,0 +1,236 @@
+//! The volumes so far, and the moves that lower their energy.
+
+use rayon::prelude::*;
+
+use super::climb::Candidate;
+use super::loss::Residuals;
+use super::primitive::{Base, Primitive};
+use super::proposals::propose;
+use crate::geometry::{Raster, Set, Spot, bounds_of};
+use crate::plan::{Corner, Outline};
+
+/// The most volumes in one building.
+const MOST_VOLUMES: usize = 40;
+/// What a bare column costs in each round. It rises once the main roofs are found, so that the gaps between them close.
+const BARENESS: [f32; 4] = [1.0, 1.0, 1.7, 1.7];
+/// How many of the best proposals are improved before one is chosen.
+const SHORTLIST: usize = 8;
+/// How many of those that were not chosen are later tried in place of those that were.
+const RESERVES: usize = 40;
+/// A smaller gain is not worth a change.
+const EPSILON: f32 = 0.5;
+
+pub struct Layout {
+    pub residuals: Residuals,
+    members: Vec<Member>,
+    /// Less that of no volumes at all.
+    energy: f32,
+}
+
+#[derive(Clone)]
+struct Member {
+    candidate: Candidate,
+    bounds: [Corner; 2],
+}
+
+impl Member {
+    fn new(candidate: Candidate) -> Self {
+        Self { bounds: bounds_of(&Vec::from_iter(candidate.samples.iter().map(|sample| sample.at))), candidate }
+    }
+
+    fn heights(&self) -> impl Iterator<Item = (Spot, f32)> {
+        self.candidate.samples.iter().map(|sample| (sample.at, self.candidate.primitive.profile.height(sample.rise)))
+    }
+}
+
+/// Whether two boxes overlap, or come within `gap` of each other.
+pub fn are_near([min, max]: [Corner; 2], [other_min, other_max]: [Corner; 2], gap: i32) -> bool {
+    (0..2).all(|axis| min[axis] <= other_max[axis] + gap && other_min[axis] <= max[axis] + gap)
+}
+
+impl Layout {
+    pub fn new(heights: &Raster<f32>) -> Self {
+        Self { residuals: Residuals::new(heights), members: Vec::new(), energy: 0.0 }
+    }
+
+    pub fn primitives(&self) -> impl Iterator<Item = &Primitive> {
+        self.members.iter().map(|member| &member.candidate.primitive)
+    }
+
+    pub fn search(&mut self) {
+        for bareness in BARENESS {
+            self.residuals.set_bareness(bareness);
+            let reserves = self.add_greedily(propose(&self.residuals));
+            self.refine(Candidate::reshape);
+            reserves.into_iter().chain(self.mergers()).for_each(|candidate| self.try_in_place_of_others(candidate));
+            self.refine(Candidate::climb);
+        }
+    }
+
+    /// Takes over volumes that were found at another scale.
+    pub fn start_from(&mut self, primitives: impl Iterator<Item = Primitive>) {
+        self.residuals.set_bareness(BARENESS[BARENESS.len() - 1]);
+        for primitive in primitives {
+            Candidate::new(primitive, &self.residuals).into_iter().for_each(|own| self.insert(self.members.len(), own));
+        }
+        self.refine(Candidate::climb);
+    }
+
+    /// Makes all of the `changes`, each of which names a member, unless they cost more than `allowance` plain volumes.
+    pub fn try_changes(&mut self, changes: &[(usize, Primitive)], allowance: f32) -> bool {
+        let start = self.energy;
+        let candidates = changes.iter().map(|(_, primitive)| Candidate::new(primitive.clone(), &self.residuals));
+        let Some(candidates) = candidates.map(|own| own.filter(|own| own.gain > f32::MIN)).collect::<Option<Vec<_>>>()
+        else {
+            return false;
+        };
+        let indices = || changes.iter().map(|&(index, _)| index);
+        let before = Vec::from_iter(indices().zip(candidates).map(|(index, new)| (index, self.replace(index, new))));
+        let is_kept = self.energy <= start + allowance * self.residuals.unit_price;
+        if !is_kept {
+            before.into_iter().rev().for_each(|(index, old)| drop(self.replace(index, old)));
+        }
+        is_kept
+    }
+
+    /// Drops what no longer earns its price.
+    pub fn prune(&mut self) {
+        self.refine(Candidate::rescore);
+    }
+
+    fn insert(&mut self, index: usize, candidate: Candidate) {
+        self.energy += self.residuals.price(&candidate.primitive, candidate.samples.len());
+        let member = Member::new(candidate);
+        for (at, height) in member.heights() {
+            if height > self.residuals.columns.at(at).fitted {
+                self.energy += self.residuals.set(at, height);
+            }
+        }
+        self.members.insert(index, member);
+    }
+
+    fn remove(&mut self, index: usize) -> Candidate {
+        let member = self.members.remove(index);
+        let mut under = Raster::from_fn(member.bounds, 0, |_| 0.0_f32);
+        for other in self.members.iter().filter(|other| are_near(other.bounds, member.bounds, -1)) {
+            other.heights().for_each(|(at, height)| under.set(at, under.at(at).max(height)));
+        }
+        let Member { candidate, .. } = member;
+        self.energy +=
+            candidate.samples.iter().map(|sample| self.residuals.set(sample.at, under.at(sample.at))).sum::<f32>();
+        self.energy -= self.residuals.price(&candidate.primitive, candidate.samples.len());
+        candidate
+    }
+
+    fn replace(&mut self, index: usize, candidate: Candidate) -> Candidate {
+        let old = self.remove(index);
+        self.insert(index, candidate);
+        old
+    }
+
+    /// Whether it would gain, and show as more than a ledge along other volumes.
+    fn is_worth_adding(&self, candidate: &Candidate) -> bool {
+        if candidate.gain <= 0.0 {
+            return false;
+        }
+        let profile = candidate.primitive.profile;
+        let showing = candidate
+            .samples
+            .iter()
+            .filter(|own| profile.height(own.rise) > self.residuals.columns.at(own.at).fitted + 0.5);
+        let shown = Set::from_iter(showing.map(|sample| sample.at));
+        let starts_square =
+            |&&[x, z]: &&Spot| [[x + 1, z], [x, z + 1], [x + 1, z + 1]].iter().all(|at| shown.contains(at));
+        shown.iter().filter(starts_square).count() >= (shown.len() / 4).max(3)
+    }
+
+    /// Returns the best of the proposals that were improved and not chosen.
+    fn add_greedily(&mut self, mut pool: Vec<Candidate>) -> Vec<Candidate> {
+        let mut reserves: Vec<Candidate> = Vec::new();
+        let mut failures = 0;
+        while !pool.is_empty() && self.members.len() < MOST_VOLUMES && failures < 2 {
+            pool.par_iter_mut().for_each(|candidate| candidate.rescore(&self.residuals));
+            pool.retain(|candidate| {
+                candidate.gain > -self.residuals.price(&candidate.primitive, candidate.samples.len())
+            });
+            pool.sort_by(|a, b| a.gain.total_cmp(&b.gain));
+            let mut shortlist = pool.split_off(pool.len().saturating_sub(SHORTLIST));
+            shortlist.par_iter_mut().for_each(|candidate| candidate.climb(&self.residuals));
+            shortlist.retain(|candidate| self.is_worth_adding(candidate));
+            shortlist.sort_by(|a, b| a.gain.total_cmp(&b.gain));
+            shortlist.dedup_by(|a, b| a.primitive == b.primitive);
+            match shortlist.pop() {
+                Some(best) => self.insert(self.members.len(), best),
+                None => failures += 1,
+            }
+            for candidate in shortlist {
+                if reserves.iter().all(|other| other.primitive != candidate.primitive) {
+                    reserves.push(candidate.clone());
+                }
+                pool.push(candidate);
+            }
+        }
+        reserves.sort_by(|a, b| b.gain.total_cmp(&a.gain));
+        reserves.truncate(RESERVES);
+        reserves
+    }
+
+    /// Takes each member out, improves it, and puts it back if it is still worth it.
+    fn refine(&mut self, improve: impl Fn(&mut Candidate, &Residuals)) {
+        for index in (0..self.members.len()).rev() {
+            let mut candidate = self.remove(index);
+            improve(&mut candidate, &self.residuals);
+            if self.is_worth_adding(&candidate) {
+                self.insert(index, candidate);
+            }
+        }
+    }
+
+    /// For each two members that touch and nearly fill one box, that box under the roof of each.
+    fn mergers(&self) -> Vec<Candidate> {
+        let area = |[min, max]: [Corner; 2]| (max[0] - min[0]) * (max[1] - min[1]);
+        let mut mergers = Vec::new();
+        for (own, other) in self.members.iter().flat_map(|own| self.members.iter().map(move |other| (own, other))) {
+            let bounds = [
+                [0, 1].map(|axis| own.bounds[0][axis].min(other.bounds[0][axis])),
+                [0, 1].map(|axis| own.bounds[1][axis].max(other.bounds[1][axis])),
+            ];
+            let is_compact = 4 * area(bounds) <= 5 * (area(own.bounds) + area(other.bounds));
+            if bounds != own.bounds && is_compact && are_near(own.bounds, other.bounds, 1) {
+                let outlines = [other, own].map(|member| member.candidate.primitive.upright().unwrap_or_default().1);
+                let outline = outlines.into_iter().find(|&outline| outline != Outline::Rectangle).unwrap_or_default();
+                let base = Base::upright(bounds, outline);
+                mergers.extend(Candidate::new(Primitive { base, ..own.candidate.primitive.clone() }, &self.residuals));
+            }
+        }
+        mergers
+    }
+
+    /// Swaps it for the members whose roofs it nearly matches, if that lowers the energy.
+    fn try_in_place_of_others(&mut self, candidate: Candidate) {
+        let rival = Member::new(candidate);
+        let mut roof = Raster::from_fn(rival.bounds, 0, |_| 0.0);
+        rival.heights().for_each(|(at, height)| roof.set(at, height));
+        let is_matched = |member: &Member| {
+            let shown =
+                Vec::from_iter(member.heights().filter(|&(at, height)| height >= self.residuals.columns.at(at).fitted));
+            let is_near = |&&(at, height): &&(Spot, f32)| (roof.at(at) - height).abs() <= 1.5 + 0.1 * height;
+            2 * shown.iter().filter(is_near).count() >= shown.len()
+        };
+        let near =
+            (0..self.members.len()).rev().filter(|&index| are_near(self.members[index].bounds, rival.bounds, -1));
+        let matched = Vec::from_iter(near.filter(|&index| is_matched(&self.members[index])));
+        let start = self.energy;
+        let removed = Vec::from_iter(matched.into_iter().map(|index| self.remove(index)));
+        let Member { mut candidate, .. } = rival;
+        candidate.rescore(&self.residuals);
+        if candidate.gain >= 0.6 * (self.energy - start) && !removed.is_empty() {
+            candidate.climb(&self.residuals);
+        }
+        let has_room = self.members.len() < MOST_VOLUMES;
+        let is_better = has_room && candidate.gain > self.energy - start + EPSILON && self.is_worth_adding(&candidate);
+        for kept in if is_better { vec![candidate] } else { removed } {
+            self.insert(self.members.len(), kept);
+        }
+    }
+}
