@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use lancet_blocks::schematic::Limit;
+use lancet_building::plan::MAX_VOLUMES;
 use lancet_support::files;
 
 use crate::place::ObjectListing;
@@ -56,6 +57,14 @@ pub enum ModelFault {
     TextureLimit { name: String, limit: Limit },
     #[error("it holds no faces and no points")]
     NoGeometry,
+    #[error("it holds no buildings")]
+    NoBuildings,
+    #[error("nothing in it stands high and wide enough to be a building")]
+    NothingStands,
+    #[error("its plan would have {0} volumes, and may have {MAX_VOLUMES}")]
+    TooManyVolumes(usize),
+    #[error("its plan cannot be built: {0}")]
+    Unbuildable(String),
     #[error("it refers to \"{0}\", and Lancet opens nothing outside a model's folder")]
     OutsideFolder(String),
     #[error("it needs \"{name}\", which cannot be read: {cause}")]
@@ -106,6 +115,10 @@ impl ModelFault {
             Self::NoGeometry => "Check that it is the right file, and that it was exported with its meshes",
             Self::OutsideFolder(_) | Self::MissingFile { .. } => "Put that file beside the model, or export one .glb",
             Self::NoUnits(_) => "Give its height in blocks with --height, or the blocks for each unit with --scale",
+            Self::NoBuildings => "Export an area that has some, with its nodes as well as its ways",
+            Self::NothingStands => "Check --scale and --up. `lancet voxelise` takes what is not a building",
+            Self::TooManyVolumes(_) => "Choose fewer buildings with --select",
+            Self::Unbuildable(_) => "Give another --scale or --height",
             Self::Flat => "Give --scale, or the other axis with --up",
             Self::TooSmall => "Give a larger --scale or --height",
             Self::TooLarge { .. } | Self::LimitAtThisSize(_) => {

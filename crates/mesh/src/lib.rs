@@ -2,13 +2,16 @@
 //!
 //! [`Model::read`] reads any of them, and [`Model::place`] stands it on the grid of blocks.
 
+mod city;
 mod error;
 pub mod limit;
+mod map;
 mod material;
 mod model;
 mod place;
 mod progress;
 mod read;
+mod recover;
 mod shell;
 
 pub use error::{ModelError, ModelFault};
@@ -19,4 +22,5 @@ pub use progress::{OnProgress, StageProgress};
 pub use read::ModelFormat;
 #[cfg(feature = "samples")]
 pub use read::samples;
+pub use recover::Recovered;
 pub use shell::{Shell, ShellBlock, ShellOptions};

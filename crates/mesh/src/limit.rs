@@ -25,6 +25,13 @@ pub const TEXTURE_SIDE: Limit = limit(1 << 14, "pixels along a side of a texture
 /// Sixteen of the largest.
 pub const TEXTURE_PIXELS: Limit = limit(1 << 32, "pixels in its textures");
 pub const DEPTH: Limit = limit(128, "levels of nesting");
+pub const MAP_ELEMENTS: Limit = limit(50_000_000, "elements");
+/// Of all the areas of a map that are read.
+pub const MAP_CORNERS: Limit = limit(5_000_000, "corners of buildings");
+pub const MAP_OVERLAPS: Limit = limit(300_000_000, "corners of areas that lie over each other");
+/// Of what a plan is recovered from.
+pub const SURVEYED_BUILDINGS: Limit = limit(500, "buildings chosen");
+pub const SURVEYED_AREA: Limit = limit(20_000_000, "square blocks of surface");
 
 pub const SHELL_SIDE: Limit = limit(1 << 12, "blocks along a side");
 /// As many as a schematic may have.

@@ -8,6 +8,7 @@ use glam::{DVec3, Vec2, Vec3, Vec4};
 
 use crate::error::ModelFault;
 use crate::limit;
+use crate::map::MapBuilding;
 use crate::material::{MeshMaterial, Srgba, multiply};
 use crate::read::ModelFormat;
 
@@ -35,7 +36,11 @@ pub struct Object {
     /// Empty where the format has none.
     pub id: String,
     pub name: Option<String>,
+    /// What else it answers to: its name in English, and that of the college or the monastery that it stands in.
+    pub aliases: Vec<String>,
     pub meshes: Vec<Mesh>,
+    /// What a map says of it, from which its meshes were made.
+    pub(crate) mapped: Option<MapBuilding>,
 }
 
 /// Triangles of one material, or loose points. Faces may be flipped, and surfaces open.

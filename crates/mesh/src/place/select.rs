@@ -37,10 +37,11 @@ pub fn retain(model: &mut Model, wanted: &[String]) -> Result<(), ModelFault> {
 fn matching(objects: &[Object], text: &str) -> Vec<usize> {
     let wanted = words(text);
     let name = |object: &Object| words(object.name.as_deref().unwrap_or_default());
-    let rules: [&dyn Fn(&Object) -> bool; 5] = [
+    let rules: [&dyn Fn(&Object) -> bool; 6] = [
         &|object| object.id == text || object.name.as_deref() == Some(text),
         &|_| text.eq_ignore_ascii_case("all"),
         &|object| !wanted.is_empty() && (words(&object.id) == wanted || name(object) == wanted),
+        &|object| !wanted.is_empty() && object.aliases.iter().any(|alias| words(alias) == wanted),
         // Such as the number of `way/123`.
         &|object| !wanted.is_empty() && words(&object.id).ends_with(&wanted),
         &|object| !wanted.is_empty() && name(object).windows(wanted.len()).any(|run| run == wanted),

@@ -1,7 +1,7 @@
 //! Reading a model in any format.
 
-mod credit;
-mod folder;
+pub(crate) mod credit;
+pub(crate) mod folder;
 mod format;
 mod gltf;
 mod input;
@@ -28,6 +28,7 @@ use lancet_support::files;
 pub use self::format::ModelFormat;
 pub(crate) use self::input::Input;
 pub(crate) use self::polygon::Triangulator;
+pub(crate) use self::textures::TextureCache;
 use crate::error::{ModelError, ModelFault};
 use crate::limit;
 use crate::model::Model;
@@ -74,7 +75,7 @@ fn parse(format: ModelFormat, input: Input) -> Result<Model, ModelFault> {
         ModelFormat::Stl => stl::read(input),
         ModelFormat::Ply => ply::read(input),
         ModelFormat::Las => las::read(input),
-
-        ModelFormat::CityJson | ModelFormat::Osm => Err(ModelFault::Unrecognised),
+        ModelFormat::CityJson => crate::city::read(input),
+        ModelFormat::Osm => crate::map::read(input),
     }
 }

@@ -62,7 +62,7 @@ pub fn read(mut input: Input) -> Result<Model, ModelFault> {
             moved(&mut mesh, last);
             meshes.push(mesh);
         }
-        objects.push(Object { id: node.to_string(), name, meshes });
+        objects.push(Object { id: node.to_string(), name, meshes, ..Object::default() });
     }
     Ok(Model {
         objects,
