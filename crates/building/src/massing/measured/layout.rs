@@ -93,6 +93,31 @@ impl Layout {
         is_kept
     }
 
+    /// Puts `parts` in place of a member, unless they cost more than `allowance` plain volumes.
+    pub fn try_split(&mut self, index: usize, parts: Vec<Primitive>, allowance: f32) {
+        let start = self.energy;
+        let whole = self.remove(index);
+        let first = self.members.len();
+        for part in parts {
+            if let Some(mut candidate) = Candidate::new(part, &self.residuals) {
+                candidate.climb(&self.residuals);
+                if self.is_worth_adding(&candidate) {
+                    self.insert(self.members.len(), candidate);
+                }
+            }
+        }
+        if self.energy > start + allowance * self.residuals.unit_price || self.members.len() > MOST_VOLUMES {
+            (first..self.members.len()).rev().for_each(|part| drop(self.remove(part)));
+            self.insert(index, whole);
+        }
+    }
+
+    /// The columns over which a member's roof is the highest.
+    pub fn shown(&self, index: usize) -> Vec<Spot> {
+        let heights = self.members[index].heights();
+        heights.filter(|&(at, height)| height >= self.residuals.columns.at(at).fitted).map(|(at, _)| at).collect()
+    }
+
     /// Drops what no longer earns its price.
     pub fn prune(&mut self) {
         self.refine(Candidate::rescore);

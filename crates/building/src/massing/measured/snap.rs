@@ -1,5 +1,7 @@
 //! Making exact what is nearly so, where that costs little.
 
+use lancet_blocks::Direction::{self, East, North, South, West};
+
 use super::layout::{Layout, are_near};
 use super::primitive::{Primitive, Profile};
 use crate::geometry::{Raster, Spot, bounds_of};
@@ -15,6 +17,11 @@ const SYMMETRIC_SHARE: f32 = 0.55;
 const PAIR_DISTANCE: i32 = 2;
 
 pub fn snap(layout: &mut Layout, heights: &Raster<f32>) {
+    for index in (0..layout.primitives().count()).rev() {
+        if let Some(aisles) = aisles(&member(layout, index), &layout.shown(index)) {
+            layout.try_split(index, aisles, WIDE_ALLOWANCE);
+        }
+    }
     let mut order = Vec::from_iter(0..layout.primitives().count());
     let bulk = |own: &Primitive| own.base.footprint().blocks().len() as i32 * own.profile.eaves;
     order.sort_by_cached_key(|&index| -bulk(&member(layout, index)));
@@ -50,6 +57,23 @@ fn try_cheapest(layout: &mut Layout, choices: &[Vec<(usize, Primitive)>], allowa
     [0.1, 0.25, 0.5, 1.0]
         .into_iter()
         .any(|share| choices.iter().any(|choice| layout.try_changes(choice, share * allowance)))
+}
+
+/// The lean-tos that a gabled roof is, if its ridge is buried under a nave. `shown` are the columns that are not.
+fn aisles(own: &Primitive, shown: &[Spot]) -> Option<Vec<Primitive>> {
+    let (bounds, _) = own.upright().filter(|&(_, outline)| outline == Outline::Rectangle)?;
+    let across = usize::from(own.direction.is_across(North));
+    // Twice its distance from the ridge.
+    let offset = |at: &Spot| 2 * at[across] + 1 - bounds[0][across] - bounds[1][across];
+    if own.shape != RoofShape::Gabled || shown.iter().any(|at| offset(at).abs() <= 2) {
+        return None;
+    }
+    let aisle = |(side, direction): (i32, Direction)| {
+        let slope = Vec::from_iter(shown.iter().copied().filter(|at| offset(at).signum() == side));
+        let profile = Profile { cut: None, ..own.profile };
+        Primitive { shape: RoofShape::LeanTo, direction, profile, ..own.within(bounds_of(&slope)) }
+    };
+    Some([-1, 1].into_iter().zip([[East, West], [South, North]][across]).map(aisle).collect())
 }
 
 /// With one wall moved to `line`, and its ridge kept where it was or not.
