@@ -2,6 +2,7 @@
 
 mod error;
 mod library;
+mod lights;
 mod model;
 mod tracery;
 

@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use lancet_blocks::Grid;
 use lancet_building::{TraceryRequest, TracerySource};
 use lancet_learn::layout::{Inpainting, Keep, SampleOptions};
 use lancet_parts::workspace::Workspace;
@@ -10,6 +9,7 @@ use lancet_parts::{Anatomy, Token, Tokens, materialise};
 use rayon::prelude::*;
 
 use super::library::{ChosenModel, ModelUsed};
+use super::lights::{Begun, set_out};
 use super::model::WindowModel;
 use crate::error::Result;
 use crate::training::STARTER;
@@ -20,7 +20,7 @@ const CANDIDATES: usize = 6;
 const MOST_DESIGNS: usize = 12;
 
 impl WindowModel {
-    /// Up to `count` windows in the frame `outline`, which have the same lights and differ in their heads.
+    /// Up to `count` windows in the frame `outline`, which have the same lights and differ slightly in their heads.
     ///
     /// A style that it does not know is ignored. The air beside the arch may be drawn on too.
     fn draw_family(&self, outline: &Tokens, style: &str, count: usize, seed: u64) -> Vec<Tokens> {
@@ -41,7 +41,11 @@ impl WindowModel {
         let is_bare = |window: &Tokens| Anatomy::measure(window).lights < 2;
         let has_tall_lights = |window: &Tokens| 2 * light_rows(window) >= window.size()[1];
         let stone = |window: &Tokens| stone_in(window, outline);
-        let candidates = draw(outline, Keep::Blocks, CANDIDATES).into_iter();
+        // A builder's own model keeps its own way of dividing a window.
+        let lights = set_out(outline, style).filter(|_| self.id() == STARTER);
+        let keep = lights.as_ref().map_or(Keep::Blocks, |begun| Keep::Cells(begun.kept()));
+        let start = lights.unwrap_or_else(|| Begun { window: outline.clone(), rows: 0 });
+        let candidates = draw(&start.window, keep, CANDIDATES).into_iter();
         let Some(first) = candidates
             .min_by_key(|window| (is_bare(window), !is_fitting(window), !has_tall_lights(window), stone(window)))
         else {
@@ -51,13 +55,13 @@ impl WindowModel {
         if count > 1 {
             // The lowest third of the head holds the arches of the lights.
             let shared = light_rows(&first) + (first.size()[1] - light_rows(&first)) / 3;
-            let kept = Grid::from_fn(outline.size(), |pos @ [_, y, _]| y < shared || outline[pos] != Token::Air);
+            let kept = Begun { rows: shared.max(start.rows), ..start }.kept();
             let wanted = count.min(MOST_DESIGNS) - 1;
             family = draw(&first, Keep::Cells(kept), 2 * wanted);
             family.retain(|window| is_fitting(window) && (is_bare(&first) || !is_bare(window)));
             let mut seen = HashSet::from([first.clone()]);
             family.retain(|window| seen.insert(window.clone()));
-            family.sort_by_key(stone);
+            family.sort_by_key(|window| window.iter().filter(|&(pos, &token)| first[pos] != token).count());
             family.truncate(wanted);
         }
         family.insert(0, first);

@@ -63,7 +63,7 @@ pub fn is_whole(body: &Body, face: &Facade) -> bool {
     let is_upright = matches!(body.kind, VolumeKind::Tower | VolumeKind::Turret | VolumeKind::Bay);
     let is_end = face.is_gable && matches!(body.kind, VolumeKind::Hall | VolumeKind::Aisle | VolumeKind::Porch);
     (is_upright && face.length() <= 27)
-        || (body.kind == VolumeKind::Keep && face.length() <= 19)
+        || (body.kind == VolumeKind::Keep && face.length() <= 21)
         || (is_end && face.length() <= body.ground.span() + 2)
 }
 

@@ -148,11 +148,10 @@ pub fn doorway<'a>(
             .filter(|&width| width <= widest.unwrap_or(room - 6).max(1))
             .find_map(|width| squared_doorway(works, body, face, &span, width));
     }
-    let is_grand = matches!(body.kind, VolumeKind::Hall | VolumeKind::Tower | VolumeKind::Keep) && body.height() >= 12;
-    let usual = if is_grand {
+    let usual = if is_grand(body) {
         (room - 4).clamp(2, if body.height() >= 24 { 5 } else { 4 })
     } else {
-        2 + i32::from(body.kind == VolumeKind::Porch)
+        2 + i32::from(body.kind == VolumeKind::Porch || face.is_gable)
     };
     let widths =
         (1..=widest.unwrap_or(usual).min(room).min(9)).rev().filter(|width| (room - width) % 2 == 0 || *width == 1);
@@ -161,12 +160,16 @@ pub fn doorway<'a>(
     Some(set_doorway(works, &leaf))
 }
 
+fn is_grand(body: &Body) -> bool {
+    matches!(body.kind, VolumeKind::Hall | VolumeKind::Tower | VolumeKind::Keep) && body.height() >= 12
+}
+
 /// The opening that the doors hang in.
 fn leaf<'a>(body: &'a Body, face: &'a Facade, left: i32, width: i32) -> Aperture<'a> {
     match body.treatment.door_arch {
         _ if width <= 2 => Aperture::new(body, face, Arch::Square, [left, 1], [width, 2]),
         Arch::Pointed => Aperture::new(body, face, Arch::Pointed, [left, 1], [width, width + 2]),
-        arch => Aperture::new(body, face, arch, [left, 1], [width, width + 1]),
+        arch => Aperture::new(body, face, arch, [left, 1], [width, width + 1 + i32::from(is_grand(body))]),
     }
 }
 
@@ -229,8 +232,10 @@ fn door_fits(works: &Works, leaf: &Aperture) -> bool {
 fn set_doorway(works: &mut Works, leaf: &Aperture) -> Entrance {
     let Aperture { body, face, .. } = *leaf;
     let back = 1 - body.thickness;
-    let outer = surround(leaf);
-    let is_grand = leaf.outline.width >= 3;
+    let is_arched = leaf.outline.width >= 3;
+    // A wall 2 thick has room for one order, which must be the arch that shapes the door.
+    let has_one_order = is_arched && back == -1;
+    let outer = if has_one_order { leaf.clone() } else { surround(leaf) };
     leaf.cut(works, back, body.piece(Role::Timber, Token::Full));
     for point in leaf.outline.cells() {
         works.canvas.set(leaf.cell(point, back), body.piece(Role::Timber, Token::Full));
@@ -247,12 +252,12 @@ fn set_doorway(works: &mut Works, leaf: &Aperture) -> Entrance {
     (back + 1..0).for_each(|out| leaf.cut(works, out, Piece::Open));
     if back < 0 {
         outer.cut(works, 0, Piece::Open);
-        if is_grand {
+        if is_arched && !has_one_order {
             outer.add_shafts(works, 0);
         }
     }
-    if is_grand || back == 0 || body.kind != VolumeKind::Range {
-        add_portal(works, &outer, is_grand);
+    if is_arched || back == 0 || body.kind != VolumeKind::Range {
+        add_portal(works, &outer, is_arched);
     } else {
         (0..outer.outline.width)
             .for_each(|x| works.add(outer.cell([x, outer.outline.height], 1), outer.stone(Token::SlabBottom)));

@@ -54,6 +54,10 @@ pub fn gateway<'a>(
             .map(|(point, out)| passage.cell(point, out)),
     );
 
+    if body.kind == VolumeKind::Bastion && back < -2 {
+        add_portcullis(works, &passage);
+    }
+
     let skin = (0..width).rev().map(|x| face.spot(left + x, back)).collect();
     let rear = Facade { front: face.front.opposite(), skin, ..face.clone() };
     for mouth in [passage.clone(), Aperture { face: &rear, left: 0, ..passage.clone() }] {
@@ -72,4 +76,12 @@ pub fn gateway<'a>(
         }
     }
     true
+}
+
+/// It hangs half raised, just inside the arch.
+fn add_portcullis(works: &mut Works, passage: &Aperture) {
+    const HEADROOM: i32 = 4;
+    for point in passage.outline.cells().filter(|&[x, y]| y >= HEADROOM && passage.outline.token(x, y) == Token::Air) {
+        works.canvas.set(passage.cell(point, -2), passage.body.piece(Role::Iron, Token::Pane));
+    }
 }

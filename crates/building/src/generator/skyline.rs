@@ -1,14 +1,15 @@
-//! What stands on roofs: cresting, chimneys, dormers, lucarnes and finials.
+//! What stands on roofs: cresting, chimneys, dormers, louvres, lucarnes and finials.
 
 use lancet_blocks::Direction;
 use lancet_parts::Token;
 
 use super::bays::Bays;
 use super::shell::covering;
+use super::wishes::locate;
 use super::works::{Setting, Works};
 use crate::geometry::{Spot, above, cell, sides, spot, square, touching};
 use crate::piece::Role;
-use crate::plan::RoofShape;
+use crate::plan::{Feature, RoofShape};
 use crate::site::{Body, Facade};
 use crate::style::Part;
 
@@ -16,6 +17,7 @@ use crate::style::Part;
 const CHIMNEY_SPACING: i32 = 11;
 
 pub fn build(works: &mut Works, body: &Body, bays: &[Bays]) {
+    add_louvres(works, body, bays);
     match body.roof.design.shape {
         RoofShape::Flat | RoofShape::LeanTo => {}
         RoofShape::Gabled | RoofShape::Hipped => {
@@ -66,24 +68,48 @@ fn add_chimneys(works: &mut Works, body: &Body, bays: &[Bays]) {
         let mut piers = Vec::from_iter(bays.piers.iter().copied().filter(|pier| (3..face.length() - 3).contains(pier)));
         piers.sort_by_key(|&pier| pier.min(face.length() - 1 - pier));
         for pier in piers {
-            let run = |depth: i32| body.roof.run(face.spot(pier, -depth));
-            let depth = (0..).take_while(|&depth| run(depth + 1) > run(depth)).count() as i32;
+            let depth = depth_of_ridge(body, face, pier);
             let at = face.spot(pier, -depth);
             let is_apart =
                 stacks.iter().all(|stack| (stack[0] - at[0]).abs().max((stack[1] - at[1]).abs()) >= CHIMNEY_SPACING);
-            let is_alone = square(at, 3).all(|near| works.site.skyline(near) <= body.top(at) + 1);
-            if is_apart && is_alone && is_uppermost(works, body, at) && depth >= 2 {
-                let setting = Setting { face, along: pier, y: body.top(at), out: -depth };
-                for (at, mark) in setting.cells(part, 0) {
-                    let piece = works.piece_of(body, mark, face.front);
-                    if at[1] >= works.site.skyline(spot(at)) && (piece.is_solid() || works.is_outside(at)) {
-                        works.canvas.set(at, piece);
-                    }
-                }
+            if is_apart && set_on_ridge(works, body, part, face, pier) {
                 stacks.push(at);
             }
         }
     }
+}
+
+fn add_louvres(works: &mut Works, body: &Body, bays: &[Bays]) {
+    for wished in locate(works.site, body, bays, Feature::Louvre) {
+        let (face, along) = (&body.faces[wished.face], (wished.span.start + wished.span.end) / 2);
+        let part = body.part(&body.treatment.louvre).filter(|_| !face.is_gable && !face.is_slanted);
+        if !part.is_some_and(|part| set_on_ridge(works, body, part, face, along)) {
+            works.warn(body, Feature::Louvre.name());
+        }
+    }
+}
+
+/// How far behind a wall its roof stops rising.
+fn depth_of_ridge(body: &Body, face: &Facade, along: i32) -> i32 {
+    let run = |depth: i32| body.roof.run(face.spot(along, -depth));
+    (0..body.ground.span()).take_while(|&depth| run(depth + 1) > run(depth)).count() as i32
+}
+
+/// Stands a part astride the ridge, unless something higher is near.
+fn set_on_ridge(works: &mut Works, body: &Body, part: &Part, face: &Facade, along: i32) -> bool {
+    let depth = depth_of_ridge(body, face, along);
+    let ridge = face.spot(along, -depth);
+    let is_alone = square(ridge, 3).all(|near| works.site.skyline(near) <= body.top(ridge) + 1);
+    let has_room = is_alone && is_uppermost(works, body, ridge) && depth >= 2;
+    if has_room {
+        for (at, mark) in (Setting { face, along, y: body.top(ridge), out: -depth }).cells(part, 0) {
+            let piece = works.piece_of(body, mark, face.front);
+            if at[1] >= works.site.skyline(spot(at)) && (piece.is_solid() || works.is_outside(at)) {
+                works.canvas.set(at, piece);
+            }
+        }
+    }
+    has_room
 }
 
 /// Over each bay, or each other one of a long wall, where the roof is high enough to take it.
@@ -140,11 +166,10 @@ fn add_lucarnes(works: &mut Works, body: &Body) {
     let Some(part) = body.part(&body.treatment.lucarne).filter(|_| body.ground.core >= 4) else { return };
     for face in body.faces.iter().filter(|face| !face.is_slanted && face.length() % 2 == 1 && face.length() >= 5) {
         let middle = face.length() / 2;
-        for y in [body.eaves + 1, body.eaves + 1 + 3 * body.roof.design.pitch as i32] {
-            let depth = (0..=body.ground.core).find(|&depth| body.top(face.spot(middle, -depth)) > y + 1);
-            if let Some(depth) = depth.filter(|depth| body.ground.core - depth >= 3) {
-                works.attach(body, part, Setting { face, along: middle, y, out: -depth }, 0);
-            }
+        let y = body.eaves + 3;
+        let depth = (0..=body.ground.core).find(|&depth| body.top(face.spot(middle, -depth)) > y + 1);
+        if let Some(depth) = depth.filter(|depth| body.ground.core - depth >= 3) {
+            works.attach(body, part, Setting { face, along: middle, y, out: -depth }, 0);
         }
     }
 }

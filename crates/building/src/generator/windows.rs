@@ -131,6 +131,8 @@ impl<'a> Fitter<'_, 'a> {
             .chain([body.eaves - if body.treatment.arch == Arch::Square { 1 } else { 2 }]);
         for (&floor, ceiling) in body.floors.iter().zip(ceilings) {
             let rows = match body.treatment.arch {
+                // A castle has no openings within reach of the ground.
+                _ if body.kind == VolumeKind::Bastion && floor == 0 && body.floors.len() > 1 => continue,
                 _ if body.kind == VolumeKind::Bastion => floor + 2..(floor + 5).min(ceiling - 1),
                 Arch::Square => {
                     floor + 2
@@ -158,7 +160,10 @@ impl<'a> Fitter<'_, 'a> {
         } else {
             (body.eaves + body.top(face.spot(face.length() / 2, 0))) / 2 - 2
         };
-        let spec = self.spec(face, span, hall_sill(body)..top.max(body.eaves - 2));
+        // Its hood keeps clear of a rose.
+        let roses = self.windows.iter().filter(|window| std::ptr::eq(window.opening.face, face));
+        let top = roses.map(|rose| rose.opening.bottom - 3).fold(top.max(body.eaves - 2), i32::min);
+        let spec = self.spec(face, span, hall_sill(body)..top);
         let widest = width.unwrap_or(room.max((span.len() as i32 - 4).min(5))).min(GREATEST);
         let arch = if spec.arch == Arch::Square { Arch::FourCentred } else { spec.arch };
         self.place(&WindowBrief { widest, arch, has_hood: true, ..spec })

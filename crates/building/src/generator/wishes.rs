@@ -33,8 +33,10 @@ pub fn locate(site: &Site, body: &Body, bays: &[Bays], feature: Feature) -> Vec<
                     )
                 };
                 let (index, face) = faces.max_by_key(exposure)?;
-                let is_central =
-                    matches!(feature, Feature::Gateway | Feature::Oriel | Feature::GreatWindow | Feature::Rose);
+                let is_central = matches!(
+                    feature,
+                    Feature::Gateway | Feature::Oriel | Feature::GreatWindow | Feature::Rose | Feature::Louvre
+                );
                 let bay = bays[index]
                     .nearest((face.length() - 1) / 2)
                     .filter(|_| !is_central || bays[index].spans.len() == 1);

@@ -44,11 +44,13 @@ pub enum Feature {
     Gateway,
     /// A wall with no windows.
     Blank,
+    /// A lantern on the ridge, in line with the place.
+    Louvre,
 }
 
 impl Feature {
     pub fn name(self) -> &'static str {
-        ["door", "window", "great-window", "rose", "oriel", "gateway", "blank"][self as usize]
+        ["door", "window", "great-window", "rose", "oriel", "gateway", "blank", "louvre"][self as usize]
     }
 }
 

@@ -168,6 +168,7 @@ fn roof_design(volume: &Volume, treatment: &Treatment, ground: &Ground, hosts: &
             RoofShape::Flat => true,
             RoofShape::Conical => false,
             RoofShape::Spire | RoofShape::Domed => ground.core >= 4,
+            RoofShape::Pyramidal => !treatment.overhangs && ground.core >= 4,
             _ => !treatment.overhangs && ground.core >= 2,
         },
     }

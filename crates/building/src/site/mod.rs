@@ -149,7 +149,10 @@ fn divide_into_rooms(bodies: &mut [Body]) {
         let halls = bodies.iter().filter(|other| other.kind == VolumeKind::Hall && other.hosts.contains(&rank));
         let arches = halls.map(|hall| hall.eaves).filter(|_| body.kind == VolumeKind::Tower);
         let gateways = body.volume.wishes.iter().filter(|wish| wish.feature == Feature::Gateway);
-        let gateways = gateways.map(|wish| wish.height.map_or(GATEWAY_STOREY, |height| height as i32 + 2));
+        let has_oriel = body.volume.wishes.iter().any(|wish| wish.feature == Feature::Oriel);
+        // The corbel of an oriel hangs below its floor, and must clear the arch.
+        let corbel = if has_oriel { 3 } else { 0 };
+        let gateways = gateways.map(|wish| wish.height.map_or(GATEWAY_STOREY, |height| height as i32 + 2) + corbel);
         let clear_to = arches.chain(gateways.filter(|_| body.kind != VolumeKind::Range)).fold(0, i32::max);
         bodies[rank].is_solid |= has_other_room && is_slim(&bodies[rank]);
         bodies[rank].set_floors(clear_to);

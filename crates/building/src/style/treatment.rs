@@ -63,6 +63,7 @@ pub struct Treatment {
     pub lucarne: String,
     pub chimney: String,
     pub dormer: String,
+    pub louvre: String,
     pub oriel: String,
 }
 
@@ -70,7 +71,7 @@ impl Treatment {
     pub(super) fn part_names(&self) -> impl Iterator<Item = &String> {
         let courses = [&self.plinth, &self.string, &self.cornice, &self.parapet, &self.corbel_table, &self.cresting];
         let tops = [&self.pinnacle, &self.corner_pinnacle, &self.crocket, &self.gable_finial, &self.roof_finial];
-        let others = [&self.lucarne, &self.chimney, &self.dormer, &self.oriel];
+        let others = [&self.lucarne, &self.chimney, &self.dormer, &self.louvre, &self.oriel];
         let single = courses.into_iter().chain(tops).chain(others);
         single.chain(&self.buttresses).chain(&self.corners).filter(|name| !name.is_empty())
     }

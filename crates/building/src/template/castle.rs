@@ -42,10 +42,11 @@ pub fn castle(sketch: &Sketch) -> Vec<Volume> {
         volumes.extend([0, length - 1].map(|x| tower("side tower", [x, width / 2], 9, height + 6, flat())));
     }
 
-    let gate = matching(17, length);
+    let gate = matching(19, length);
     let at = [(length - gate) / 2, width - 9];
     volumes.push(
-        block("gatehouse", Bastion, at, [gate, 11], height + 7, flat()).wishing(Wish::on(South, Feature::Gateway)),
+        block("gatehouse", Bastion, at, [gate, 11], height + 7, flat())
+            .wishing(Wish::on(South, Feature::Gateway).sized(matching(5, length) as u32, 8)),
     );
     volumes.extend([at[0], at[0] + gate - 1].map(|x| tower("gate turret", [x, width + 1], 7, height + 11, roof)));
 
@@ -58,7 +59,7 @@ pub fn castle(sketch: &Sketch) -> Vec<Volume> {
     }
     let hall = (length - keep - 2 * lobby - 13).min(49);
     if hall >= 17 {
-        volumes.extend(dining_hall([lobby + 2, CURTAIN], [(hall - 3) / 8 * 8 + 3, 13], height + 4, false));
+        volumes.push(dining_hall([lobby + 2, CURTAIN], [(hall - 3) / 8 * 8 + 3, 13], height + 4, false));
     }
     volumes
 }

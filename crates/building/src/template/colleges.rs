@@ -2,25 +2,20 @@
 
 use lancet_blocks::Direction::{self, East, North, South};
 
-use super::sketch::{Sketch, block, corners, flat, gabled, matching, odd, spire, turret};
+use super::sketch::{Sketch, block, corners, flat, gabled, matching, odd, turret};
 use crate::plan::VolumeKind::{Bay, Hall, Keep, Porch, Range};
 use crate::plan::{Ceiling, Feature, Volume, Wish};
 
 /// A hall under an open roof, with a louvre on its ridge if it is wanted.
-pub fn dining_hall(at: [i32; 2], [length, width]: [i32; 2], eaves: i32, has_louvre: bool) -> Vec<Volume> {
+pub fn dining_hall(at: [i32; 2], [length, width]: [i32; 2], eaves: i32, has_louvre: bool) -> Volume {
     let hall = block("hall", Hall, at, [length, width], eaves, gabled(East).pitched(1.0));
-    let mut volumes = vec![Volume { ceiling: Some(Ceiling::Trusses), ..hall }];
-    if has_louvre {
-        let ridge = eaves + (width.min(length) - 1) / 2;
-        let louvre = turret([at[0] + length / 2, at[1] + width / 2], 5 - (width + 1) % 2, ridge + 5, spire(2.0));
-        volumes.push(Volume { name: "louvre".into(), base: ridge - 3, ..louvre });
-    }
-    volumes
+    let hall = Volume { ceiling: Some(Ceiling::Trusses), ..hall };
+    if has_louvre { hall.wishing(Wish::on(South, Feature::Louvre)) } else { hall }
 }
 
 pub fn hall(sketch: &Sketch) -> Vec<Volume> {
     let Sketch { length, width, height, .. } = *sketch;
-    let mut volumes = dining_hall([0, 0], [length, width], height, sketch.has("louvre", 0.9));
+    let mut volumes = vec![dining_hall([0, 0], [length, width], height, sketch.has("louvre", 0.9))];
     // Porch and bay window each take a whole bay, and answer each other. In a long hall they stand a bay from its ends.
     let inset = if length >= 43 { 9 } else { 1 };
     if sketch.has("bay-window", 0.85) {
@@ -30,7 +25,7 @@ pub fn hall(sketch: &Sketch) -> Vec<Volume> {
     if sketch.has("porch", 0.85) {
         let porch = Volume {
             storeys: Some(2).filter(|_| height >= 14),
-            ..block("porch", Keep, [inset, width - 2], [9, 8], height - 1, flat())
+            ..block("porch", Keep, [inset, width - 2], [9, 7], height - 1, flat())
         };
         volumes.push(porch.wishing(Wish::on(South, Feature::Door)));
     } else {
@@ -51,15 +46,15 @@ fn gate_tower(at: [i32; 2], size: [i32; 2], eaves: i32, has_oriel: bool, turrets
 
 pub fn gatehouse(sketch: &Sketch) -> Vec<Volume> {
     let Sketch { length, width, height, .. } = *sketch;
-    let across = matching((width + 4).max(17).min(length), length);
+    let across = matching((width + 6).max(19).min(length), length);
     let wing = (length - across) / 2;
     let turrets = if sketch.has("turrets", 1.0) { sketch.pick("turrets", &[2, 4, 4]) } else { 0 };
     let has_wings = wing >= 6 && sketch.has("wings", 1.0);
     let x = if has_wings { wing } else { 0 };
-    let mut volumes = gate_tower([x, 0], [across, width], height, height >= 16 && sketch.has("oriel", 0.9), turrets);
+    let mut volumes = gate_tower([x, 0], [across, width], height, height >= 18 && sketch.has("oriel", 0.9), turrets);
     if has_wings {
         let depth = matching((width - 2).max(7), width);
-        let eaves = ((height - 10) / 6 * 6 + 1).max(7);
+        let eaves = ((height - 12) / 6 * 6 + 1).max(7);
         for (name, x) in [("west wing", 0), ("east wing", wing + across)] {
             let range = block(name, Range, [x, sketch.centred(depth)], [wing, depth], eaves, gabled(East));
             volumes.push(range.wishing(Wish::on(North, Feature::Door)));
@@ -80,16 +75,16 @@ pub fn quad(sketch: &Sketch) -> Vec<Volume> {
     let between = length - 2 * DEPTH;
     let front = width - DEPTH - 2;
     if sketch.has("hall", 0.85) {
-        volumes.extend(dining_hall([DEPTH, 0], [between, 13], height + 5, sketch.pick("louvre", &[true, true, false])));
+        volumes.push(dining_hall([DEPTH, 0], [between, 13], height + 5, sketch.pick("louvre", &[true, true, false])));
     } else {
         volumes.push(range("north range", [DEPTH, 2], [between, DEPTH], East));
     }
     let south = range("south range", [DEPTH, front], [between, DEPTH], East);
     if sketch.has("gate-tower", 1.0) {
-        let turrets = sketch.pick("turrets", &[0, 2, 4]);
-        let across = matching(if turrets == 0 { 13 } else { 17 }, length).min(between - 2);
+        let turrets = sketch.pick("turrets", &[0, 2, 2, 4]);
+        let across = matching(if turrets == 0 { 15 } else { 19 }, length).min(between - 2);
         volumes.push(south);
-        volumes.extend(gate_tower([(length - across) / 2, front - 1], [across, DEPTH + 2], height + 11, true, turrets));
+        volumes.extend(gate_tower([(length - across) / 2, front - 1], [across, DEPTH + 2], height + 14, true, turrets));
     } else {
         volumes.push(south.wishing(Wish::on(South, Feature::Gateway)));
     }

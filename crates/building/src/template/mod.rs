@@ -111,7 +111,7 @@ const ENTRIES: [Entry; 9] = [
     Entry {
         name: "tower",
         description: "A bell tower, as at Magdalen College",
-        sizes: [[7, 15, 41], [7, 15, 41], [16, 50, 200]],
+        sizes: [[7, 17, 41], [7, 17, 41], [16, 50, 200]],
         variation: [2, 2, 4],
         style: "perpendicular",
         draw: churches::tower,
@@ -120,8 +120,8 @@ const ENTRIES: [Entry; 9] = [
     Entry {
         name: "gatehouse",
         description: "A gate tower with turrets and an oriel, between two wings",
-        sizes: [[13, 57, 200], [9, 13, 31], [14, 24, 60]],
-        variation: [12, 2, 2],
+        sizes: [[13, 65, 200], [9, 13, 31], [14, 27, 60]],
+        variation: [8, 2, 2],
         style: "tudor",
         draw: colleges::gatehouse,
         options: &["wings", "turrets", "oriel"],

@@ -70,6 +70,7 @@ impl Tracery {
             LANCETS => design.draw_lancets(),
             _ if matches!((design.outline.width, design.outline.height), (3, 4..) | (4, 7..)) => design.draw_fork(),
             _ if design.outline.width <= 4 => {}
+            _ if design.outline.width == 5 && label != PERPENDICULAR => design.draw_pair(),
             _ => design.draw_bars(label == PERPENDICULAR),
         }
         design
@@ -200,6 +201,14 @@ impl Tracery {
             (0..=heads).for_each(|y| self.put(x, y, Token::WallPost));
         }
         [0, last].into_iter().for_each(|x| self.put(x, heads, Token::SlabTop));
+    }
+
+    /// Two arched lights under an open head.
+    fn draw_pair(&mut self) {
+        let heads = self.outline.springing() - 1;
+        (0..heads).for_each(|y| self.put(2, y, Token::WallPost));
+        self.put(2, heads, Token::SlabBottom);
+        [0, 3].into_iter().for_each(|left| self.put_head(left, 2, heads));
     }
 
     /// Arched lights, and over them tiers of panels or of foiled circles.

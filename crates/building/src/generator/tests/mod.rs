@@ -32,11 +32,13 @@ fn faults(plan: &Plan, building: &Building) -> Vec<String> {
     let style = styles.get(&building.style).unwrap();
     let site = Site::new(plan.volumes.iter().map(|volume| (volume, style, 0)).collect());
 
-    let has_gateway =
-        plan.volumes.iter().flat_map(|volume| &volume.wishes).any(|wish| wish.feature == Feature::Gateway);
+    let gateways =
+        plan.volumes.iter().flat_map(|volume| &volume.wishes).filter(|wish| wish.feature == Feature::Gateway);
+    let gateway_top = gateways.map(|wish| wish.height.map_or(7, |height| height as usize + 1)).max();
     let in_plan = |pos: Pos| [0, 1, 2].map(|axis| (pos[axis] as i64 - building.origin[axis]) as i32);
     let is_outside = |pos: Pos| site.owner(in_plan(pos)).is_none();
-    let is_in_gateway = |&[x, y, z]: &Pos| has_gateway && y <= 7 && inspection.sees_out([x, 1, z], is_outside);
+    let is_in_gateway =
+        |&[x, y, z]: &Pos| gateway_top.is_some_and(|top| y <= top) && inspection.sees_out([x, 1, z], is_outside);
     let leaks = inspection.leaks(is_outside).into_iter().filter(|pos| !is_in_gateway(pos));
     let is_walked = inspection.walked();
     let floors = site.bodies.iter().flat_map(|body| {
