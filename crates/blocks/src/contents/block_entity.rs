@@ -3,7 +3,7 @@
 use fastnbt::Value;
 
 use super::change::{VersionChange, VersionStep, full, short};
-use super::{shared, text};
+use super::{shared, text, trial_spawner};
 use crate::block::BlockState;
 use crate::game::{DataVersion, numbers};
 use crate::nbt::{Tags, TagsExt};
@@ -35,6 +35,7 @@ pub const CHANGES: &[VersionChange] = &[
     (3818, banner_patterns),
     (3818, bees),
     (3820, head_profile),
+    (trial_spawner::NAMED_CONFIGS, trial_spawner::respell),
     (4068, |container, step| shared::lock_as_test(container, ["Lock", "lock"], step)),
     (4181, furnace_times),
     (text::AS_TAGS, shared::lock_text),

@@ -86,3 +86,12 @@ pub fn snake_case(name: &str) -> String {
     }
     snake
 }
+
+/// `keep_inventory` as `keepInventory`.
+pub fn camel_case(name: &str) -> String {
+    let capitalised =
+        |word: &str| String::from_iter(word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)));
+    let mut words = name.split('_');
+    let first = words.next().unwrap_or_default().to_owned();
+    words.fold(first, |camel, word| camel + &capitalised(word))
+}

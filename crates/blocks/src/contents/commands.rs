@@ -1,4 +1,4 @@
-//! Commands in command blocks and in text. They are never rewritten, so those that may stop working are named.
+//! Commands in command blocks and in text. Only the names in them are rewritten, so those that may stop working are named.
 
 use fastnbt::Value;
 use serde_json::Value as Json;
@@ -10,13 +10,30 @@ use crate::nbt::{Tags, TagsExt};
 
 /// The releases that changed how commands spell items, text and other data.
 const NEW_SPELLINGS: [DataVersion; 2] = [DataVersion::V1_20_5, DataVersion::V1_21_5];
+/// The commands whose arguments have changed, each with the release that changed them.
+const NEW_GRAMMARS: [(&str, DataVersion); 6] = [
+    ("replaceitem", DataVersion(2724)),
+    ("item", DataVersion(2724)),
+    ("locate", DataVersion(3105)),
+    ("locatebiome", DataVersion(3105)),
+    ("attribute", DataVersion(4080)),
+    ("worldborder", DataVersion(4671)),
+];
 
 /// Names the commands in `tags` that `to` may spell otherwise than `from` does.
 pub fn name_outdated(tags: &Tags, from: DataVersion, to: DataVersion, names: &mut NameCounts) {
     if from < DataVersion::FLATTENING {
-        name(tags, " from before 1.13", |_| true, names);
-    } else if NEW_SPELLINGS.iter().any(|&release| (from < release) != (to < release)) {
-        name(tags, "", has_data, names);
+        return name(tags, " from before 1.13", |_| true, names);
+    }
+    let crosses = |release: DataVersion| (from < release) != (to < release);
+    let is_affected = |command: &str| {
+        let run = command.rsplit_once(" run ").map_or(command, |(_, run)| run);
+        let verb = run.split_whitespace().next().map(short);
+        NEW_SPELLINGS.into_iter().any(crosses) && has_data(command)
+            || NEW_GRAMMARS.into_iter().any(|(changed, release)| crosses(release) && verb == Some(changed))
+    };
+    if from != to {
+        name(tags, "", is_affected, names);
     }
 }
 
@@ -29,7 +46,7 @@ pub fn name_unturned(tags: &Tags, names: &mut NameCounts) {
     name(tags, "", has_place, names);
 }
 
-fn name(tags: &Tags, origin: &str, is_affected: fn(&str) -> bool, names: &mut NameCounts) {
+fn name(tags: &Tags, origin: &str, is_affected: impl Fn(&str) -> bool, names: &mut NameCounts) {
     in_tags(tags, &mut |command| {
         let command = command.trim().trim_start_matches('/');
         let Some(verb) = command.split_whitespace().next().map(short) else { return };

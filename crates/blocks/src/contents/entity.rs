@@ -6,7 +6,7 @@ use super::block_entity::spawner_entities;
 use super::change::{VersionChange, VersionStep, full, retype, short};
 use super::shared;
 use crate::game::DataVersion;
-use crate::nbt::{Tags, TagsExt};
+use crate::nbt::{Tags, TagsExt, tags};
 
 /// From this version, a painting's `Motive` and `Facing` are `variant` and `facing`.
 pub const PAINTING_KEYS: DataVersion = DataVersion(3090);
@@ -33,8 +33,10 @@ const TRADES: [&[&str]; 6] = [
 pub const CHANGES: &[VersionChange] = &[
     (1904, tame_ocelot),
     (1918, villager_trade),
+    (2505, wrapped_memories),
     (2514, uuids),
     (2523, |mob, step| mob.each_mut("Attributes").for_each(|each| shared::attribute_in_snake_case(each, "Name", step))),
+    (2550, |mob, step| step.rename(mob, &[("Anger", "AngerTime")])),
     (2831, spawner_entities),
     (3086, |cat, step| {
         if cat.id() == "cat" {
@@ -49,8 +51,14 @@ pub const CHANGES: &[VersionChange] = &[
     (3568, |mob, step| shared::named_effects(mob, ["ActiveEffects", "active_effects"], step)),
     (3808, body_armour),
     (3813, |mob, step| {
-        let points =
-            [["Leash", "leash"], ["BeamTarget", "beam_target"], ["HivePos", "hive_pos"], ["FlowerPos", "flower_pos"]];
+        let points = [
+            ["Leash", "leash"],
+            ["BeamTarget", "beam_target"],
+            ["HivePos", "hive_pos"],
+            ["FlowerPos", "flower_pos"],
+            ["PatrolTarget", "patrol_target"],
+            ["WanderTarget", "wander_target"],
+        ];
         points.into_iter().for_each(|keys| shared::compound_as_array(mob, keys, step));
     }),
     (3945, attributes),
@@ -66,8 +74,53 @@ pub const CHANGES: &[VersionChange] = &[
         shared::point_as_array(entity, ["TileX", "TileY", "TileZ"], "block_pos", step);
         shared::point_as_array(entity, ["SleepingX", "SleepingY", "SleepingZ"], "sleeping_pos", step);
         shared::point_as_array(entity, ["HomePosX", "HomePosY", "HomePosZ"], "home_pos", step);
+        match entity.id() {
+            "phantom" => {
+                step.rename(entity, &[("Size", "size")]);
+                shared::point_as_array(entity, ["AX", "AY", "AZ"], "anchor_pos", step);
+            }
+            "vex" => {
+                step.rename(entity, &[("LifeTicks", "life_ticks")]);
+                shared::point_as_array(entity, ["BoundX", "BoundY", "BoundZ"], "bound_pos", step);
+            }
+            "turtle" => step.rename(entity, &[("HasEgg", "has_egg")]),
+            _ => {}
+        }
     }),
+    (4671, anger),
 ];
+
+/// The breed of `mob`, if it has one that came after `version`.
+pub fn unknown_breed(mob: &Tags, version: DataVersion) -> Option<String> {
+    let (since, plain) = match mob.id() {
+        "wolf" => (DataVersion::V1_20_5, "pale"),
+        "cow" | "pig" | "chicken" => (DataVersion::V1_21_5, "temperate"),
+        _ => return None,
+    };
+    let breed = short(mob.text("variant")?);
+    (version.released() < since && breed != plain).then(|| format!("the {breed} {}", mob.id()))
+}
+
+/// Each memory became the `value` of a compound, which may also say when it expires.
+fn wrapped_memories(mob: &mut Tags, step: &mut VersionStep) {
+    for memory in mob.compound_mut("Brain.memories").into_iter().flat_map(Tags::values_mut) {
+        if step.is_up {
+            *memory = Value::Compound(tags([("value", memory.clone())]));
+        } else if let Value::Compound(wrapper) = memory
+            && let Some(value) = wrapper.take("value")
+        {
+            *memory = value;
+        }
+    }
+}
+
+/// Anger now ends at a time on its world's clock, which no schematic holds. The game still reads the ticks that are left.
+fn anger(mob: &mut Tags, step: &mut VersionStep) {
+    step.rename(mob, &[("AngryAt", "angry_at")]);
+    if !step.is_up && mob.take("anger_end_time").and_then(|time| time.as_i64()) > Some(0) {
+        step.lose("how long a mob stays angry");
+    }
+}
 
 fn tame_ocelot(ocelot: &mut Tags, step: &mut VersionStep) {
     if step.is_up && ocelot.id() == "ocelot" && ocelot.is_set("CatType") {

@@ -7,8 +7,10 @@
 pub mod bedrock;
 mod block_entity;
 mod change;
+mod command_names;
 pub mod commands;
 mod components;
+mod embedded;
 mod entity;
 mod item;
 mod legacy;
@@ -18,6 +20,7 @@ mod shared;
 mod tests;
 mod text;
 mod tooltip;
+mod trial_spawner;
 
 pub use block_entity::{block_entity_id, is_obsolete};
 pub use entity::{ANCHOR_ARRAY, PAINTING_KEYS};

@@ -6,7 +6,7 @@
 use fastnbt::Value;
 
 use super::change::{VersionChange, VersionStep, full, short};
-use super::{block_entity, entity, item, legacy, text};
+use super::{block_entity, embedded, entity, item, legacy, text};
 use crate::caveat::Losses;
 use crate::game::names::Registry;
 use crate::game::{self, Carryover, DataVersion};
@@ -32,14 +32,28 @@ pub struct Respelling<'a> {
 
 impl Respelling<'_> {
     pub fn block_entity(&mut self, tags: &mut Tags) {
-        if self.from == self.to {
-            return;
+        if self.from != self.to {
+            embedded::respell(tags, &mut self.step());
+            self.block_entity_tags(tags);
         }
+    }
+
+    pub fn entity(&mut self, tags: &mut Tags) {
+        if self.from != self.to {
+            embedded::respell(tags, &mut self.step());
+            self.entity_tags(tags);
+        }
+    }
+
+    fn block_entity_tags(&mut self, tags: &mut Tags) {
         // A mod's signs, banners and heads build on the game's. Its other tags are its own.
         let is_games =
             !tags.id().contains(':') || ["sign", "banner", "skull"].iter().any(|word| tags.id().contains(word));
         if is_games && self.is_legacy() {
             legacy::block_entity(tags);
+        }
+        if !is_games {
+            self.name_mods_data(tags);
         }
         self.own_components(tags);
         self.apply(if is_games { block_entity::CHANGES } else { &[] }, tags, |this, tags| {
@@ -47,9 +61,9 @@ impl Respelling<'_> {
         });
     }
 
-    pub fn entity(&mut self, tags: &mut Tags) {
-        if self.from == self.to {
-            return;
+    fn entity_tags(&mut self, tags: &mut Tags) {
+        if tags.id().contains(':') {
+            self.name_mods_data(tags);
         }
         if self.is_legacy() {
             legacy::dismount(tags);
@@ -62,9 +76,17 @@ impl Respelling<'_> {
             }
         });
         self.rename(tags, Registry::Entity);
+        entity::unknown_breed(tags, self.to).inspect(|breed| self.losses.missing.add(breed, 1));
     }
 
-    fn item(&mut self, tags: &mut Tags) {
+    /// Only the mod knows how its own tags have changed.
+    fn name_mods_data(&mut self, tags: &Tags) {
+        if tags.len() > 1 {
+            self.losses.missing.add(&format!("the data of {}", tags.id()), 1);
+        }
+    }
+
+    pub(super) fn item(&mut self, tags: &mut Tags) {
         if self.is_legacy() {
             legacy::item(tags);
         }
@@ -117,7 +139,7 @@ impl Respelling<'_> {
                 "components" => {}
                 "CustomName" => self.text(Some(value)),
                 _ if !is_games => self.search(value, false),
-                "TileEntityData" => compounds_in_mut(value).for_each(|data| self.block_entity(data)),
+                "TileEntityData" => compounds_in_mut(value).for_each(|data| self.block_entity_tags(data)),
                 "SpawnData" if compounds_in(value).all(|data| data.contains_key("id")) => self.entities(Some(value)),
                 "equipment" => {
                     compounds_in_mut(value).flat_map(Tags::values_mut).for_each(|stack| self.items(Some(stack)))
@@ -133,7 +155,8 @@ impl Respelling<'_> {
 
     /// Looks for items by their shape.
     fn search(&mut self, value: &mut Value, is_games: bool) {
-        for tags in compounds_in_mut(value) {
+        // A tooltip's item is respelled with the text that it is in.
+        for tags in compounds_in_mut(value).filter(|tags| !tags.contains_key("action")) {
             if tags.contains_key("id") && ["Count", "count"].iter().any(|&key| tags.contains_key(key)) {
                 self.item(tags);
             } else {
@@ -151,7 +174,7 @@ impl Respelling<'_> {
             self.items(tag.get_mut("Items"));
             self.items(tag.get_mut("ChargedProjectiles"));
             self.entities(tag.get_mut("EntityTag"));
-            tag.each_mut("BlockEntityTag").for_each(|data| self.block_entity(data));
+            tag.each_mut("BlockEntityTag").for_each(|data| self.block_entity_tags(data));
         }
         let Some(components) = item.compound_mut("components") else { return };
         for (name, value) in components {
@@ -160,7 +183,7 @@ impl Respelling<'_> {
                 "lore" => self.lines(Some(value)),
                 "bundle_contents" | "charged_projectiles" | "use_remainder" => self.items(Some(value)),
                 "entity_data" => self.entities(Some(value)),
-                "block_entity_data" => compounds_in_mut(value).for_each(|data| self.block_entity(data)),
+                "block_entity_data" => compounds_in_mut(value).for_each(|data| self.block_entity_tags(data)),
                 "container" | "bees" => compounds_in_mut(value).for_each(|slot| self.holdings(slot, true)),
                 "written_book_content" => compounds_in_mut(value).for_each(|book| self.pages(book)),
                 _ => {}
@@ -188,7 +211,7 @@ impl Respelling<'_> {
     }
 
     fn entities(&mut self, value: Option<&mut Value>) {
-        value.into_iter().flat_map(compounds_in_mut).for_each(|entity| self.entity(entity));
+        value.into_iter().flat_map(compounds_in_mut).for_each(|entity| self.entity_tags(entity));
     }
 
     fn text(&mut self, value: Option<&mut Value>) {

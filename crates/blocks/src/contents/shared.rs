@@ -2,7 +2,7 @@
 
 use fastnbt::Value;
 
-use super::change::{VersionStep, retype, short, snake_case};
+use super::change::{VersionStep, camel_case, retype, short, snake_case};
 use super::text;
 use crate::nbt::{Tags, TagsExt, compounds_in, int_array, numbers, tags};
 
@@ -117,12 +117,7 @@ pub fn attribute_in_snake_case(tags: &mut Tags, key: &str, step: &VersionStep) {
     if step.is_up && !name.contains(':') {
         *name = format!("minecraft:{}", snake_case(name));
     } else if !step.is_up {
-        let mut words = short(name).split('_');
-        let first = words.next().unwrap_or_default().to_owned();
-        let capitalised = |word: &str| {
-            word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect::<String>()
-        };
-        *name = words.fold(first, |camel, word| camel + &capitalised(word));
+        *name = camel_case(short(name));
     }
 }
 

@@ -264,10 +264,11 @@ fn what_an_older_version_lacks_is_named() {
 #[test]
 fn in_a_mods_block_entity_only_the_items_change() {
     let drawer = |stack: Value| nbt!({ "id": "mod:drawer", "patterns": [{ "a": 1 }], "inner": { "stacks": [stack] } });
-    assert_same(&[
-        ("1.20.1", drawer(nbt!({ "id": "mod:gear", "Count": 3_i8 }))),
-        ("1.21.1", drawer(nbt!({ "id": "mod:gear", "count": 3 }))),
-    ]);
+    let spellings =
+        [("1.20.1", nbt!({ "id": "mod:gear", "Count": 3_i8 })), ("1.21.1", nbt!({ "id": "mod:gear", "count": 3 }))];
+    for [(from, old), (to, new)] in [[0, 1], [1, 0]].map(|pair| pair.map(|index| spellings[index].clone())) {
+        assert_eq!(respelled(&drawer(old), from, to), (drawer(new), "the data of mod:drawer".into()));
+    }
 }
 
 #[test]
@@ -277,7 +278,7 @@ fn tooltips_that_show_items_and_entities() {
         named(format!(r#"{{"hoverEvent":{{"action":"{action}","contents":{contents}}},"text":"a"}}"#).into())
     };
     let new = |event: Value| named(nbt!({ "text": "a", "hover_event": event }));
-    let bow = r#"{"components":{"minecraft:enchantments":{"levels":{"minecraft:power":2}},"minecraft:lore":["\"Yew\""]},"count":1,"id":"minecraft:bow"}"#;
+    let bow = r#"{"components":{"minecraft:enchantments":{"levels":{"minecraft:power":2}},"minecraft:lore":["{\"text\":\"Yew\"}"]},"count":1,"id":"minecraft:bow"}"#;
     let components = nbt!({ "minecraft:enchantments": { "minecraft:power": 2 }, "minecraft:lore": ["Yew"] });
     assert_same(&[
         ("1.21.4", old("show_item", bow)),
@@ -289,11 +290,54 @@ fn tooltips_that_show_items_and_entities() {
         |uuid: Value| new(nbt!({ "action": "show_entity", "id": "minecraft:pig", "uuid": uuid, "name": "Wilbur" }));
     assert_same(&[("1.20.1", old_pig.clone()), ("1.21.5", pig(uuid.into()))]);
     assert_eq!(respelled(&pig(nbt!([I; 1, 2, 3, -1])), "1.21.5", "1.20.1").0, old_pig);
-    let tagged = old("show_item", r#"{"id":"minecraft:bow","tag":"{Damage:1}"}"#);
-    assert_eq!(
-        respelled(&tagged, "1.20.1", "1.21.5"),
-        (new(nbt!({ "action": "show_item", "id": "minecraft:bow" })), "the tags of an item in a tooltip".into())
-    );
+    let typed = |action: &str, value: &str| {
+        named(serde_json::json!({ "hoverEvent": { "action": action, "value": value }, "text": "a" }).to_string().into())
+    };
+    let typed_pig = typed("show_entity", &format!(r#"{{id:"{uuid}",name:"\"Wilbur\"",type:"minecraft:pig"}}"#));
+    assert_same(&[("1.15.2", typed_pig), ("1.20.1", old_pig)]);
+    let scute = |components: Value| {
+        new(nbt!({ "action": "show_item", "id": "minecraft:turtle_scute", "count": 2, "components": components }))
+    };
+    let components = r#"{"minecraft:custom_data":{"weight":0.5},"minecraft:custom_model_data":7}"#;
+    let newest =
+        nbt!({ "minecraft:custom_data": { "weight": 0.5 }, "minecraft:custom_model_data": { "floats": [7.0] } });
+    assert_same(&[
+        ("1.15.2", typed("show_item", r#"{Count:2b,id:"minecraft:scute",tag:{CustomModelData:7,weight:0.5d}}"#)),
+        ("1.20.1", old("show_item", r#"{"count":2,"id":"minecraft:scute","tag":"{CustomModelData:7,weight:0.5d}"}"#)),
+        (
+            "1.21.1",
+            old("show_item", &format!(r#"{{"components":{components},"count":2,"id":"minecraft:turtle_scute"}}"#)),
+        ),
+        ("1.21.5", scute(newest.clone())),
+        ("26.1", scute(newest)),
+    ]);
+    let chain = |id: &str| new(nbt!({ "action": "show_item", "id": id }));
+    assert_same(&[("1.21.5", chain("minecraft:chain")), ("26.1", chain("minecraft:iron_chain"))]);
+}
+
+#[test]
+fn commands_in_blocks_and_in_text() {
+    let block = |command: &str| nbt!({ "id": "minecraft:command_block", "Command": command });
+    assert_same(&[("1.20.1", block("give @p chain")), ("26.1", block("give @p iron_chain"))]);
+    let named = |name: Value| nbt!({ "id": "minecraft:chest", "CustomName": name });
+    let click =
+        |command: &str| named(nbt!({ "text": "a", "click_event": { "action": "run_command", "command": command } }));
+    assert_same(&[
+        ("1.20.1", named(r#"{"clickEvent":{"action":"run_command","value":"/give @p chain"},"text":"a"}"#.into())),
+        ("1.21.5", click("/give @p chain")),
+        ("26.1", click("/give @p iron_chain")),
+    ]);
+}
+
+#[test]
+fn mobs_keep_their_memories_and_their_anger() {
+    let villager = |home: Value| nbt!({ "id": "minecraft:villager", "Pos": [], "Brain": { "memories": { "minecraft:home": home } } });
+    let home = nbt!({ "pos": [I; 1, 2, 3], "dimension": "minecraft:overworld" });
+    assert_same(&[("1.15.2", villager(home.clone())), ("1.21", villager(nbt!({ "value": home })))]);
+    let wolf = |key: &str| nbt!({ "id": "minecraft:wolf", "Pos": [], "AngerTime": 40, key: [I; 1, 2, 3, 4] });
+    assert_same(&[("1.20.1", wolf("AngryAt")), ("26.1", wolf("angry_at"))]);
+    let angry = nbt!({ "id": "minecraft:wolf", "Pos": [], "anger_end_time": 900_i64, "variant": "minecraft:ashen" });
+    assert_eq!(respelled(&angry, "26.1", "1.20.1").1, "how long a mob stays angry the ashen wolf");
 }
 
 /// Also gives what was lost.
@@ -310,13 +354,78 @@ fn bedrocks_mobs_keep_their_breeds() {
         ("cat", 8, 0, "variant", nbt!("minecraft:tabby")),
         ("axolotl", 1, 0, "Variant", nbt!(3)),
         ("horse", 4, 2, "Variant", nbt!(516)),
+        ("wolf", 3, 0, "variant", nbt!("minecraft:chestnut")),
+        ("shulker", 14, 0, "Color", nbt!(14_i8)),
         ("mooshroom", 1, -1, "Type", nbt!("brown")),
     ] {
         let (java, lost) = from_bedrock(nbt!({ "identifier": id, "Variant": variant, "MarkVariant": mark }));
         assert_eq!((&java[key], lost.as_str()), (&breed, ""));
     }
-    let lost = from_bedrock(nbt!({ "identifier": "wolf", "Variant": 2, "IsTamed": 1_i8 })).1;
-    assert_eq!(lost, "the breed or markings of a wolf from Bedrock, the owner of a wolf from Bedrock");
+    for (mob, key, expected) in [
+        (
+            nbt!({ "identifier": "tropicalfish", "Variant": 1, "MarkVariant": 2, "Color": 3_i8, "Color2": 4_i8 }),
+            "Variant",
+            nbt!(0x0403_0201),
+        ),
+        (
+            nbt!({ "identifier": "cow", "properties": { "minecraft:climate_variant": "cold" } }),
+            "variant",
+            nbt!("minecraft:cold"),
+        ),
+        (
+            nbt!({ "identifier": "panda", "Variant": 4, "GeneArray": [{ "MainAllele": 9, "HiddenAllele": 8 }] }),
+            "HiddenGene",
+            nbt!("brown"),
+        ),
+        (nbt!({ "identifier": "creeper", "definitions": ["+minecraft:charged_creeper"] }), "powered", nbt!(1_i8)),
+        (nbt!({ "identifier": "slime", "Variant": 4, "Size": 4_i8 }), "Size", nbt!(3)),
+    ] {
+        let (java, lost) = from_bedrock(mob);
+        assert_eq!((&java[key], lost.as_str()), (&expected, ""));
+    }
+    let (wolf, lost) = from_bedrock(nbt!({ "identifier": "wolf", "Color": 11_i8, "IsTamed": 1_i8 }));
+    assert_eq!((&wolf["CollarColor"], lost.as_str()), (&nbt!(11_i8), "the owner of a wolf from Bedrock"));
+}
+
+#[test]
+fn bedrocks_donkey_keeps_its_saddle_and_its_load() {
+    let stack = |name: &str, slot: i8| nbt!({ "Name": name, "Count": 1_i8, "Slot": slot });
+    let load = nbt!([stack("minecraft:saddle", 0), stack("minecraft:saddle", 1)]);
+    let (java, _) = from_bedrock(nbt!({ "identifier": "donkey", "Chested": 1_i8, "ChestItems": load }));
+    assert_eq!((java.text("SaddleItem.id"), java.is_set("ChestedHorse")), (Some("minecraft:saddle"), true));
+    assert_eq!(java["Items"], nbt!([{ "id": "minecraft:saddle", "Count": 1_i8, "Slot": 2_i8 }]));
+}
+
+#[test]
+fn bedrocks_vault_and_trial_spawner_keep_their_settings() {
+    let translated = |block: &str, own: Value| {
+        let Value::Compound(own) = own else { panic!("a record is a compound") };
+        let mut losses = Losses::default();
+        let mut java = super::bedrock::block_entity(own, &crate::BlockState::new(block), &mut losses);
+        Respelling { from: super::bedrock::VERSION, to: DataVersion::DEFAULT, losses: &mut losses }
+            .block_entity(&mut java);
+        assert_eq!(losses.caveats(DataVersion::DEFAULT).count(), 0);
+        java
+    };
+    let settings = nbt!({
+        "activation_range": 3.0_f32, "key_item": { "Name": "minecraft:ominous_trial_key", "Count": 1_i8 },
+        "loot_table": "loot_tables/chests/trial_chambers/reward_ominous.json", "override_loot_table_to_display": "",
+    });
+    let expected = nbt!({
+        "activation_range": 3.0, "key_item": { "id": "minecraft:ominous_trial_key", "count": 1 },
+        "loot_table": "minecraft:chests/trial_chambers/reward_ominous",
+    });
+    assert_eq!(translated("vault", nbt!({ "config": settings }))["config"], expected);
+
+    let name = "minecraft:trial_chamber/melee/spider/ominous";
+    let own = nbt!({ "total_mobs": 9.0_f32, "spawn_potentials": [{ "TypeId": "minecraft:husk", "Weight": 2 }] });
+    let spawner = translated("trial_spawner", nbt!({ "normal_config": own, "ominous_config": name }));
+    let husks = nbt!([{ "data": { "entity": { "id": "minecraft:husk" } }, "weight": 2 }]);
+    assert_eq!(spawner["normal_config"], nbt!({ "total_mobs": 9.0_f32, "spawn_potentials": husks }));
+    assert_eq!(spawner.int("ominous_config.total_mobs"), Some(12));
+    let by_name = nbt!({ "id": "minecraft:trial_spawner", "ominous_config": name });
+    let spelled_out = nbt!({ "id": "minecraft:trial_spawner", "ominous_config": spawner["ominous_config"].clone() });
+    assert_eq!(respelled(&by_name, "1.21.4", "1.21.1"), (spelled_out, String::new()));
 }
 
 #[test]

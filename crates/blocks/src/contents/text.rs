@@ -116,10 +116,11 @@ fn as_tag(json: Json) -> Value {
 fn field_as_tag(key: &str, json: Json) -> Option<Value> {
     Some(match json {
         Json::Null => return None,
+        components if key == "components" => tooltip::data_as_tag(components),
         Json::Bool(flag) if key != "text" => flag.into(),
         Json::String(flag) if FLAGS.contains(&key) => (flag == "true").into(),
         Json::Number(number) if key != "text" => (number.as_f64()? as i64 as i32).into(),
-        Json::Array(parts) if matches!(key, "extra" | "with" | "minecraft:lore") => {
+        Json::Array(parts) if matches!(key, "extra" | "with") => {
             let mut parts = Vec::from_iter(parts.into_iter().map(as_tag));
             make_uniform(&mut parts);
             // The game refuses an empty `extra`.
@@ -131,6 +132,7 @@ fn field_as_tag(key: &str, json: Json) -> Option<Value> {
 
 fn as_json(value: &Value, key: &str) -> Json {
     match value {
+        components if key == "components" => tooltip::data_as_json(components, key),
         Value::String(text) => text.as_str().into(),
         // The game wraps the odd ones out in a list of mixed types.
         Value::Compound(part) if let Some(wrapped) = part.get("") => as_json(wrapped, key),
@@ -148,15 +150,10 @@ fn respell_events(json: &mut Json, step: &mut VersionStep) {
     match json {
         Json::Array(parts) => parts.iter_mut().for_each(|part| respell_events(part, step)),
         Json::Object(part) => {
-            // What is nested is respelled while it has the newer layout, in which none of it is in a string.
-            if !step.is_up {
-                part.values_mut().for_each(|child| respell_events(child, step));
-            }
+            // An item in a tooltip is respelled whole.
+            part.iter_mut().filter(|(key, _)| *key != "components").for_each(|(_, child)| respell_events(child, step));
             respell_event(part, ["clickEvent", "click_event"], step);
             respell_event(part, ["hoverEvent", "hover_event"], step);
-            if step.is_up {
-                part.values_mut().for_each(|child| respell_events(child, step));
-            }
             // The same text gives the same bytes, whatever order its tags came in.
             part.sort_keys();
         }
@@ -170,10 +167,9 @@ fn respell_event(part: &mut Map<String, Json>, [old, new]: [&str; 2], step: &mut
     let action = event.get("action").and_then(Json::as_str).unwrap_or_default().to_owned();
     let keys = match action.as_str() {
         "show_item" | "show_entity" => {
-            let Some(mut event) = tooltip::respell(event, &action, step) else {
+            let Some(event) = tooltip::respell(event, &action, step) else {
                 return step.lose(&format!("the action {action} in text"));
             };
-            event.sort_keys();
             return drop(part.insert(to.into(), Json::Object(event)));
         }
         "show_text" if step.to < tooltip::CONTENTS => ("value", "value"),

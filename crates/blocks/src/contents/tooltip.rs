@@ -1,95 +1,157 @@
-//! Tooltips in text that show an item or an entity. 1.21.5 moved their `contents` up beside their `action`.
+//! Tooltips in text that show an item or an entity.
+//!
+//! What is shown was a `value` in the syntax of commands, from 1.16 its `contents`, and since 1.21.5 lies beside the
+//! `action`. It is respelled as any item is.
 
+use fastnbt::Value;
 use serde_json::{Map, Value as Json, json};
 
 use super::change::{VersionStep, full, short};
+use super::respelling::Respelling;
+use super::{item, shared, text};
 use crate::game::DataVersion;
 use crate::game::names::Registry;
+use crate::nbt::{Tags, TagsExt, snbt, tags};
 
 type Object = Map<String, Json>;
 
-/// Before 1.16, a tooltip had no `contents`, but a `value` in the syntax of commands.
 pub const CONTENTS: DataVersion = DataVersion(2566);
+pub const ACTIONS: [&str; 2] = ["show_item", "show_entity"];
+/// The bytes of components that are numbers. JSON needs the others as `true` and `false`.
+const COUNTING_BYTES: [&str; 2] = ["flight_duration", "amplifier"];
 
-/// `None` if either version has it in the syntax of commands.
+/// `None` if it is damaged.
 pub fn respell(mut event: Object, action: &str, step: &mut VersionStep) -> Option<Object> {
     event.remove("action");
-    let mut shown = match event.remove("contents") {
-        Some(Json::Object(contents)) => contents,
-        Some(id @ Json::String(_)) => Object::from_iter([("id".into(), id)]),
-        _ if step.is_up || step.to < CONTENTS => return None,
-        _ => event,
+    let is_item = action == "show_item";
+    let shown = if is_item { item(event, step)? } else { entity(event, step)? };
+    let mut event = match shown {
+        Json::Object(shown) if step.to.0 >= text::AS_TAGS => shown,
+        shown => Object::from_iter([(if step.to < CONTENTS { "value" } else { "contents" }.into(), shown)]),
     };
-    if action == "show_item" {
-        item(&mut shown, step);
-    } else {
-        shown = entity(shown, step)?;
-    }
-    shown.sort_keys();
-    let mut event = if step.is_up { shown } else { Object::from_iter([("contents".into(), shown.into())]) };
     event.insert("action".into(), action.into());
+    event.sort_keys();
     Some(event)
 }
 
-fn renamed(id: &Json, registry: Registry, step: &mut VersionStep) -> Json {
-    let Some(name) = id.as_str().map(short).filter(|name| !name.contains(':')) else { return id.clone() };
-    let respelled = registry.respell(name, step.from, step.to).map(full);
-    if respelled.is_none() {
-        step.losses.missing.add(&full(name), 1);
-    }
-    respelled.map_or_else(|| id.clone(), Json::from)
+/// The tags in the `value` of `event`.
+fn typed_value(event: &Object) -> Option<Tags> {
+    snbt::parse(&text::plain(&event.get("value")?.to_string()))
 }
 
-fn entity(mut shown: Object, step: &mut VersionStep) -> Option<Object> {
-    let ([from_kind, from_uuid], [to_kind, to_uuid]) = step.order(["type", "id"], ["id", "uuid"]);
-    let kind = renamed(&shown.remove(from_kind)?, Registry::Entity, step);
+fn item(mut event: Object, step: &mut VersionStep) -> Option<Json> {
+    let mut stack = match event.remove("contents") {
+        Some(Json::String(id)) => tags([("id", id.into())]),
+        Some(Json::Object(contents)) => stack_of(contents, step.from)?,
+        _ if event.contains_key("value") => typed_value(&event)?,
+        _ => stack_of(event, step.from)?,
+    };
+    // Nobody can point at a tooltip in a tooltip, and they could nest without end.
+    if ACTIONS.iter().any(|action| snbt::print(&Value::Compound(stack.clone())).contains(action)) {
+        step.lose("a tooltip inside a tooltip");
+        stack.retain(|key, _| key != "tag" && key != "components");
+    }
+    let has_count = stack.contains_key("count") || stack.contains_key("Count");
+    Respelling { from: step.from, to: step.to, losses: step.losses }.item(&mut stack);
+    if step.to < CONTENTS {
+        stack.entry("Count".into()).or_insert(1_i8.into());
+        return Some(snbt::print(&Value::Compound(stack)).into());
+    }
+    let mut shown = Object::new();
+    shown.extend(stack.get("components").map(|components| ("components".into(), data_as_json(components, ""))));
+    shown.extend(stack.int("count").or(stack.int("Count")).filter(|_| has_count).map(|n| ("count".into(), n.into())));
+    shown.insert("id".into(), stack.text("id")?.into());
+    shown.extend(stack.get("tag").map(|tag| ("tag".into(), snbt::print(tag).into())));
+    Some(shown.into())
+}
+
+fn stack_of(shown: Object, version: DataVersion) -> Option<Tags> {
+    let mut stack = Tags::from_iter(shown.into_iter().map(|(key, json)| (key, data_as_tag(json))));
+    if let Some(tag) = stack.take_text("tag") {
+        stack.put("tag", Value::Compound(snbt::parse(&tag)?));
+    }
+    if version.0 < item::COMPONENTS {
+        let count = stack.take_int("count");
+        stack.put_some("Count", count.map(|count| count as i8));
+    }
+    Some(stack)
+}
+
+fn entity(mut event: Object, step: &mut VersionStep) -> Option<Json> {
+    let mut shown = match event.remove("contents") {
+        Some(Json::Object(contents)) => contents,
+        _ if event.contains_key("value") => {
+            let typed = typed_value(&event)?;
+            let name = typed.text("name").and_then(|name| serde_json::from_str(&text::lenient(name)).ok());
+            let ids = ["type", "id"].map(|key| Some((key.into(), typed.text(key)?.into())));
+            ids.into_iter().flatten().chain(name.map(|name| ("name".into(), name))).collect()
+        }
+        _ => event,
+    };
+    let keys = |version: DataVersion| if version.0 < text::AS_TAGS { ["type", "id"] } else { ["id", "uuid"] };
+    let [kind, uuid] = keys(step.from).map(|key| shown.remove(key));
+    let kind = renamed_entity(kind?.as_str()?, step);
     // Every version reads a UUID as text.
-    let uuid = match shown.remove(from_uuid)? {
-        Json::Array(ints) if ints.len() == 4 => {
-            let hex = String::from_iter(ints.iter().map(|int| format!("{:08x}", int.as_i64().unwrap_or(0) as u32)));
-            [0..8, 8..12, 12..16, 16..20, 20..32].map(|group| &hex[group]).join("-").into()
-        }
-        text => text,
-    };
-    shown.extend([(to_kind.into(), kind), (to_uuid.into(), uuid)]);
-    Some(shown)
+    let uuid = shared::uuid_text(shared::uuid(&data_as_tag(uuid?))?);
+    if step.to < CONTENTS {
+        let mut typed = tags([("type", kind.into()), ("id", uuid.into())]);
+        typed.put_some("name", shown.get("name").map(Json::to_string));
+        return Some(snbt::print(&Value::Compound(typed)).into());
+    }
+    shown.extend(keys(step.to).map(String::from).into_iter().zip([json!(kind), json!(uuid)]));
+    shown.sort_keys();
+    Some(shown.into())
 }
 
-fn item(shown: &mut Object, step: &mut VersionStep) {
-    if let Some(id) = shown.get_mut("id") {
-        *id = renamed(id, Registry::Item, step);
+fn renamed_entity(id: &str, step: &mut VersionStep) -> String {
+    if short(id).contains(':') {
+        return id.into();
     }
-    if shown.remove("tag").is_some() {
-        step.lose("the tags of an item in a tooltip");
+    let respelled = Registry::Entity.respell(short(id), step.from, step.to);
+    if respelled.is_none() {
+        step.losses.missing.add(&full(id), 1);
     }
-    let Some(Json::Object(components)) = shown.remove("components") else { return };
-    let mut kept = Object::new();
-    for (name, value) in components {
-        match component(short(&name), value, step) {
-            Some(value) => drop(kept.insert(full(&name), value)),
-            None => step.lose(&format!("the item component {} in a tooltip", short(&name))),
+    full(respelled.unwrap_or(id))
+}
+
+/// An item's components, which unlike text hold fractions, flags and plain lists.
+pub fn data_as_tag(json: Json) -> Value {
+    match json {
+        Json::Null => Value::Compound(Tags::new()),
+        Json::Bool(flag) => flag.into(),
+        Json::Number(number) => match number.as_i64() {
+            Some(whole) => i32::try_from(whole).map_or(Value::Long(whole), Value::Int),
+            None => Value::Double(number.as_f64().unwrap_or_default()),
+        },
+        Json::String(text) => text.into(),
+        Json::Array(items) => {
+            let has_fraction = items.iter().any(Json::is_f64);
+            let item =
+                |json: Json| json.as_f64().filter(|_| has_fraction).map_or_else(|| data_as_tag(json), Value::Double);
+            Value::List(items.into_iter().map(item).collect())
         }
-    }
-    kept.sort_keys();
-    if !kept.is_empty() {
-        shown.insert("components".into(), kept.into());
+        Json::Object(entries) => {
+            Value::Compound(entries.into_iter().map(|(key, json)| (key, data_as_tag(json))).collect())
+        }
     }
 }
 
-fn component(name: &str, value: Json, step: &VersionStep) -> Option<Json> {
-    // An item's text was JSON in a string, even inside JSON.
-    let text = |text: &Json| {
-        if step.is_up { serde_json::from_str(text.as_str()?).ok() } else { Some(Json::from(text.to_string())) }
-    };
-    match name {
-        _ if step.to < DataVersion::V1_20_5 => None,
-        "custom_name" | "item_name" => text(&value),
-        "lore" => value.as_array()?.iter().map(text).collect(),
-        "enchantments" | "stored_enchantments" if !step.is_up => Some(json!({ "levels": value })),
-        "enchantments" | "stored_enchantments" if value.get("show_in_tooltip").is_none_or(|shown| *shown == true) => {
-            Some(value.get("levels").unwrap_or(&value).clone())
+/// The reverse, for the `value` under `key`.
+pub fn data_as_json(value: &Value, key: &str) -> Json {
+    match value {
+        Value::Byte(flag @ (0 | 1)) if !COUNTING_BYTES.contains(&key) => (*flag == 1).into(),
+        Value::Float(_) | Value::Double(_) => value.as_f64().into(),
+        Value::String(text) => text.as_str().into(),
+        Value::ByteArray(numbers) => numbers.iter().copied().collect(),
+        Value::IntArray(numbers) => numbers.iter().copied().collect(),
+        Value::LongArray(numbers) => numbers.iter().copied().collect(),
+        Value::List(items) => items.iter().map(|item| data_as_json(item, "")).collect(),
+        Value::Compound(entries) => {
+            let mut object =
+                Object::from_iter(entries.iter().map(|(key, value)| (key.clone(), data_as_json(value, key))));
+            object.sort_keys();
+            object.into()
         }
-        "damage" | "max_damage" | "max_stack_size" | "rarity" | "repair_cost" => Some(value),
-        _ => None,
+        whole => whole.as_i64().into(),
     }
 }

@@ -2,6 +2,7 @@
 
 mod checker;
 mod document;
+pub mod snbt;
 mod state;
 mod tags;
 mod tape;

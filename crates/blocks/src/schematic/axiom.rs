@@ -6,7 +6,9 @@ use serde::Deserialize;
 
 use super::packed::{Packing, SECTION, SECTION_CELLS, paint_section, section};
 use super::stored::BlockStates;
+use super::thumbnail;
 use crate::block::Bounds;
+use crate::caveat::Losses;
 use crate::error::Fault;
 use crate::format::Format;
 use crate::game::{DataVersion, Dialect};
@@ -59,9 +61,16 @@ pub fn decode(mut source: impl BufRead) -> Result<Structure, Fault> {
         result => result,
     };
     let Header { version, name, author, tags } = part(&mut source, document)?.parse()?;
-    let has_thumbnail = part(&mut source, |thumbnail| Ok(!thumbnail.fill_buf()?.is_empty()))?;
-    let unwritable =
-        [has_thumbnail.then_some("a blueprint's thumbnail"), (!tags.is_empty()).then_some("a blueprint's tags")];
+    let picture = part(&mut source, |picture| {
+        let mut file = Vec::new();
+        picture.take(thumbnail::MOST_BYTES as u64).read_to_end(&mut file)?;
+        Ok(file)
+    })?;
+    let mut losses = Losses::default();
+    let thumbnail =
+        (!picture.is_empty()).then(|| losses.unless_damaged("its thumbnail", thumbnail::from_png(&picture)));
+    // A blueprint has no description, and no other format has tags.
+    let description = (!tags.is_empty()).then(|| format!("Tags: {}", tags.join(", ")));
     let body = part(&mut source, document)?;
     let Body { data_version, block_region, block_entities, entities } = body.parse()?;
 
@@ -87,8 +96,9 @@ pub fn decode(mut source: impl BufRead) -> Result<Structure, Fault> {
         block_entities: records.placed([0; 3], &block_entities),
         entities: StoredEntity::all(records, [0; 3], &entities),
         paste_point: Some([0; 3]),
-        credit: Credit { name, author, description: None },
-        unwritable: unwritable.into_iter().flatten().collect(),
+        credit: Credit { name, author, description },
+        thumbnail: thumbnail.flatten().unwrap_or_default(),
+        losses,
         ..Structure::stored(Format::Axiom { version }, data_version, canvas, extent)
     })
 }

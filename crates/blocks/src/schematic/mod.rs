@@ -20,6 +20,7 @@ mod stored;
 mod target;
 #[cfg(test)]
 mod tests;
+mod thumbnail;
 mod vanilla;
 mod varint;
 

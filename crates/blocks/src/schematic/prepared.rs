@@ -199,7 +199,7 @@ impl<'a> Prepared<'a> {
         Numbering { canvas: &self.canvas, bounds, states, numbers }
     }
 
-    /// Reports that `format` cannot hold those of `things` that the structure has, nor what no format can.
+    /// Reports that `format` cannot hold those of `things` that the structure has.
     pub fn cannot_hold(&mut self, format: &'static str, things: &[Thing]) {
         let Structure { credit, biomes, .. } = self.structure;
         let described = |thing: &Thing| {
@@ -221,7 +221,7 @@ impl<'a> Prepared<'a> {
             };
             is_there.then_some(description)
         };
-        let what = Vec::from_iter(things.iter().filter_map(described).chain(self.structure.unwritable.iter().copied()));
+        let what = Vec::from_iter(things.iter().filter_map(described));
         self.caveats.extend((!what.is_empty()).then_some(Caveat::NotHeld { format, what }));
     }
 }

@@ -126,7 +126,7 @@ pub fn block_states(states: Value, cells: &[usize], bits: usize) -> Value {
 }
 
 pub fn axiom(version: i64, body: &Value) -> Vec<u8> {
-    let parts = [bytes(&nbt!({ "Version": version, "Author": "a builder" })), b"a thumbnail".to_vec(), bytes(body)];
+    let parts = [bytes(&nbt!({ "Version": version, "Author": "a builder" })), Vec::new(), bytes(body)];
     let framed = parts.into_iter().flat_map(|part| (part.len() as u32).to_be_bytes().into_iter().chain(part));
     [0x0a, 0xe5, 0xbb, 0x36].into_iter().chain(framed).collect()
 }

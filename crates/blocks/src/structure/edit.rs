@@ -154,7 +154,6 @@ impl Structure {
             created: self.created,
             thumbnail: if self.is_whole() { self.thumbnail.clone() } else { Vec::new() },
             palettes: self.palettes.as_ref().map(|palettes| palettes.transformed(self.selection, transform)),
-            unwritable: self.unwritable.clone(),
             losses,
             ..Self::new(canvas, extent)
         }

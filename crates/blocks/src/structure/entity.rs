@@ -12,9 +12,9 @@ use crate::nbt::{Tags, TagsExt, double_list, float_list, int_array, numbers};
 
 /// The cells that an entity remembers, as arrays or compounds under these keys.
 const CELL_KEYS: &str = "BeamTarget FlowerPos HivePos Leash anchor_pos beam_target block_pos bound_pos flower_pos hive_pos \
-    home_pos leash sleeping_pos";
+    home_pos leash sleeping_pos PatrolTarget WanderTarget patrol_target wander_target";
 /// The same, as three ints whose keys start thus.
-const CELL_PREFIXES: [&str; 4] = ["Tile", "Sleeping", "HomePos", "Bound"];
+const CELL_PREFIXES: [&str; 5] = ["A", "Tile", "Sleeping", "HomePos", "Bound"];
 /// A passenger that is further than this from its vehicle has its position in other coordinates.
 const FURTHEST_SEAT: f64 = 16.0;
 

@@ -73,8 +73,6 @@ pub struct Structure {
     pub(crate) created: Option<i64>,
     /// Litematica's picture of it, as big-endian ints.
     pub(crate) thumbnail: Vec<u8>,
-    /// What its file has that no format that Lancet writes can hold.
-    pub(crate) unwritable: Vec<&'static str>,
     /// What reading and editing have cost. It is told when the structure is written.
     pub(crate) losses: Losses,
 }
@@ -103,7 +101,6 @@ impl Structure {
             to_world: None,
             created: None,
             thumbnail: Vec::new(),
-            unwritable: Vec::new(),
             losses: Losses::default(),
         }
     }

@@ -2,8 +2,8 @@
 
 use fastnbt::Value;
 
-use super::entity::entity_id;
 use super::item::{item, items, take_patterns};
+use super::spawner::{loot_table, spawner, trial_spawner, vault};
 use crate::block::BlockState;
 use crate::caveat::Losses;
 use crate::contents::block_entity::block_entity_id;
@@ -39,8 +39,7 @@ pub fn block_entity(mut own: Tags, block: &BlockState, losses: &mut Losses) -> T
         java.put_some(if to == "BrewTime" && id != "brewing_stand" { from } else { to }, own.take(from));
     }
     java.put_some("CustomName", own.text("CustomName").filter(|name| !name.is_empty()).map(text::literal));
-    let table = |path: &str| full(path.trim_start_matches("loot_tables/").trim_end_matches(".json"));
-    java.put_some("LootTable", own.text("LootTable").map(table));
+    java.put_some("LootTable", loot_table(&own, "LootTable"));
     if let Some(stacks) = own.get("Items") {
         java.put_each("Items", items(stacks, losses));
     }
@@ -56,8 +55,9 @@ pub fn block_entity(mut own: Tags, block: &BlockState, losses: &mut Losses) -> T
             java.put("is_waxed", own.is_set("IsWaxed"));
         }
         "banner" => java.put_some("Patterns", take_patterns(&mut own)),
-        "mob_spawner" => java
-            .put_some("SpawnData.entity.id", own.text("EntityIdentifier").filter(|id| !id.is_empty()).map(entity_id)),
+        "mob_spawner" => spawner(&own, &mut java),
+        "trial_spawner" => trial_spawner(&own, &mut java, losses),
+        "vault" => vault(&own, &mut java, losses),
         // Bedrock has the ingredient first, and Java has it after the bottles.
         "brewing_stand" => java
             .each_mut("Items")
@@ -95,7 +95,6 @@ pub fn block_entity(mut own: Tags, block: &BlockState, losses: &mut Losses) -> T
                 java.put(&format!("ExitPortal.{axis}"), int as i32);
             }
         }
-        "vault" | "trial_spawner" => losses.dropped.add(&format!("the settings of a {id} from Bedrock"), 1),
         _ => {}
     }
     java

@@ -2,8 +2,9 @@
 
 use fastnbt::Value;
 
+use super::breed::breed;
 use super::item::{item, items};
-use super::mob;
+use super::villager::{offers, villager};
 use crate::caveat::Losses;
 use crate::contents::change::{full, short, snake_case};
 use crate::contents::legacy::look_up;
@@ -54,6 +55,10 @@ pub fn entity(mut own: Tags, losses: &mut Losses) -> Tags {
     };
     // Bedrock lists armour from the head down, and Java from the feet up.
     let mut armour = slots("Armor");
+    // A fifth slot is for an animal's body.
+    if let Some(body) = armour.get(4).filter(|stack| !stack.is_empty()).cloned() {
+        armour[1] = body;
+    }
     if armour.iter().any(|stack| !stack.is_empty()) {
         armour.resize(4, Tags::new());
         java.put_each("ArmorItems", armour.into_iter().rev());
@@ -95,9 +100,8 @@ fn particulars(own: &Tags, java: &mut Tags, losses: &mut Losses) {
             }
         }
         "boat" | "chest_boat" => java.put_some("Type", WOODS.get(own.int("Variant").unwrap_or(0) as usize).copied()),
-        "sheep" | "shulker" => java.put_some("Color", own.get("Color").cloned()),
-        "villager" => mob::villager(own, java, losses),
-        "wandering_trader" => mob::offers(own, java, losses),
-        _ => mob::breed(own, java, losses),
+        "villager" | "zombie_villager" => villager(own, java, losses),
+        "wandering_trader" => offers(own, java, losses),
+        _ => breed(own, java, losses),
     }
 }

@@ -136,6 +136,10 @@ fn java_tag(mut own: Tags, id: &str, losses: &mut Losses) -> Tags {
     }
     tag.put_some("BlockEntityTag.Patterns", take_patterns(&mut own));
     tag.put_some("BlockEntityTag.Base", own.take_int("Base").filter(|_| id == "shield").map(|dye| !dye & 15));
+    if own.take("map_uuid").is_some() {
+        own.retain(|key, _| !key.starts_with("map_"));
+        losses.dropped.add("the picture on a map from Bedrock, which is not in the file", 1);
+    }
     let is_empty = |value: &Value| matches!(value, Value::List(values) if values.is_empty());
     own.retain(|key, value| {
         key != "xuid" && !is_empty(value) && !compounds_in(value).any(|inner| inner.values().all(is_empty))

@@ -1,9 +1,11 @@
 //! From Bedrock Edition's block entities, entities and items to Java Edition's.
 
 mod block_entity;
+mod breed;
 mod entity;
 mod item;
-mod mob;
+mod spawner;
+mod villager;
 
 pub use block_entity::{block_entity, has_java_block_entity};
 pub use entity::entity;

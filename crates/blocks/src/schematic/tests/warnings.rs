@@ -44,19 +44,25 @@ fn bedrocks_commands_are_named() {
 }
 
 #[test]
-fn a_blueprints_thumbnail_and_tags_are_named() {
+fn a_blueprints_thumbnail_and_tags_go_where_there_is_room() {
     let states = block_states(palette(&["stone", "dirt"]), &[1], 4);
     let body = nbt!({ "DataVersion": 4189, "BlockRegion": [{ "X": 0, "Y": 0, "Z": 0, "BlockStates": states }] });
-    let lost = |header: Value, thumbnail: &[u8]| {
-        let parts = [bytes(&header), thumbnail.to_vec(), bytes(&body)];
+    let blueprint = |thumbnail: Vec<u8>| {
+        let parts = [bytes(&nbt!({ "Tags": ["gothic", "chapel"] })), thumbnail, bytes(&body)];
         let framed = parts.into_iter().flat_map(|part| (part.len() as u32).to_be_bytes().into_iter().chain(part));
-        let loaded = try_load(&Vec::from_iter(crate::schematic::axiom::MAGIC.into_iter().chain(framed))).unwrap();
-        WRITERS.map(|(name, export)| not_held(&written(export, name, loaded.clone()).1))
+        try_load(&Vec::from_iter(crate::schematic::axiom::MAGIC.into_iter().chain(framed))).unwrap()
     };
-    for named in lost(nbt!({ "Tags": ["gothic"] }), b"a picture") {
-        assert_eq!(named, ["a blueprint's thumbnail", "a blueprint's tags"]);
-    }
-    assert!(lost(nbt!({ "Tags": [] }), b"").iter().all(Vec::is_empty));
+    let mut picture = Vec::new();
+    let mut encoder = png::Encoder::new(&mut picture, 2, 1);
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.write_header().unwrap().write_image_data(&[1, 2, 3, 4, 5, 6, 7, 8]).unwrap();
+
+    let (file, exported) = written(USUAL, "a.litematic", blueprint(picture.clone()));
+    assert_eq!(tag(&file, "Metadata/PreviewImageData"), nbt!([I; 0x0401_0203, 0x0805_0607, 0, 0]));
+    assert_eq!((tag(&file, "Metadata/Description"), exported.caveats), (nbt!("Tags: gothic, chapel"), vec![]));
+    assert_eq!(not_held(&written(USUAL, "a.schem", blueprint(picture)).1), ["its thumbnail"]);
+    let damaged = Caveat::Damaged(counted(&[("its thumbnail", 1)]));
+    assert_eq!(written(USUAL, "a.litematic", blueprint(b"no picture".into())).1.caveats, [damaged]);
 }
 
 #[test]
