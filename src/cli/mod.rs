@@ -168,6 +168,9 @@ fn execute(command: Option<Command>, globals: &Globals) -> Result<Report> {
     if !matches!(command, Some(Command::Doctor(_))) {
         workspace.check_exists()?;
     }
+    if matches!(command, None | Some(Command::Runs(_) | Command::Train { .. } | Command::Dream { .. })) {
+        lancet_app::jobs::migrate_runs(&workspace);
+    }
     match command {
         None => {
             let &Globals { seed, threads, device, .. } = globals;

@@ -3,6 +3,7 @@
 //! `tests/fixtures/make_workspace.sh` wrote the workspace with release 0.1, and what that said of it. It is never made
 //! again: a release that stores something new adds another.
 
+use lancet_support::files;
 use serde_json::Value;
 
 use crate::sandbox::{Sandbox, items, text, words};
@@ -57,6 +58,32 @@ fn the_workspace_of_the_first_release_opens_whole_and_its_runs_go_on() {
     }
     let blocks = |file| sandbox.json(&["inspect", file])["blocks"].take();
     assert_eq!(blocks("again.schem"), blocks("models/runs/finished-dream/result.schem"));
+}
+
+#[test]
+fn runs_of_the_first_release_lose_their_absolute_paths_and_still_write_where_they_were_asked_to() {
+    let (sandbox, elsewhere) = (stored(), Sandbox::new());
+    let [out, guide] = [elsewhere.path("house.schem"), sandbox.path("guide")];
+    let run = sandbox.path("models/runs/stopped-dream").canonicalize().unwrap();
+    // The fixture was written with relative paths, so that it holds nobody's name.
+    let mut settings: toml::Table = std::fs::read_to_string(run.join("run.toml")).unwrap().parse().unwrap();
+    settings["job"]["dream"]["out"] = out.to_str().unwrap().into();
+    settings["job"]["dream"]["recipe"]["guide"]["model"] = guide.to_str().unwrap().into();
+    sandbox.write("models/runs/stopped-dream/run.toml", settings.to_string());
+    let permit = [&run, &out].map(|path| path.as_os_str().as_encoded_bytes()).join(&0);
+    sandbox.write(&format!("models/permits/{}", &blake3::hash(&permit).to_hex()[..32]), "");
+    let failure = serde_json::json!({ "event": "failed", "message": format!("{}: the disk is full", out.display()) });
+    for log in ["dream", "training"].map(|kind| format!("models/runs/stopped-{kind}/events.jsonl")) {
+        sandbox.write(&log, [sandbox.read(&log), format!("{failure}\n").into()].concat());
+    }
+
+    sandbox.typed("runs");
+    let folders = [&sandbox, &elsewhere].map(|sandbox| files::name(&sandbox.path("")));
+    for (file, bytes) in sandbox.tree("models/runs") {
+        assert!(!folders.iter().any(|name| String::from_utf8_lossy(&bytes).contains(name)), "{}", file.display());
+    }
+    assert_eq!(sandbox.typed("runs resume stopped-dream")["runs"][0]["state"], "finished");
+    assert!(out.exists());
 }
 
 #[test]

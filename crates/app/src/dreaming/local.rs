@@ -75,6 +75,17 @@ impl LocalRecord {
         })
     }
 
+    /// Takes over the full paths of a dream of release 0.1, and its leave to write to them.
+    pub fn adopt(workspace: &Workspace, run: &RunFolder, job: &Dreaming) -> Result<()> {
+        let mut record = Self::read(workspace, run)?;
+        if record.paths.is_empty() {
+            let is_permitted = record.permission(workspace, run, job)?.is_some();
+            record.requested_at = is_permitted.then(|| real_path(run)).transpose()?;
+            record.paths = job.paths().into_iter().map(|(role, path)| FullPath { role, path }).collect();
+        }
+        record.write(workspace, run)
+    }
+
     pub fn write(&self, workspace: &Workspace, run: &RunFolder) -> Result<()> {
         Ok(record::write(&record_file(workspace, run), self)?)
     }

@@ -6,7 +6,7 @@ use lancet_blocks::game::DataVersion;
 use lancet_learn::dream::{Constraints, DreamConfig};
 use serde::{Deserialize, Serialize};
 
-/// Its paths are absolute in memory and bare names in `run.toml`. Runs of release 0.1 have absolute ones there too.
+/// Its paths are absolute in memory and bare names in `run.toml`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Dreaming {
@@ -73,6 +73,11 @@ impl Dreaming {
             path.into()
         });
         paths
+    }
+
+    /// Release 0.1 stored absolute paths.
+    pub(crate) fn has_absolute_paths(&self) -> bool {
+        self.paths().iter().any(|(_, path)| path.has_root())
     }
 
     /// As `run.toml` stores it. A guide's folder becomes `./name`, which no name on the hub can be.

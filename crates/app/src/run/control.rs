@@ -60,7 +60,7 @@ impl RunFolder {
         Ok(lock)
     }
 
-    pub(super) fn is_running(&self) -> bool {
+    pub(crate) fn is_running(&self) -> bool {
         Lock::is_held(&self.lock())
     }
 

@@ -2,6 +2,39 @@
 
 use std::path::{self, MAIN_SEPARATOR, Path, is_separator};
 
+use lancet_parts::workspace::Workspace;
+use lancet_support::files;
+
+use super::event::Event;
+use super::folder::RunFolder;
+
+/// How the lines of the events that hold a message start.
+const WITH_TEXT: [&str; 3] = [r#"{"event":"finished""#, r#"{"event":"failed""#, r#"{"event":"recovered""#];
+
+impl RunFolder {
+    /// Its log without the absolute paths that release 0.1 wrote there. `None` if it has none.
+    pub(crate) fn shareable_log(&self, workspace: &Workspace) -> Result<Option<String>, files::Error> {
+        if !self.events().exists() {
+            return Ok(None);
+        }
+        let stored = files::read_text(&self.events())?;
+        let shareable = |line: &str| {
+            let event: Event =
+                WITH_TEXT.iter().any(|start| line.starts_with(start)).then(|| serde_json::from_str(line))?.ok()?;
+            let changed = event.map_text(|text| without_absolute_paths(text, &[&self.path, workspace.root()]));
+            (*changed != event).then(|| serde_json::to_string(&changed))?.ok().map(|line| line + "\n")
+        };
+        let changes = Vec::from_iter(stored.split_inclusive('\n').map(|line| (line, shareable(line))));
+        let lines = changes.iter().map(|(line, changed)| changed.as_deref().unwrap_or(line));
+        Ok(changes.iter().any(|(_, changed)| changed.is_some()).then(|| lines.collect()))
+    }
+
+    /// The caller has claimed the run.
+    pub(crate) fn make_log_shareable(&self, workspace: &Workspace) -> Result<(), files::Error> {
+        self.shareable_log(workspace)?.map_or(Ok(()), |log| files::write(&self.events(), log.as_bytes()))
+    }
+}
+
 /// `text` with the paths inside each of `folders` made relative to that, and other absolute paths cut to their last part.
 pub fn without_absolute_paths(text: &str, folders: &[&Path]) -> String {
     let mut text = text.to_owned();
