@@ -9,7 +9,7 @@ use lancet_support::text::dimensions;
 use super::{App, Dialog, UndoStep};
 use crate::tui::context::Context;
 use crate::tui::dialogs::{CommandPalette, Page};
-use crate::tui::keys::{Action, Move, Screen, Way};
+use crate::tui::keys::{Action, Keymap, Move, Screen, Way};
 use crate::tui::requests::curation::{self, named};
 use crate::tui::requests::{build, dream, saving, schematics};
 use crate::tui::screens::{DrawingSource, Editor, Mode, Queue, Shown, Viewer};
@@ -123,8 +123,8 @@ impl App {
                 let title = if request.agreement { "Agreement" } else { "Doctor" };
                 let terminal = self.painter.describe();
                 return self.start(Task::background(move |workspace| {
-                    let result =
-                        request.run(workspace, device, seed, || FrontEndFacts { terminal, keymap_fault: None })?;
+                    let keymap_fault = Keymap::read(&workspace.keys_file()).err().map(|fault| fault.to_string());
+                    let result = request.run(workspace, device, seed, || FrontEndFacts { terminal, keymap_fault })?;
                     Ok(TaskResult::Page(Page::new(
                         title,
                         [result.lines(), result.warnings(), result.faults()].concat(),

@@ -133,3 +133,10 @@ fn the_palette_reaches_other_tabs_and_commands_without_keys() {
     bench.shows("{esc}:patches\n\n", &["of 62 windows"]);
     bench.shows("M", &["Patches: "]);
 }
+
+#[test]
+fn the_doctor_reads_the_keys_file_afresh() {
+    let mut bench = Bench::new();
+    files::write(&bench.workspace.keys_file(), b"trian = 'f9'").unwrap();
+    bench.shows(":doctor\n", &["keys.toml", "trian"]);
+}
