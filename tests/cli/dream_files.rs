@@ -190,3 +190,18 @@ fn a_dream_on_a_builders_schematic_has_their_credit_and_their_entities() {
     }
     assert!(text(&sandbox.json(&["runs", "card", id])["card"]).contains("gate.schem, by Ada"));
 }
+
+#[test]
+fn a_dream_neither_starts_nor_goes_on_from_withdrawn_work() {
+    let sandbox = with_guide();
+    write_start(&sandbox, "gate.schem");
+    let line = format!("dream house --out d.schem --force --start gate.schem {SMALL}");
+    let run = sandbox.typed(&line)["run"].take();
+    sandbox.write(&format!("models/runs/{}/events.jsonl", text(&run)), "");
+    sandbox.typed("import gate.schem --dataset theirs --whole");
+    sandbox.json(&["withdraw", "Ada"]);
+    sandbox.refuses(&words(&line), &["gate.schem", "withdrawn"]);
+    sandbox.refuses(&["runs", "resume", text(&run)], &["withdrawn"]);
+    sandbox.json(&["restore", "--builder", "Ada"]);
+    sandbox.typed(&line);
+}

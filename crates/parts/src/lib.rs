@@ -16,7 +16,7 @@ pub use drawing::Drawing;
 pub use find::{Proposal, find, guess_facing, split_sheet};
 pub use materials::glazing::{glazed, glazing_layer, reglazed, unglazed};
 pub use materials::materialise::materialise;
-pub use materials::paste::ready_to_paste;
+pub use materials::paste::{as_stored, ready_to_paste};
 pub use measure::anatomy::{Anatomy, Zones};
 pub use measure::design::{Design, Difference, without_repeated_rows};
 pub use measure::face_pattern::FacePattern;

@@ -17,6 +17,8 @@ pub enum Error {
         others = if *.others == 0 { String::new() } else { format!(" (and {} more)", .others) }
     )]
     OtherSettings { path: PathBuf, others: usize },
+    #[error("{path}: it holds the work of {builder}, which is withdrawn. Build on another, or see `lancet restore`")]
+    WithdrawnStart { path: PathBuf, builder: String },
     #[error("blocks take the place of a palette. Give one or the other")]
     PaletteAndBlocks,
     #[error("lock says which blocks of a schematic stay. Name the schematic to build on as well")]

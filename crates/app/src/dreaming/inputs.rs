@@ -7,6 +7,8 @@ use image::RgbImage;
 use lancet_blocks::Structure;
 use lancet_blocks::schematic::{self, Export, Target};
 use lancet_learn::dream::ResolvedConstraints;
+use lancet_parts::dataset::{Window, Withdrawals, fits};
+use lancet_parts::workspace::Workspace;
 use lancet_render::{Textures, read_reference, write_png};
 use lancet_support::files;
 
@@ -19,11 +21,27 @@ use crate::run::RunFolder;
 const DEEPEST_FOLDER: usize = 8;
 
 /// Finds every fault in the inputs that can be found without the guide.
-pub fn check_inputs(job: &Dreaming, seed: u64) -> Result<()> {
+pub fn check_inputs(workspace: &Workspace, job: &Dreaming, seed: u64) -> Result<()> {
+    job.constraints.start.iter().try_for_each(|start| check_start(workspace, &start.file))?;
     let start = job.constraints.start.as_ref().map(|start| schematic::read(&start.file, None)).transpose()?;
     schematic::check_blocks(&resolve_constraints(job, start.as_ref(), seed)?.blocks(), job.game_version)?;
     job.image.as_deref().map(read_reference).transpose()?;
     Ok(())
+}
+
+/// Fails if the schematic at `path` is a withdrawn builder's, or a copy of one of their windows.
+pub(super) fn check_start(workspace: &Workspace, path: &Path) -> Result<()> {
+    let withdrawals = Withdrawals::load(workspace)?;
+    if withdrawals.is_empty() {
+        return Ok(());
+    }
+    let start = schematic::read(path, None)?;
+    let author = start.credit.author.as_deref();
+    let withdrawn = match fits(start.size()) {
+        true => withdrawals.barring(&Window::by(start.build()?, author)),
+        false => author.and_then(|author| withdrawals.named_in(author)),
+    };
+    withdrawn.map_or(Ok(()), |builder| Err(Error::WithdrawnStart { path: path.into(), builder: builder.into() }.into()))
 }
 
 pub fn copy_inputs(run: &RunFolder, job: &Dreaming) -> Result<()> {

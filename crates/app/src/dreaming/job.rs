@@ -60,6 +60,11 @@ impl Job for Dreaming {
         Ok([summary.into()].into_iter().chain(facts).collect())
     }
 
+    fn check_resume(&self, workspace: &Workspace, run: &RunFolder) -> Result<()> {
+        let copy = inputs::start_copy(run);
+        if copy.exists() { inputs::check_start(workspace, &copy) } else { Ok(()) }
+    }
+
     fn work(&self, workspace: &Workspace, driver: &mut Driver) -> Result<Outcome> {
         work::dream(workspace, self, driver)
     }

@@ -39,9 +39,10 @@ impl Lineage {
         files::toml_files(&folder(workspace))?.iter().map(read).collect()
     }
 
-    /// Whether `part` is one of the run's samples, in any materials and at any height.
+    /// Whether `part` is one of the run's samples, in any materials and at any height, or was one before it was edited.
     pub fn has_given(&self, part: &Window) -> bool {
-        part.provenance.origin == Origin::Generated && self.designs.contains(&part.design().fingerprint())
+        let was_given = part.provenance.sampled_as.as_ref().is_some_and(|design| self.designs.contains(design));
+        was_given || part.provenance.origin == Origin::Generated && self.designs.contains(&part.design().fingerprint())
     }
 
     fn begin(workspace: &Workspace, run: &str, parts: &[Entry]) -> Result<Self> {
@@ -59,4 +60,26 @@ pub fn record_samples(workspace: &Workspace, run: &str, parts: &[Entry], samples
     let mut lineage = if path.exists() { record::read(&path, FORMAT)? } else { Lineage::begin(workspace, run, parts)? };
     lineage.designs.par_extend(samples.par_iter().map(|sample| Design::of(&tokenise(sample)).fingerprint()));
     Ok(record::write(&path, &lineage)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use lancet_blocks::schematic::GENERATOR;
+    use lancet_parts::{drawn, materialise};
+
+    use super::*;
+
+    #[test]
+    fn a_sample_is_known_after_its_stonework_is_edited_and_saved() {
+        let folder = tempfile::tempdir().unwrap();
+        let workspace = Workspace::new(folder.path());
+        let [sample, edit, again] =
+            ["#F7# #..# #nn#", "#^^# #..# #nn#", "#__# #..# #nn#"].map(|text| materialise(&drawn(text)));
+        record_samples(&workspace, "run", &[], std::slice::from_ref(&sample)).unwrap();
+        let path = folder.path().join("window.toml");
+        Window::by(sample, Some(GENERATOR)).rebuilt(edit).rebuilt(again.clone()).write(&path).unwrap();
+        let lineage = Lineage::all(&workspace).unwrap().remove(0);
+        assert!(lineage.has_given(&Window::read(&path).unwrap()));
+        assert!(!lineage.has_given(&Window::by(again, Some(GENERATOR))));
+    }
 }

@@ -11,7 +11,7 @@ use lancet_support::files;
 
 use super::error::Error;
 use super::window::{Labels, Origin, Provenance, Split, SplitSource, Window, fits};
-use crate::materials::paste::without_voids;
+use crate::materials::paste::as_stored;
 use crate::{Design, Proposal, find, guess_facing, split_sheet, tokenise};
 
 /// How much round a window is looked at, to guess its facing.
@@ -146,7 +146,7 @@ impl Cutter<'_> {
         let source = Some(files::name(self.path));
         let builder = schematic.credit.author.clone();
         Window {
-            build: without_voids(build.turned(facing.turns_to(Direction::South))),
+            build: as_stored(build.turned(facing.turns_to(Direction::South))),
             data_version: DataVersion::NEWEST.max(schematic.data_version.unwrap_or(DataVersion::NEWEST)),
             split: Split::Train,
             split_source: SplitSource::Unmarked,
@@ -159,6 +159,7 @@ impl Cutter<'_> {
                 facing: Some(facing),
                 builder,
                 licence: None,
+                sampled_as: None,
             },
         }
     }

@@ -16,7 +16,7 @@ use super::comments::{comments, merged};
 use super::window::{Labels, MAX_SIZE, Provenance, Split, SplitSource, Window, fits};
 use crate::Token;
 
-/// Format 2 adds `reviewed`. A window that does not need it is written in format 1, which every release reads.
+/// Format 2 adds `reviewed` and `sampled_as`. A window that needs neither is written in format 1, which every release reads.
 const FORMAT: u32 = 2;
 /// How a split came about is noted in a comment, so that files stay in format 1. If a tool drops the comment, or the
 /// user changes the split under it, the split counts as theirs.
@@ -109,7 +109,7 @@ impl Window {
     fn to_toml(&self, path: &Path) -> Result<String, Error> {
         let Self { build, data_version, split, is_reviewed, labels, provenance, .. } = self.clone();
         let (layers, palette) = encode(&build);
-        let format = if is_reviewed { 1 } else { FORMAT };
+        let format = if is_reviewed && provenance.sampled_as.is_none() { 1 } else { FORMAT };
         let reviewed = (!is_reviewed).then_some(false);
         record::to_text(
             path,

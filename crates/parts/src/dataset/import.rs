@@ -5,7 +5,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use lancet_blocks::schematic::{self, Caveat};
-use lancet_blocks::{Bounds, Build, Direction};
+use lancet_blocks::{Bounds, Build, Direction, Kind, positions};
 use lancet_support::{files, text};
 use rayon::prelude::*;
 
@@ -20,7 +20,7 @@ use super::sources::{remember, schematics_at};
 use super::splits::SplitAssigner;
 use super::window::{Origin, SplitSource, Window, fits, hash_blocks};
 use super::withdrawal::Withdrawals;
-use crate::materials::paste::without_voids;
+use crate::materials::paste::as_stored;
 use crate::workspace::Workspace;
 
 /// How to make windows of each file.
@@ -163,13 +163,18 @@ impl<'a> Importer<'a> {
 
     /// The window that `build` is an export of. An export has voids beside its arch, and may have been settled.
     fn source_of_export(&self, build: Build) -> Option<Skip> {
-        let size = build.size();
-        let hash = hash_blocks(&without_voids(build));
-        let is_source = |entry: &&Entry| {
-            entry.window.build.size() == size && hash_blocks(&without_voids(NamedBuild::of(entry).build)) == hash
+        let build = as_stored(build);
+        let hash = hash_blocks(&build);
+        if let Some(skip) = self.known.get(&hash) {
+            return Some(skip.clone());
+        }
+        // An export differs from its window only in how blocks join, so most are told apart without making it.
+        let may_be_source = |entry: &&Entry| {
+            let own = &entry.window.build;
+            own.size() == build.size() && positions(own.size()).all(|pos| Kind::of(&own[pos]) == Kind::of(&build[pos]))
         };
-        let settled = || self.unmet.values().find(is_source).map(|entry| Skip::Present(entry.id.clone()));
-        self.known.get(&hash).cloned().or_else(settled)
+        let is_source = |entry: &&Entry| hash_blocks(&as_stored(NamedBuild::of(entry).build)) == hash;
+        self.unmet.values().filter(may_be_source).find(is_source).map(|entry| Skip::Present(entry.id.clone()))
     }
 
     fn add_file(&mut self, path: &Path) -> Result<(), Error> {

@@ -11,7 +11,7 @@ use lancet_support::{files, text};
 use super::entry::Entry;
 use super::error::Error;
 use super::window::Origin;
-use crate::materials::paste::{leaving_the_wall_alone, ready_to_paste};
+use crate::materials::paste::{backed, leaving_the_wall_alone, ready_to_paste};
 use crate::workspace::{Tool, Workspace};
 
 /// A build with the name and the author that its files get.
@@ -20,7 +20,7 @@ pub struct NamedBuild {
     pub name: String,
     pub build: Build,
     pub author: Option<String>,
-    /// What `build` was taken from, if that may hold more than blocks. It is then what is sent.
+    /// What is written, if that is more than `build`: the file that it was taken from, or a part with its backing.
     pub structure: Option<Arc<Structure>>,
 }
 
@@ -29,7 +29,21 @@ impl NamedBuild {
     pub fn of(Entry { path, window, .. }: &Entry) -> Self {
         let is_imported = window.provenance.origin == Origin::Imported;
         let prepare = if is_imported { leaving_the_wall_alone } else { ready_to_paste };
-        Self { name: files::stem(path), build: prepare(&window.upgraded()), author: window.builder(), structure: None }
+        Self::part(files::stem(path), prepare(&window.upgraded()), window.builder())
+    }
+
+    /// A part that is ready to paste. Notches on the back of its arch are closed from behind when it is written.
+    pub fn part(name: String, build: Build, author: Option<String>) -> Self {
+        let structure = backed(&build).and_then(|backed| Structure::of(&backed).ok());
+        Self { structure: structure.map(|structure| structure.by(author.as_deref()).into()), name, build, author }
+    }
+
+    /// What its files hold.
+    pub fn to_structure(&self) -> Result<Arc<Structure>, schematic::Error> {
+        match &self.structure {
+            Some(structure) => Ok(structure.clone()),
+            None => Ok(Structure::of(&self.build)?.by(self.author.as_deref()).into()),
+        }
     }
 
     pub fn of_structure(name: String, structure: Structure) -> Result<Self, schematic::Error> {
@@ -71,10 +85,7 @@ impl Outbox {
 
     /// Under a name that WorldEdit accepts and that needs no quotes in a command. One that is taken gets a number.
     pub fn send(&self, named: &NamedBuild) -> Result<Vec<Sent>, Error> {
-        let structure = match &named.structure {
-            Some(structure) => structure.clone(),
-            None => Structure::of(&named.build)?.by(named.author.as_deref()).into(),
-        };
+        let structure = named.to_structure()?;
         let name = text::ascii_slug(&named.name, "build");
         let send = |&(tool, ref folder): &(Tool, PathBuf)| {
             let extension = if tool == Tool::WorldEdit { "schem" } else { "litematic" };

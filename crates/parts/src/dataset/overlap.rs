@@ -1,15 +1,19 @@
 //! Recognising a part that has been cut out again: with another box, turned, mirrored or in other materials.
 //!
-//! Two parts are laid over each other in every position. One is a copy of the other if they agree in every cell that
-//! they then share, and those cells hold enough of the original's detail.
+//! Two parts are laid over each other in every position. One is a copy of the other if they agree in the cells that
+//! they then share, but for a few edits, and those cells hold enough of the original's detail.
 
-use lancet_blocks::{Build, Pos, Size};
+use lancet_blocks::{Build, Pos, Size, positions};
 
 use crate::measure::design::stonework;
 use crate::{Design, Token, Tokens, mirrored, tokenise, without_repeated_rows};
 
 /// A part that holds more than this share of another's detail is a copy of it.
 pub(super) const COPIED_SHARE: f32 = 0.6;
+
+/// A copy of the whole of a distinctive part may differ in this many cells: a block and its mirror image. Different
+/// designs in one frame are often only three or four cells apart.
+const MOST_EDITS: usize = 2;
 
 /// With fewer stairs, slabs, walls and the like in its detail, a part is an opening that anybody might build.
 const LEAST_SHAPED_BLOCKS: usize = 8;
@@ -52,8 +56,18 @@ impl Original {
 
     /// Whether `other` holds more than `share` of its detail, and nothing that differs from it.
     pub fn is_copied_by(&self, other: &Orientations, share: f32) -> bool {
-        other.as_built.iter().any(|tokens| self.as_built.is_in(tokens, share))
-            || other.shortened.iter().any(|tokens| self.shortened.is_in(tokens, share))
+        self.is_in(other, |detail| (share * detail as f32) as usize + 1, 0)
+    }
+
+    /// Whether `other` holds all of it, with a block or two changed.
+    pub fn is_edited_into(&self, other: &Orientations) -> bool {
+        self.is_distinctive() && self.is_in(other, |detail| detail, MOST_EDITS)
+    }
+
+    fn is_in(&self, other: &Orientations, needed: impl Fn(usize) -> usize, edits: usize) -> bool {
+        let is_in = |own: &Template, tokens: &Tokens| own.is_in(tokens, needed(own.detail.len()), edits);
+        other.as_built.iter().any(|tokens| is_in(&self.as_built, tokens))
+            || other.shortened.iter().any(|tokens| is_in(&self.shortened, tokens))
     }
 }
 
@@ -79,11 +93,11 @@ impl Template {
         Self { tokens, detail }
     }
 
-    fn is_in(&self, other: &Tokens, share: f32) -> bool {
-        let needed = (share * self.detail.len() as f32) as usize + 1;
+    /// Whether `other` covers `needed` cells of its detail somewhere, and differs in at most `edits` cells there.
+    fn is_in(&self, other: &Tokens, needed: usize, edits: usize) -> bool {
         let [across, up, back] = [0, 1, 2].map(|axis| self.shifts(axis, other.size(), needed));
         let mut shifts = back.iter().flat_map(|&z| up.iter().map(move |&y| (y, z)));
-        shifts.any(|(y, z)| across.iter().any(|&x| self.matches_at(other, [x, y, z], needed)))
+        shifts.any(|(y, z)| across.iter().any(|&x| self.matches_at(other, [x, y, z], needed, edits)))
     }
 
     /// The shifts along `axis` that leave `needed` cells of detail inside a box of `size`.
@@ -97,15 +111,15 @@ impl Template {
         all.filter(|&shift| kept(shift) >= needed).collect()
     }
 
-    fn matches_at(&self, other: &Tokens, shift: [isize; 3], needed: usize) -> bool {
+    fn matches_at(&self, other: &Tokens, shift: [isize; 3], needed: usize, edits: usize) -> bool {
         let moved = |pos: Pos| {
             let along = |axis: usize| pos[axis].checked_add_signed(shift[axis]).filter(|&n| n < other.size()[axis]);
             Some([along(0)?, along(1)?, along(2)?])
         };
-        let agrees = |pos: Pos| moved(pos).is_none_or(|there| other[there] == self.tokens[pos]);
+        let differs = |&pos: &Pos| moved(pos).is_some_and(|there| other[there] != self.tokens[pos]);
         // The detail is tried first, as it tells soonest.
-        self.detail.iter().rev().all(|&pos| agrees(pos))
+        self.detail.iter().rev().copied().filter(differs).nth(edits).is_none()
             && self.detail.iter().filter_map(|&pos| moved(pos)).count() >= needed
-            && self.tokens.iter().all(|(pos, _)| agrees(pos))
+            && positions(self.tokens.size()).filter(differs).nth(edits).is_none()
     }
 }

@@ -10,18 +10,24 @@ use super::editing::Editing;
 use super::entry::{DatasetName, Entry};
 use super::error::Error;
 use super::splits::SplitAssigner;
-use super::window::Window;
+use super::window::{Origin, Window};
 use super::withdrawal::Withdrawals;
-use crate::materials::paste::without_voids;
+use crate::materials::paste::as_stored;
 use crate::workspace::Workspace;
+use crate::{Design, tokenise};
 
 impl Window {
     /// With `build`, which is in today's block names. If its size is another, corrected measurements are dropped.
     pub fn rebuilt(mut self, build: Build) -> Self {
+        let build = as_stored(build);
         if build.size() != self.build.size() {
             self.forget_measurements();
         }
-        Self { build: without_voids(build), data_version: self.data_version.max(DataVersion::NEWEST), ..self }
+        let design = self.design();
+        if self.provenance.origin == Origin::Generated && Design::of(&tokenise(&build)) != design {
+            self.provenance.sampled_as.get_or_insert_with(|| design.fingerprint());
+        }
+        Self { build, data_version: self.data_version.max(DataVersion::NEWEST), ..self }
     }
 }
 

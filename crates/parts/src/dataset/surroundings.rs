@@ -9,8 +9,8 @@ use lancet_support::files;
 use super::error::Error;
 use super::sources::{remember, remembered, schematics_at};
 use super::window::{Window, fits};
-use crate::tokenise;
 use crate::workspace::Workspace;
+use crate::{as_stored, tokenise};
 
 /// How much of the build is shown on each side of the box.
 const MARGIN: Point = [5; 3];
@@ -86,7 +86,7 @@ fn place_in_source(window: &Window) -> Result<(&str, Bounds, Direction), Error> 
 }
 
 fn cut(path: &Path, area: Bounds, facing: Direction) -> Result<Build, Error> {
-    Ok(schematic::read(path, Some(area))?.build()?.turned(facing.turns_to(Direction::South)))
+    Ok(as_stored(schematic::read(path, Some(area))?.build()?.turned(facing.turns_to(Direction::South))))
 }
 
 fn locate(workspace: &Workspace, window: &Window, named: Option<&Path>) -> Result<PathBuf, Error> {

@@ -7,7 +7,7 @@ use lancet_blocks::{Bounds, Build, Direction, Size, schematic};
 use serde::{Deserialize, Serialize};
 
 use super::credit::builders_in;
-use crate::materials::paste::without_voids;
+use crate::materials::paste::as_stored;
 use crate::{Design, Tokens, tokenise};
 
 pub type Labels = BTreeMap<String, toml::Value>;
@@ -34,13 +34,21 @@ impl Window {
     /// One that was made here, in today's block names.
     pub fn new(build: Build, origin: Origin) -> Self {
         Self {
-            build: without_voids(build),
+            build: as_stored(build),
             data_version: DataVersion::NEWEST,
             split: Split::Train,
             split_source: SplitSource::Unmarked,
             is_reviewed: true,
             labels: Labels::new(),
-            provenance: Provenance { origin, source: None, region: None, facing: None, builder: None, licence: None },
+            provenance: Provenance {
+                origin,
+                source: None,
+                region: None,
+                facing: None,
+                builder: None,
+                licence: None,
+                sampled_as: None,
+            },
         }
     }
 
@@ -117,6 +125,9 @@ pub struct Provenance {
     pub builder: Option<String>,
     /// The licence or the permission under which it is used.
     pub licence: Option<String>,
+    /// The fingerprint of the design that a model drew, once its stonework has been changed. A withdrawal follows it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sampled_as: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

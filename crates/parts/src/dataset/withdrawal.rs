@@ -157,8 +157,7 @@ impl Withdrawals {
     /// The withdrawn builder whose work a window of a dataset or of a run is: it has their credit, or it copies one of
     /// their designs and credits nobody else.
     pub fn owner_of(&self, window: &Window) -> Option<&str> {
-        let is_anothers = is_credited(window) || window.provenance.origin == Origin::ModelAuthored;
-        self.credited_in(window).or_else(|| if is_anothers { None } else { self.copied_by(window) })
+        self.credited_in(window).or_else(|| if is_anothers(window) { None } else { self.copied_by(window) })
     }
 
     /// The withdrawn builder whose work keeps a new window out. A copy stays out whomever it credits.
@@ -208,6 +207,10 @@ impl Withdrawals {
         let fingerprints = orientations.designs.map(Design::fingerprint);
         let has_design_of = |designs: &BTreeSet<String>| fingerprints.iter().any(|own| designs.contains(own));
         let copies = |(original, provenance): &(Original, Provenance)| {
+            // Two builders may well come within two blocks of each other, so here a credit is believed.
+            if !is_anothers(window) && original.is_edited_into(&orientations) {
+                return true;
+            }
             if is_same_place(provenance, &window.provenance) {
                 return original.is_copied_by(&orientations, 0.0);
             }
@@ -257,6 +260,10 @@ impl LedgerEntry {
 
 fn is_credited(window: &Window) -> bool {
     window.builder().is_some_and(|credit| names_a_person(&credit))
+}
+
+fn is_anothers(window: &Window) -> bool {
+    is_credited(window) || window.provenance.origin == Origin::ModelAuthored
 }
 
 /// Whether two windows were cut from files of one name, with boxes that share half of the smaller.

@@ -97,9 +97,12 @@ fn every_starter_window_is_weather_tight_when_glazed() {
 fn every_starter_window_opens_its_lights_in_a_wall_and_nothing_round_them() {
     let materials = materials("stone-brick", None);
     for (name, window) in starter_parts("starter") {
-        let exported = materials.apply_to_new(window.clone());
+        let closed = materials.apply_to_new(window.clone());
+        let kept = materials.apply(window.clone());
+        let backed =
+            NamedBuild::part(name.clone(), kept.clone(), None).to_structure().unwrap().build_with_voids().unwrap();
+        assert_eq!(tokenise(&crate::as_stored(backed.clone())), tokenise(&kept), "{name}");
         let Anatomy { width, lights, .. } = Anatomy::measure(&tokenise(&window));
-        assert!(!flaws(&tokenise(&exported), width, lights).iter().any(|flaw| Flaw::GRAVE.contains(flaw)), "{name}");
 
         // The window alone shows what its frame encloses.
         let alone = empty_space(&settled(&window));
@@ -109,7 +112,13 @@ fn every_starter_window_opens_its_lights_in_a_wall_and_nothing_round_them() {
         let enclosed = positions(clear.size()).filter(|&pos| clear[pos] && !outside[pos]);
         let expected =
             Vec::from_iter(enclosed.map(|[x, y, _]| [x + MARGIN * PROBES.len(), y + MARGIN * PROBES.len(), 0]));
-        assert!(daylight(&pasted(&exported)) == expected && !expected.is_empty(), "{name}");
+        for exported in [closed, backed] {
+            assert!(
+                !flaws(&tokenise(&exported), width, lights).iter().any(|flaw| Flaw::GRAVE.contains(flaw)),
+                "{name}"
+            );
+            assert!(daylight(&pasted(&exported)) == expected && !expected.is_empty(), "{name}");
+        }
     }
 }
 

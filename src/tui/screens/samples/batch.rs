@@ -45,7 +45,7 @@ impl ShownSample {
     }
 
     pub fn named_build(&self) -> NamedBuild {
-        NamedBuild { name: self.name.clone(), build: self.build.clone(), author: self.author.clone(), structure: None }
+        NamedBuild::part(self.name.clone(), self.build.clone(), self.author.clone())
     }
 
     pub fn facts(&self) -> Vec<(&'static str, String)> {

@@ -51,7 +51,7 @@ impl DreamPlan {
             config,
             constraints,
         };
-        check_inputs(&job, seed)?;
+        check_inputs(workspace, &job, seed)?;
         let input_digest = input_digest(&job)?;
         Ok(Self { preset: preset.into(), job, overwrite: Overwrite::if_forced(request.force), input_digest })
     }

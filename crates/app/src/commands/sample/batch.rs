@@ -17,7 +17,7 @@ pub struct Sample {
 
 impl Sample {
     pub(super) fn new(build: Build, kind: &str, author: Option<String>) -> Self {
-        Self { part: NamedBuild { name: file_name(kind), build, author, structure: None }, nearest: None }
+        Self { part: NamedBuild::part(file_name(kind), build, author), nearest: None }
     }
 }
 

@@ -4,11 +4,11 @@ use std::collections::HashSet;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
+use lancet_blocks::Build;
 use lancet_blocks::game::DataVersion;
 use lancet_blocks::schematic::{self, Export, Target};
-use lancet_blocks::{Build, Structure};
 use lancet_parts::dataset::NamedBuild;
-use lancet_parts::{Digest, digest, tokenise};
+use lancet_parts::{Digest, as_stored, digest, tokenise};
 use lancet_support::files;
 use lancet_support::output::Series;
 use rayon::prelude::*;
@@ -24,8 +24,8 @@ pub fn write_samples(parts: &[NamedBuild], folder: &Path, version: Option<DataVe
     let mut paths = Vec::new();
     for alike in parts.chunk_by(|a, b| a.name == b.name) {
         let mut series = Series::new(folder, &alike[0].name, EXTENSION)?;
-        for NamedBuild { build, author, .. } in alike {
-            paths.push(export.write_next(&mut series, &Structure::of(build)?.by(author.as_deref()))?.0);
+        for part in alike {
+            paths.push(export.write_next(&mut series, &*part.to_structure()?)?.0);
         }
     }
     Ok(paths)
@@ -48,7 +48,7 @@ impl EarlierSamples {
         let mut paths = files::entries(folder)?;
         paths
             .retain(|path| files::has_extension(path, EXTENSION) && files::stem(path).starts_with(&format!("{name}-")));
-        let shape_in = |path: &PathBuf| Some(shape(&schematic::read(path, None).ok()?.build().ok()?));
+        let shape_in = |path: &PathBuf| Some(shape(&as_stored(schematic::read(path, None).ok()?.build().ok()?)));
         Ok(Self { highest_number, shapes: paths.par_iter().filter_map(shape_in).collect(), _turn: turn })
     }
 

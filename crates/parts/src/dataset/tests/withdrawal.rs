@@ -44,6 +44,7 @@ fn assert_stays_out_until_restored(workspace: &Workspace, trashed: &[String]) {
         ("turned", importing("b"), own.clone().transformed(Transform::turns(2)), None),
         ("left sideways", sideways, own.clone().turned(1), None),
         ("taller", importing("b"), taller, None),
+        ("with two blocks changed", importing("b"), materialise(&drawn(&ADAS.replace("JF_|.7L", "JF.|_7L"))), None),
         ("with its wall", importing("b"), in_a_wall(), None),
         ("in a box that is off centre", cut("4,1,0,11,9,0"), in_a_wall(), None),
         ("without its jambs", cut("4,4,0,8,9,0"), in_a_wall(), None),
@@ -78,7 +79,18 @@ fn a_withdrawn_design_stays_out_however_it_is_cut() {
 }
 
 #[test]
-fn so_does_one_that_the_first_release_withdrew() {
+fn other_tracery_in_the_same_frame_is_no_copy_nor_is_anothers_likeness() {
+    let (_folder, workspace) = workspace();
+    store(&workspace, "a/hers", &credited(ADAS, Some("Ada L")));
+    withdraw(&workspace, "Ada L", &[]).unwrap();
+    let other = materialise(&drawn(&ADAS.replace(".JF.^L. JF_|.7L", ".JF.7L. JF7_F7L")));
+    assert_eq!(import(&workspace, importing("b"), &other, None).added.len(), 1);
+    let alike = materialise(&drawn(&ADAS.replace("JF_|.7L", "JF.|_7L")));
+    assert_eq!(import(&workspace, importing("b"), &alike, Some("Eve")).added.len(), 1);
+}
+
+#[test]
+fn a_design_that_the_first_release_withdrew_stays_out_too() {
     let (_folder, workspace) = workspace();
     credited(ADAS, Some("Ada L")).write(&workspace.trash().join("a/hers.toml")).unwrap();
     // Eve has other windows, so hers was merely trashed.
