@@ -3,6 +3,8 @@
 //! `tests/fixtures/make_workspace.sh` wrote the workspace with release 0.1, and what that said of it. It is never made
 //! again: a release that stores something new adds another.
 
+use lancet_blocks::schematic;
+use lancet_parts::as_stored;
 use lancet_support::files;
 use serde_json::Value;
 
@@ -40,7 +42,11 @@ fn the_workspace_of_the_first_release_opens_whole_and_its_runs_go_on() {
 
     for file in items(&sandbox.typed("export --dataset chapel")["files"]) {
         let earlier = text(file).replace("worldedit", "said");
-        let [now, then] = [text(file), &earlier].map(|file| sandbox.json(&["inspect", file]));
+        // An export now has a layer behind the notches of its arch.
+        let [now, then] = [text(file), &earlier].map(|file| {
+            let structure = schematic::read(&sandbox.path(file), None).unwrap();
+            (as_stored(structure.build_with_voids().unwrap()), structure.data_version, structure.credit)
+        });
         assert_eq!(now, then);
     }
     let sampled = sandbox.typed("sample --count 1 --out default");
