@@ -3,7 +3,7 @@
 use anyhow::Result;
 use lancet_app::commands::build::{BuildRequest, BuildResult};
 use lancet_app::commands::plan::{PlanRequest, PlanResult};
-use lancet_app::commands::styles::{StylesRequest, TemplateSummary};
+use lancet_app::commands::styles::{LearnRequest, StylesRequest, TemplateSummary};
 use lancet_app::window_model::ModelLibrary;
 use lancet_building::Dimension;
 use lancet_support::table::table;
@@ -12,6 +12,27 @@ use serde_json::json;
 
 use super::globals::Globals;
 use super::report::{Report, spelled};
+
+#[derive(clap::Args)]
+pub struct Styles {
+    #[command(subcommand)]
+    action: Option<Action>,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Learn a style from finished buildings
+    Learn(LearnRequest),
+}
+
+impl Styles {
+    pub fn run(self, globals: &Globals) -> Result<Report> {
+        match self.action {
+            None => styles(&StylesRequest {}, globals),
+            Some(Action::Learn(request)) => learn(&request, globals),
+        }
+    }
+}
 
 pub fn build(request: &BuildRequest, globals: &Globals) -> Result<Report> {
     let BuildResult { generated, exported, offset } =
@@ -49,7 +70,17 @@ pub fn plan(request: &PlanRequest, globals: &Globals) -> Result<Report> {
     Ok(Report::new(json, [line]).with_warnings(source.warnings().to_vec()).with_caveats(&request.out, &caveats))
 }
 
-pub fn styles(request: &StylesRequest, globals: &Globals) -> Result<Report> {
+fn learn(request: &LearnRequest, globals: &Globals) -> Result<Report> {
+    let result = request.run(&globals.workspace())?;
+    let mut json = json!(StylesRequest {}.run(&globals.workspace())?);
+    json["files"] = json!([spelled(&result.file)]);
+    json["style"] = json!(result.style.name);
+    json["builds"] =
+        result.summaries.iter().map(|(name, summary)| json!({ "name": name, "summary": summary })).collect();
+    Ok(Report::new(json, result.lines()).with_warnings(result.warnings()))
+}
+
+fn styles(request: &StylesRequest, globals: &Globals) -> Result<Report> {
     let result = request.run(&globals.workspace())?;
     let styles = result.styles.iter().map(|style| [style.name.clone(), style.description.clone()]);
     let templates = result.templates.iter().flat_map(template_rows);

@@ -40,7 +40,6 @@ use lancet_app::commands::plan::PlanRequest;
 use lancet_app::commands::render::RenderRequest;
 use lancet_app::commands::sample::SampleRequest;
 use lancet_app::commands::stitch::StitchRequest;
-use lancet_app::commands::styles::StylesRequest;
 use lancet_app::commands::train::TrainRequest;
 use lancet_app::commands::voxelise::VoxeliseRequest;
 use lancet_learn::nn;
@@ -66,8 +65,8 @@ enum Command {
     Build(Box<BuildRequest>),
     /// Write a building's plan as a file to edit, or as a solid shape
     Plan(Box<PlanRequest>),
-    /// Show the styles, templates and materials of buildings
-    Styles(StylesRequest),
+    /// Show the styles, templates and materials of buildings, or learn a style
+    Styles(build::Styles),
     /// Turn a 3-D model into a faithful shell of blocks, with no style
     Voxelise(VoxeliseRequest),
     /// Describe a schematic or a 3-D model
@@ -203,7 +202,7 @@ fn execute(command: Option<Command>, globals: &Globals) -> Result<Report> {
         Some(Command::Eval(eval)) => eval.run(globals),
         Some(Command::Build(request)) => build::build(&request, globals),
         Some(Command::Plan(request)) => build::plan(&request, globals),
-        Some(Command::Styles(request)) => build::styles(&request, globals),
+        Some(Command::Styles(styles)) => styles.run(globals),
         Some(Command::Voxelise(request)) => voxelise::run(&request, &workspace),
         Some(Command::Stitch(request)) => stitch::stitch(&request, globals),
         Some(Command::Dream { request, turn }) => dream::dream(&request, turn, globals),

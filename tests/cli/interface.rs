@@ -55,6 +55,7 @@ build house --out house.schem
 plan house --out house.toml
 voxelise house.obj --scale 1 --out shell.schem
 inspect house.obj
+styles learn house.schem --name mine
 styles
 train --preset tiny --steps 2 --dataset chapel --dataset found
 sample --out new --count 1 --nearest --run starter

@@ -19,6 +19,7 @@ mod guides;
 mod hygiene;
 mod interface;
 mod kills;
+mod learned_styles;
 mod releases;
 mod render;
 mod runs;

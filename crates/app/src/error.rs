@@ -64,6 +64,8 @@ pub enum Error {
     #[error(transparent)]
     Build(#[from] crate::commands::build::BuildError),
     #[error(transparent)]
+    Style(#[from] crate::commands::styles::StyleError),
+    #[error(transparent)]
     Wall(#[from] lancet_parts::stitch::StitchError),
     #[error(transparent)]
     Setting(#[from] nn::OutOfRange),

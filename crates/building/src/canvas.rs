@@ -63,11 +63,20 @@ impl Canvas {
 
     /// The piece that stands for exactly `state`.
     pub fn exact(&mut self, state: BlockState) -> Piece {
+        Piece::Exact(self.number(state))
+    }
+
+    pub fn number(&mut self, state: BlockState) -> u16 {
         let number = self.exact.iter().position(|known| *known == state).unwrap_or_else(|| {
             self.exact.push(state);
             self.exact.len() - 1
         });
-        Piece::Exact(number as u16)
+        number as u16
+    }
+
+    /// By their numbers.
+    pub fn exact_states(&self) -> &[BlockState] {
+        &self.exact
     }
 
     pub fn exact_state(&self, number: u16) -> &BlockState {

@@ -2,6 +2,7 @@
 //!
 //! East is +x, up is +y and south is +z. The ground floor is laid at y = 0.
 
+pub mod analysis;
 mod canvas;
 mod error;
 mod generator;
@@ -10,6 +11,7 @@ pub mod massing;
 mod material;
 mod piece;
 pub mod plan;
+mod section;
 mod site;
 mod style;
 mod template;
@@ -19,6 +21,6 @@ pub use error::Error;
 pub use generator::{Building, BuiltWall, Options, Wall, generate};
 pub use material::{BadMaterial, Material, Materials};
 pub use plan::Plan;
-pub use style::{Style, Styles};
+pub use style::{MOST_EXAMPLES, Style, StyleOrigin, Styles, learn_style};
 pub use template::{Dimension, Template, TemplateOptions};
 pub use tracery::{Arch, RuleTracery, TraceryRequest, TracerySource};

@@ -66,6 +66,13 @@ pub enum Piece {
     },
     /// A state that was given whole, by its number in the canvas.
     Exact(u16),
+    /// A state from the example of a learned style, by its number in the canvas, with its shape and its part.
+    Copied {
+        number: u16,
+        token: Token,
+        role: Role,
+        palette: PaletteId,
+    },
 }
 
 impl Piece {
@@ -74,11 +81,11 @@ impl Piece {
     }
 
     pub fn token(self) -> Option<Token> {
-        if let Self::Block { token, .. } = self { Some(token) } else { None }
+        if let Self::Block { token, .. } | Self::Copied { token, .. } = self { Some(token) } else { None }
     }
 
     pub fn role(self) -> Option<Role> {
-        if let Self::Block { role, .. } = self { Some(role) } else { None }
+        if let Self::Block { role, .. } | Self::Copied { role, .. } = self { Some(role) } else { None }
     }
 
     /// A whole block that is not glass.

@@ -39,6 +39,9 @@ pub fn caulk(works: &mut Works) {
             // Boards that the weather reaches can be seen from outside.
             let role = if role == Role::Boards { Role::Roof } else { role };
             works.canvas.set(if is_seen { room } else { block }, Piece::Block { token: Token::Full, role, palette });
+        } else if let Some(Piece::Copied { role, palette, .. }) = works.canvas.get(block) {
+            let role = if role == Role::Roof { role } else { Role::Walls };
+            works.canvas.set(room, Piece::Block { token: Token::Full, role, palette });
         }
     }
 }

@@ -148,6 +148,9 @@ pub fn doorway<'a>(
             .filter(|&width| width <= widest.unwrap_or(room - 6).max(1))
             .find_map(|width| squared_doorway(works, body, face, &span, width));
     }
+    if let Some(likeness) = &body.likeness {
+        return super::learned::doorway(works, body, likeness, face, span, widest);
+    }
     let usual = if is_grand(body) {
         (room - 4).clamp(2, if body.height() >= 24 { 5 } else { 4 })
     } else {

@@ -97,7 +97,7 @@ fn state_of(piece: Piece, choice: usize, canvas: &Canvas, palettes: &[Palette]) 
                 .with("hinge", if hinges_right { "right" } else { "left" })
         }
         Piece::Ladder { facing: way } => facing(BlockState::new("ladder"), way),
-        Piece::Exact(number) => canvas.exact_state(number).clone(),
+        Piece::Exact(number) | Piece::Copied { number, .. } => canvas.exact_state(number).clone(),
         Piece::KeptRoom | Piece::Open | Piece::KeptOutside => BlockState::air(),
     };
     game::complete(state)

@@ -12,6 +12,7 @@ mod finish;
 mod gables;
 mod gateways;
 mod glazing;
+mod learned;
 mod portals;
 mod shell;
 mod skyline;
@@ -51,11 +52,19 @@ pub struct Options {
     pub seed: u64,
     /// Blocks that it lacks are left out of every mix.
     pub version: DataVersion,
+    /// Whether the larger windows of a learned style get new tracery, in place of the example's.
+    pub varies_windows: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { style: None, materials: Materials::default(), seed: 0, version: DataVersion::DEFAULT }
+        Self {
+            style: None,
+            materials: Materials::default(),
+            seed: 0,
+            version: DataVersion::DEFAULT,
+            varies_windows: false,
+        }
     }
 }
 
@@ -66,6 +75,8 @@ pub struct Building {
     pub origin: Point,
     /// The name of the style that it was built in.
     pub style: String,
+    /// Those whose buildings its styles were learned from.
+    pub builders: Vec<String>,
     /// The opening of each window, in the build.
     pub windows: Vec<Bounds>,
     /// The lower half of each outer door, in the build.
@@ -96,17 +107,28 @@ pub fn generate(
     let palette = |style: &&Style| Palette::new(&materials.clone().or(style.materials.clone()), options.version);
 
     let site = Site::new(volumes);
-    let bays = bays::set_out(&site);
+    let layouts = Vec::from_iter(site.bodies.iter().map(|body| learned::set_out(&site, body)));
+    let mut bays = bays::set_out(&site);
+    for (bays, layouts) in bays.iter_mut().zip(&layouts) {
+        bays.iter_mut().zip(layouts).for_each(|(bays, layout)| bays.clone_from(&layout.bays));
+    }
     let bodies = || site.bodies.iter().zip(&bays);
+    // A learned style brings its own windows and ornament.
+    let drawn = || bodies().filter(|(body, _)| body.likeness.is_none());
     let mut works = Works::new(&site, options.seed);
     shell::build(&mut works);
     let mut entrances = doorways::build(&mut works, &bays);
     bodies().for_each(|(body, bays)| arcades::pierce(&mut works, body, bays));
-    let windows = Vec::from_iter(bodies().flat_map(|(body, bays)| windows::cut(&mut works, body, bays)));
+    let learned::Cladding { copied, varied: mut windows, unlit } =
+        learned::clad(&mut works, &layouts, options.varies_windows);
+    let unglazed = bodies().filter(|(body, _)| body.likeness.is_none() || unlit.contains(&body.rank));
+    windows.extend(unglazed.flat_map(|(body, bays)| windows::cut(&mut works, body, bays)));
     set_tracery(&mut works, &windows, tracery);
     for (body, bays) in bodies() {
-        courses::build(&mut works, body);
-        gables::build(&mut works, body);
+        if body.likeness.is_none() {
+            courses::build(&mut works, body);
+            gables::build(&mut works, body);
+        }
         stairs::build(&mut works, body);
         if vaults::is_vaulted(body) {
             vaults::build(&mut works, body, bays);
@@ -114,14 +136,23 @@ pub fn generate(
             trusses::build(&mut works, body, bays);
         }
     }
-    for (body, bays) in bodies().rev() {
+    for (body, bays) in drawn().rev() {
         buttresses::build(&mut works, body, bays);
         skyline::build(&mut works, body, bays);
     }
+    learned::restate(&mut works, &materials, options.version);
     caulking::caulk(&mut works);
     access::secure(&mut works, &mut entrances);
 
-    Ok(Building::of(works, &Vec::from_iter(used.iter().map(palette)), style, &windows, &entrances, |_| true))
+    let palettes = Vec::from_iter(used.iter().map(palette));
+    let mut building = Building::of(works, &palettes, style, &windows, &entrances, |_| true);
+    let origin = building.origin;
+    building.windows.extend(
+        copied.iter().map(|[first, last]| Bounds::between(first.map(i64::from), last.map(i64::from)).moved(origin)),
+    );
+    let learned = used.iter().filter(|style| style.is_learned() && !style.credit.is_empty());
+    building.builders.extend(learned.map(|style| style.credit.clone()));
+    Ok(building)
 }
 
 impl Building {
@@ -144,6 +175,7 @@ impl Building {
             build,
             origin: in_build([0; 3]),
             style: style.name.clone(),
+            builders: Vec::new(),
             windows: windows.iter().map(bounds).collect(),
             doors: entrances.iter().map(|entrance| in_build(entrance.door)).collect(),
             warnings: works.warnings,

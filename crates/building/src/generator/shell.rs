@@ -45,7 +45,7 @@ pub fn build(works: &mut Works) {
             .filter(is_clear_of_floor)
             .for_each(|(y, token)| put(y, if token == Token::Full { covering(body) } else { boards }, token));
     }
-    site.bodies.iter().filter(|body| overhangs(body)).for_each(|body| overhang(works, body));
+    site.bodies.iter().filter(|body| overhangs(body) && body.likeness.is_none()).for_each(|body| overhang(works, body));
 }
 
 /// One wall, with no floors or roof behind it.
@@ -56,10 +56,10 @@ pub fn build_walls_only(works: &mut Works, body: &Body, face: &Facade) {
     }
 }
 
-/// Spires are of stone.
+/// Spires are of stone, unless the style was learned from a house.
 pub fn covering(body: &Body) -> Role {
     match body.roof.design.shape {
-        RoofShape::Spire => Role::Dressings,
+        RoofShape::Spire if body.likeness.is_none() || !body.style.is_domestic => Role::Dressings,
         RoofShape::Flat if body.is_solid => Role::Walls,
         _ => Role::Roof,
     }

@@ -6,6 +6,7 @@ use lancet_parts::Token;
 use super::facade::{Edge, Facade};
 use super::ground::Ground;
 use super::kind::guess;
+use super::likeness::Likeness;
 use super::roofscape::{RoofDesign, Roofscape};
 use crate::geometry::{Spot, moved};
 use crate::piece::{PaletteId, Piece, Role};
@@ -33,6 +34,8 @@ pub struct Body<'a> {
     pub floors: Vec<i32>,
     /// The ranks of the bodies that touch it and outrank it.
     pub hosts: Vec<usize>,
+    /// What it takes from the example, if its style is a learned one.
+    pub likeness: Option<Likeness<'a>>,
 }
 
 impl<'a> Body<'a> {
@@ -70,6 +73,7 @@ impl<'a> Body<'a> {
             is_solid: kind == VolumeKind::Rampart || ground.core < 1 + i32::from(kind != VolumeKind::Bay),
             floors: Vec::new(),
             hosts: hosts.iter().map(|host| host.rank).collect(),
+            likeness: None,
             ground,
         }
     }

@@ -4,6 +4,7 @@ mod body;
 mod facade;
 mod ground;
 mod kind;
+mod likeness;
 mod roofscape;
 
 use std::cmp::Reverse;
@@ -11,6 +12,7 @@ use std::cmp::Reverse;
 pub use body::Body;
 pub use facade::{Edge, Facade};
 pub use ground::Ground;
+pub use likeness::Likeness;
 pub use roofscape::{RoofDesign, RoofTile, Roofscape};
 
 use lancet_parts::Token;
@@ -54,6 +56,7 @@ impl<'a> Site<'a> {
         for (volume, style, palette) in volumes {
             bodies.push(Body::new(volume, style, palette, &bodies));
         }
+        bodies.iter_mut().for_each(Body::follow_example);
         divide_into_rooms(&mut bodies);
 
         let corners = || bodies.iter().flat_map(|body| body.ground.bounds);
@@ -65,6 +68,7 @@ impl<'a> Site<'a> {
         own.into_iter().for_each(|(at, column)| site.insert(at, column));
         let joining = Vec::from_iter(site.bodies.iter().flat_map(|body| site.joining_roofs(body)).flatten());
         joining.into_iter().for_each(|(at, column)| site.insert(at, column));
+        site.fit_storeys();
         site
     }
 

@@ -41,6 +41,8 @@ pub struct Roofscape {
     runs: Raster<f32>,
     /// The longest run.
     pub half_span: f32,
+    /// In a learned style, the height at each whole run, in place of the pitch.
+    pub profile: Vec<i32>,
 }
 
 impl Roofscape {
@@ -82,7 +84,7 @@ impl Roofscape {
                 runs.get_mut(at).into_iter().for_each(|run| *run = run.min(half_span - 0.7));
             }
         }
-        Self { design, gables, runs, half_span }
+        Self { design, gables, runs, half_span, profile: Vec::new() }
     }
 
     pub fn run(&self, at: Spot) -> f32 {
@@ -91,6 +93,9 @@ impl Roofscape {
 
     /// The top of a column, in half blocks.
     pub fn height(&self, at: Spot) -> i32 {
+        if let Some(&height) = self.profile.get(self.run(at) as usize).filter(|_| self.run(at) >= 0.0) {
+            return height.min(2 * HIGHEST as i32);
+        }
         let RoofDesign { shape, pitch, rise, eaves, has_parapet, .. } = self.design;
         let inset = f32::from(has_parapet);
         let run = self.run(at) + 0.5 - inset;

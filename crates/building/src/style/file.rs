@@ -7,12 +7,13 @@ use lancet_support::{files, record};
 use serde::Deserialize;
 use toml::{Table, Value};
 
+use super::learned::WingTable;
 use super::part::{GlyphKey, Part, PartTable};
 use super::{Style, Treatment};
 use crate::material::Materials;
 use crate::plan::{Roof, VolumeKind};
 
-const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 1;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -25,6 +26,10 @@ struct StyleFile {
     description: String,
     #[serde(default)]
     credit: String,
+    #[serde(rename = "licence")]
+    _licence: Option<String>,
+    #[serde(default)]
+    sources: Vec<String>,
     #[serde(default)]
     domestic: bool,
     #[serde(default)]
@@ -35,6 +40,8 @@ struct StyleFile {
     all: Treatment,
     #[serde(default)]
     kinds: BTreeMap<VolumeKind, Treatment>,
+    #[serde(default)]
+    wings: Vec<WingTable>,
     #[serde(default)]
     parts: BTreeMap<String, PartTable>,
 }
@@ -86,7 +93,12 @@ pub fn style_of(name: &str, path: &Path, keys: &Table) -> Result<Style, files::E
             return Err(blame(format!("a pitch of {} is outside {:?}", treatment.pitch, Roof::PITCHES)));
         }
     }
+    let wing = |(table, number): (&WingTable, u32)| {
+        table.read(&parts).map_err(|fault| blame(format!("wing {number}: {fault}")))
+    };
     Ok(Style {
+        wings: file.wings.iter().zip(1..).map(wing).collect::<Result<_, _>>()?,
+        sources: file.sources,
         name: name.into(),
         description: file.description,
         credit: file.credit,

@@ -1,6 +1,7 @@
 //! Styles: materials, drawings of parts, and how each kind of volume is treated. All of it is data.
 
 mod file;
+mod learned;
 mod part;
 mod treatment;
 
@@ -8,6 +9,10 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use lancet_support::files;
+pub use learned::{
+    FORBIDDEN, LearnedTurret, LearnedWall, LearnedWing, MOST_EXAMPLES, RoofFeature, Slope, StyleOrigin, VERGE,
+    learn_style,
+};
 pub use part::{Mark, Part};
 use toml::Table;
 pub use treatment::Treatment;
@@ -32,7 +37,11 @@ pub struct Style {
     pub description: String,
     /// Who drew it, or whose building it was learned from.
     pub credit: String,
+    /// The names of the builds that it was learned from.
+    pub sources: Vec<String>,
     pub materials: Materials,
+    /// What it holds of those builds. With any, they take the place of the treatments' windows and ornament.
+    pub(crate) wings: Vec<LearnedWing>,
     /// Whether a volume of no stated kind is more likely a range of rooms than a hall.
     pub(crate) is_domestic: bool,
     /// One for every kind.
@@ -41,6 +50,10 @@ pub struct Style {
 }
 
 impl Style {
+    pub fn is_learned(&self) -> bool {
+        !self.wings.is_empty()
+    }
+
     pub(crate) fn treatment(&self, kind: VolumeKind) -> &Treatment {
         &self.treatments[&kind]
     }
@@ -78,7 +91,7 @@ impl Styles {
     pub fn with_folder(folder: &Path) -> Result<Self, Error> {
         let mut styles = Self::built_in();
         for path in if folder.is_dir() { files::toml_files(folder)? } else { Vec::new() } {
-            styles.add(&plain_name(&files::stem(&path)), &path, &files::read_text(&path)?)?;
+            styles.add(&files::stem(&path), &path, &files::read_text(&path)?)?;
         }
         Ok(styles)
     }
@@ -92,15 +105,21 @@ impl Styles {
         Ok(&self.styles[self.position(name)?])
     }
 
+    /// The spelling that a style is listed and stored under.
+    pub fn plain_name(name: &str) -> String {
+        name.trim().to_lowercase().replace([' ', '_'], "-")
+    }
+
     fn position(&self, name: &str) -> Result<usize, Error> {
-        self.styles.iter().position(|style| style.name == plain_name(name)).ok_or_else(|| Error::UnknownStyle {
+        self.styles.iter().position(|style| style.name == Self::plain_name(name)).ok_or_else(|| Error::UnknownStyle {
             name: name.into(),
             known: Vec::from_iter(self.styles.iter().map(|style| style.name.as_str())).join(", "),
         })
     }
 
-    /// It takes the place of any of the same name.
-    fn add(&mut self, name: &str, path: &Path, text: &str) -> Result<(), Error> {
+    /// It takes the place of any of the same name. `path` is what a fault in `text` is blamed on.
+    pub fn add(&mut self, name: &str, path: &Path, text: &str) -> Result<(), Error> {
+        let name = &Self::plain_name(name);
         let own = file::own_keys(path, text)?;
         let base = match own.get("extends").and_then(toml::Value::as_str) {
             Some(base) => self.keys[self.position(base).map_err(|fault| files::malformed(path, fault))?].clone(),
@@ -116,10 +135,6 @@ impl Styles {
         self.keys.push(keys);
         Ok(())
     }
-}
-
-fn plain_name(name: &str) -> String {
-    name.trim().to_lowercase().replace([' ', '_'], "-")
 }
 
 #[cfg(test)]

@@ -10,7 +10,7 @@ use serde::de::IntoDeserializer;
 use crate::piece::{Role, turned};
 
 /// The most cells in one part.
-const MAX_CELLS: usize = 1 << 16;
+const MAX_CELLS: usize = 1 << 21;
 
 /// What a drawing puts in one cell, as it would be on a wall that faces south.
 #[derive(Clone, Debug, PartialEq)]
@@ -97,6 +97,7 @@ impl Part {
         }
         let mut part = Self { least_height: table.least_height.into(), drop: table.drop.into(), ..Self::default() };
         let mut shape = None;
+        let mut meanings = BTreeMap::new();
         for line in text.lines().rev().filter(|line| !line.trim().is_empty()) {
             let mut slices = Vec::from_iter(line.split_whitespace().map(|slice| Vec::from_iter(slice.chars())));
             let stretches = slices.pop_if(|slice| *slice == ['*']).is_some();
@@ -110,7 +111,8 @@ impl Part {
                 for (position, &glyph) in (0..).zip(slice) {
                     let [along, inwards] =
                         if is_front { [position, index] } else { [index, length as i32 - 1 - position] };
-                    let mark = mark_of(glyph, table.role, key)?.map(|mark| match mark {
+                    let meaning = meanings.entry(glyph).or_insert_with(|| mark_of(glyph, table.role, key));
+                    let mark = meaning.clone()?.map(|mark| match mark {
                         // In a section the outside is drawn to the east.
                         Mark::Block(role, token) if !is_front => Mark::Block(role, turned(token, Direction::West)),
                         other => other,

@@ -6,6 +6,7 @@ use lancet_building::{Building, Options, generate};
 use lancet_parts::dataset::{DEFAULT_KIND, joint_credit};
 use lancet_parts::workspace::Workspace;
 
+use super::like::LikeRequest;
 use super::source::{Source, SourceRequest};
 use crate::error::Result;
 use crate::window_model::{ModelChoice, ModelLibrary, ModelTracery, ModelUsed};
@@ -14,6 +15,11 @@ use crate::window_model::{ModelChoice, ModelLibrary, ModelTracery, ModelUsed};
 pub struct GenerateRequest {
     #[command(flatten)]
     pub source: SourceRequest,
+    #[command(flatten)]
+    pub like: LikeRequest,
+    /// In a learned style, have the window model draw new tracery for the tall windows [default: copy them whole]
+    #[arg(long)]
+    pub vary_windows: bool,
     /// The training run that draws the tracery, or `starter` [default: your newest window model, or else the starter]
     #[arg(long, value_name = "ID")]
     pub run: Option<String>,
@@ -28,10 +34,12 @@ pub struct GeneratedBuilding {
 
 impl GenerateRequest {
     pub fn run(&self, workspace: &Workspace, models: &ModelLibrary, seed: u64) -> Result<GeneratedBuilding> {
-        let source = self.source.resolve(workspace, seed)?;
+        let mut source = self.source.resolve(workspace, seed)?;
+        self.like.apply(&mut source)?;
         let choice = ModelChoice { run: self.run.clone(), ..ModelChoice::of_kind(DEFAULT_KIND) };
         let mut tracery = ModelTracery::new(models.choose(workspace, &choice)?);
-        let options = Options { seed, version: source.version, ..Options::default() };
+        let options =
+            Options { seed, version: source.version, varies_windows: self.vary_windows, ..Options::default() };
         let building = generate(&source.plan, &source.styles, &options, &mut tracery)?;
         Ok(GeneratedBuilding { source, building, tracery })
     }
@@ -52,7 +60,7 @@ impl GeneratedBuilding {
     /// Its windows now reach the user, so they are recorded as the model's samples.
     pub fn deliver(&self, workspace: &Workspace) -> Result<(Structure, Point)> {
         self.tracery.record(workspace)?;
-        let teachers = self.tracery.builders();
+        let teachers = Vec::from_iter(self.building.builders.iter().cloned().chain(self.tracery.builders()));
         let credits = [GENERATOR].into_iter().chain(self.source.author()).chain(teachers.iter().map(String::as_str));
         let (structure, origin) = self.source.overlay(&self.building.build, self.building.origin)?;
         let structure = self.source.anchor(structure, origin).by(joint_credit(credits).as_deref());

@@ -3,12 +3,14 @@
 mod blocked_out;
 mod error;
 mod generate;
+mod like;
 mod materials;
 mod request;
 mod source;
 
 pub use error::BuildError;
 pub use generate::{GenerateRequest, GeneratedBuilding};
+pub use like::LikeRequest;
 pub(super) use materials::find_materials;
 pub(super) use request::portrait;
 pub use request::{BuildRequest, BuildResult};

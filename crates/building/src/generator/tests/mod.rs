@@ -1,6 +1,7 @@
 //! What is always true of a building, checked on every template and on random plans.
 
 mod inspection;
+mod learned;
 mod plans;
 
 use std::collections::BTreeMap;
@@ -25,10 +26,13 @@ fn built(plan: &Plan, style: &str, seed: u64) -> Building {
 
 /// Each promise that the building breaks, with the first place in the plan where it does.
 fn faults(plan: &Plan, building: &Building) -> Vec<String> {
+    faults_in(&Styles::built_in(), plan, building)
+}
+
+fn faults_in(styles: &Styles, plan: &Plan, building: &Building) -> Vec<String> {
     let inspection = Inspection::of(building);
     let build = &building.build;
     let in_build = |at: Cell| -> Pos { [0, 1, 2].map(|axis| (i64::from(at[axis]) + building.origin[axis]) as usize) };
-    let styles = Styles::built_in();
     let style = styles.get(&building.style).unwrap();
     let site = Site::new(plan.volumes.iter().map(|volume| (volume, style, 0)).collect());
 

@@ -24,6 +24,10 @@ pub struct StylesResult {
 pub struct StyleSummary {
     pub name: String,
     pub description: String,
+    /// Who drew it, or whose building it was learned from.
+    pub credit: String,
+    /// The builds that it was learned from.
+    pub sources: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -38,7 +42,12 @@ pub struct TemplateSummary {
 
 impl StylesRequest {
     pub fn run(&self, workspace: &Workspace) -> Result<StylesResult> {
-        let summary = |style: &Style| StyleSummary { name: style.name.clone(), description: style.description.clone() };
+        let summary = |style: &Style| StyleSummary {
+            name: style.name.clone(),
+            description: style.description.clone(),
+            credit: style.credit.clone(),
+            sources: style.sources.clone(),
+        };
         Ok(StylesResult {
             styles: Styles::with_folder(&workspace.styles())?.all().iter().map(summary).collect(),
             templates: Template::ALL.map(TemplateSummary::of).into(),

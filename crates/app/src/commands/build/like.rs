@@ -1,0 +1,37 @@
+//! `--like`: a style that is learned for one building, and not kept.
+
+use std::path::PathBuf;
+
+use lancet_blocks::Bounds;
+use lancet_support::files;
+use lancet_support::text::slug;
+
+use super::source::Source;
+use crate::commands::styles::ExampleBuild;
+use crate::error::Result;
+
+#[derive(Clone, Debug, Default, PartialEq, clap::Args)]
+pub struct LikeRequest {
+    /// A finished building to learn the style from; may be given again
+    #[arg(long = "like", id = "like", value_name = "BUILD", conflicts_with = "style")]
+    pub builds: Vec<PathBuf>,
+    /// Only this part of it, by two opposite corners, as in a world
+    #[arg(long = "like-box", value_name = "X0,Y0,Z0,X1,Y1,Z1", allow_hyphen_values = true, requires = "like")]
+    pub like_areas: Vec<Bounds>,
+}
+
+impl LikeRequest {
+    /// Makes the style of the builds, if there are any, that of the plan.
+    pub(super) fn apply(&self, source: &mut Source) -> Result<()> {
+        let Some(first) = self.builds.first() else { return Ok(()) };
+        let examples = ExampleBuild::read_all(&self.builds, &self.like_areas)?;
+        let mut name = slug(&files::stem(first), "learned");
+        // A volume may name the style that has this name already.
+        while source.styles.get(&name).is_ok() {
+            name.insert_str(0, "like-");
+        }
+        source.styles.add(&name, first, &ExampleBuild::style_file(&examples, None, None))?;
+        source.plan.style = Some(name);
+        Ok(())
+    }
+}

@@ -1,0 +1,9 @@
+//! `styles`: listing them, and learning one from finished builds.
+
+mod example;
+mod learn;
+mod list;
+
+pub use example::{ExampleBuild, StyleError};
+pub use learn::{LearnRequest, LearnResult};
+pub use list::{StyleSummary, StylesRequest, StylesResult, TemplateSummary};

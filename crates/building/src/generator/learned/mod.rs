@@ -1,0 +1,65 @@
+//! Building in a learned style. The plain shell is clad with the example's own blocks, and then made tight again.
+
+mod copying;
+mod doors;
+mod fittings;
+mod layout;
+mod roofs;
+mod turrets;
+mod walls;
+
+pub use self::doors::doorway;
+pub use self::fittings::restate;
+pub use self::layout::{FaceLayout, set_out};
+use super::caulking::caulk;
+use super::glazing::GlazedWindow;
+use super::works::Works;
+use crate::geometry::{Cell, Set};
+use crate::piece::{Piece, Role};
+use crate::style::LearnedWing;
+
+/// The windows of the bodies that were clad.
+#[derive(Default)]
+pub struct Cladding<'a> {
+    /// Two opposite corners of each that was copied.
+    pub copied: Vec<[Cell; 2]>,
+    /// Those that were cut anew, for the window model to fill.
+    pub varied: Vec<GlazedWindow<'a>>,
+    /// The ranks of the bodies that had room for none of the example's.
+    pub unlit: Vec<usize>,
+}
+
+/// Clads every body of a learned style, round the doorways and gateways that are there. `layouts` are for each body, for
+/// each face.
+pub fn clad<'a>(works: &mut Works<'a>, layouts: &[Vec<FaceLayout>], varies_windows: bool) -> Cladding<'a> {
+    let site = works.site;
+    let mut cladding = Cladding::default();
+    if site.bodies.iter().all(|body| body.likeness.is_none()) {
+        return cladding;
+    }
+    let is_cut = |&(at, piece): &(Cell, Piece)| match piece {
+        Piece::Block { role, .. } => {
+            matches!(role, Role::Dressings | Role::Carving)
+                && site.owner(at).is_none_or(|rank| at[1] < site.bodies[rank].eaves)
+        }
+        _ => true,
+    };
+    let taken = Set::from_iter(works.canvas.iter().filter(is_cut).map(|(at, _)| at));
+    for (body, layouts) in site.bodies.iter().zip(layouts) {
+        let Some(likeness) = &body.likeness else { continue };
+        if let Some(turret) = turrets::like(body) {
+            turrets::build(works, body, turret);
+            continue;
+        }
+        let count = |cladding: &Cladding| cladding.copied.len() + cladding.varied.len();
+        let before = count(&cladding);
+        walls::clad(works, body, likeness, layouts, &taken, varies_windows, &mut cladding);
+        if count(&cladding) == before && body.style.wings.iter().any(LearnedWing::has_windows) {
+            cladding.unlit.push(body.rank);
+        }
+        roofs::cover(works, body, likeness, layouts);
+    }
+    // Now, so that stairs are set out in what room is left.
+    caulk(works);
+    cladding
+}

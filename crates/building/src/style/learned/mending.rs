@@ -1,0 +1,141 @@
+//! Making one of the example's walls whole, so that any part of it can be used anywhere.
+
+use lancet_blocks::BlockState;
+
+use crate::analysis::{Analysis, CREST, Wing, WingWall, quantile};
+use crate::material::Materials;
+use crate::section::{Section, SectionBlock};
+
+/// A wall with its doors walled up, what other wings hide made good, and a gable squared off.
+pub fn mended(analysis: &Analysis, wing: &Wing, wall: &WingWall, length: i32) -> Section {
+    let ground = analysis.ground;
+    let height = wing.eaves - ground;
+    let found = analysis.section(wing, wall.front).thinned(wing.thickness);
+    let whole = wing.length(wall.front);
+    let roofline = |column: i32| wing.roofline(wall.front, column.clamp(0, whole - 1)) - ground;
+    let mut section = Section::from_fn(found.extent.clone(), found.layers.clone(), |point @ [column, row], out| {
+        let is_roof = match wall.is_gable {
+            true => (1..whole - 1).contains(&column) && row >= roofline(column) - i32::from(out > 0),
+            false => out < 0 && row >= wing.eaves - ground,
+        };
+        let is_cropped =
+            (length < whole && column >= length) || (wall.is_gable && ground + row >= wing.roof.top(i32::MAX) + CREST);
+        found.get(point, out).filter(|block| !is_roof && !is_cropped && !block.is_door()).cloned()
+    });
+
+    let is_hidden = |[column, row]: [i32; 2]| row < wall.feet[column as usize];
+    let is_lost = |point: [i32; 2]| is_hidden(point) || wall.doors.iter().any(|door| door.contains(point));
+    let aisle = aisle_before(analysis, wing, wall).map(|(aisle, own)| {
+        let shift = crate::geometry::reach(
+            aisle.planes.spot(own.front, 0, 0),
+            wing.planes.spot(own.front, 0, 0),
+            own.front.anticlockwise(),
+        );
+        let length = aisle.length(own.front);
+        (mended(analysis, aisle, own, length).thinned(wing.thickness), shift, length, aisle.eaves - ground - 1)
+    });
+    let top = if wall.is_gable { (0..length).map(roofline).fold(0, i32::max) } else { wing.eaves - ground };
+    // From the top down, so that a row with nothing to go by can follow the one above.
+    for row in (0..top).rev() {
+        let is_sound = |&point: &[i32; 2]| {
+            !is_lost(point) && row < roofline(point[0]) && !wall.windows.iter().any(|window| window.contains(point))
+        };
+        let blank = section.plainest((1..length - 1).map(|column| [column, row]).filter(is_sound));
+        for column in 0..length {
+            let (point, above) = ([column, row], [column, row + 1]);
+            let in_aisle = aisle.as_ref().filter(|(_, shift, length, top)| {
+                is_hidden(point) && (0..*length).contains(&(column + shift)) && row < *top
+            });
+            let is_bare = row == 0 && section.inwards(point).next().is_none();
+            if let Some((aisle, shift, ..)) = in_aisle {
+                section
+                    .layers
+                    .clone()
+                    .for_each(|out| section.set(point, out, aisle.get([column + shift, row], out).cloned()));
+            } else if is_lost(point) || is_bare {
+                let is_solid_above =
+                    row + 1 < roofline(column) && section.is_flush(above) && section.projection(above) <= 1;
+                match blank.or(is_solid_above.then_some(above)) {
+                    Some(from) => section.copy_ray(from, point),
+                    None => section.wall_up(point),
+                }
+            }
+        }
+    }
+    if wall.is_gable {
+        square_off(&mut section, length, roofline, &analysis.materials);
+    } else {
+        section.lower_crest(height, CREST);
+        // The parapet goes on over what was hidden.
+        let is_open = |column: &i32| wall.feet[*column as usize] < height;
+        let crest = |column: i32| (height..height + CREST).map(|row| section.projection([column, row]) as i32).sum();
+        let usual = quantile((0..length).filter(is_open).map(crest), 0.3);
+        let donor = (0..length).filter(is_open).find(|&column| Some(crest(column)) == usual);
+        for (column, donor) in (0..length).filter(|column| !is_open(column)).filter_map(|column| Some((column, donor?)))
+        {
+            (height..section.extent.rows.end).for_each(|row| section.copy_ray([donor, row], [column, row]));
+        }
+    }
+    make_corners(&mut section, wall, length, 0..height + if wall.is_gable { 0 } else { CREST });
+    section
+}
+
+/// The wing that runs along most of a wall and hides its foot, and that wing's own wall. A nave's side is then one
+/// elevation, with the aisle's windows under those of the clerestory.
+fn aisle_before<'a>(analysis: &'a Analysis, wing: &Wing, wall: &WingWall) -> Option<(&'a Wing, &'a WingWall)> {
+    let length = wing.length(wall.front);
+    let covers = |other: &&Wing| {
+        let covered = (0..length).filter(|&along| other.planes.distance(wing.planes.spot(wall.front, along, 2)) <= 0);
+        other.eaves < wing.eaves && 3 * covered.count() as i32 > 2 * length
+    };
+    let mut aisles = analysis.wings.iter().filter(covers);
+    aisles.find_map(|aisle| Some((aisle, aisle.wall(wall.front).filter(|own| !own.is_gable)?)))
+}
+
+/// Carries a gable's posts and walling on up past its roof, as a wider gable will need them.
+fn square_off(section: &mut Section, length: i32, roofline: impl Fn(i32) -> i32, materials: &Materials) {
+    let is_walling = |state: &BlockState| {
+        materials.walls.iter().flat_map(|walls| walls.blocks()).any(|(block, _)| block.name() == state.name())
+    };
+    for column in 0..length {
+        let top = roofline(column);
+        let post = [1, 2].map(|down| section.get([column, top - down], 0).filter(|block| block.is_cube()).cloned());
+        let is_post = post[0] == post[1]
+            && post[0].as_ref().and_then(SectionBlock::state).is_some_and(|state| !is_walling(state));
+        let is_end = column == 0 || column == length - 1;
+        for (row, out) in (top..section.extent.rows.end)
+            .flat_map(|row| section.layers.clone().map(move |out| (row, out)))
+            .collect::<Vec<_>>()
+        {
+            if out < 0 || (out == 0 && !is_end) {
+                section.set([column, row], out, post[0].clone().filter(|_| is_post).or(Some(SectionBlock::walling())));
+            }
+        }
+    }
+}
+
+/// Where another wing or a turret stood at an end, a pier goes there, and the courses are mitred round it.
+fn make_corners(section: &mut Section, wall: &WingWall, length: i32, rows: std::ops::Range<i32>) {
+    let is_whole =
+        |column: &i32| (1..length - 1).contains(column) && !wall.one_offs.iter().any(|once| once.contains(column));
+    let relief = |column: i32| rows.clone().map(|row| section.projection([column, row])).sum::<usize>();
+    let is_blank = |column: &i32| !wall.windows.iter().any(|window| window.columns.contains(column));
+    let pier = wall.piers.iter().copied().filter(is_whole).max_by_key(|&pier| relief(pier));
+    let plain = (0..length).filter(is_whole).filter(is_blank).min_by_key(|&column| relief(column));
+    for (end, way) in [(0, -1), (length - 1, 1)].into_iter().filter(|&(end, _)| !wall.corners[usize::from(end > 0)]) {
+        for row in rows.clone() {
+            pier.into_iter().for_each(|pier| section.copy_ray([pier, row], [end, row]));
+            for (beyond, out) in (1..section.layers.end)
+                .flat_map(|beyond| section.layers.clone().map(move |out| (beyond, out)))
+                .collect::<Vec<_>>()
+            {
+                let is_course = (1..length - 1).filter(|&column| section.get([column, row], out).is_some()).count()
+                    as i32
+                    > length / 3;
+                let block =
+                    plain.and_then(|plain| section.get([plain, row], out)).filter(|_| out >= beyond && is_course);
+                section.set([end + way * beyond, row], out, block.cloned());
+            }
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! Taking a roof from an example: the courses that repeat along it, and the chimneys and dormers that stand on it.
+
+use std::cmp::Reverse;
+
+use lancet_blocks::Direction::{self, North};
+use lancet_parts::Token;
+
+use super::RoofFeature;
+use crate::analysis::{Analysis, REACH, Wing};
+use crate::geometry::{Map, Set, Spot, cell, flood, reach, sides};
+use crate::section::{Look, Panel, Section, SectionBlock};
+
+/// The rows over a course that cresting and finials may fill.
+const CRESTING: i32 = 6;
+/// The columns at a gable that are kept as they are, for its coping.
+pub const VERGE: i32 = 2;
+/// The widest dormer.
+const WIDEST_FEATURE: usize = 7;
+
+/// Whether the left and the right end of its roof is over a gable that can be seen.
+pub fn verges(wing: &Wing) -> [bool; 2] {
+    let front = wing.roof.front;
+    [front.clockwise(), front.anticlockwise()].map(|side| wing.wall(side).is_some_and(|wall| wall.is_gable))
+}
+
+/// The roof laid flat. Where a hip, a chimney or another wing breaks a course, it is made good from the column that is
+/// most alike.
+pub fn slope(analysis: &Analysis, wing: &Wing, length: i32) -> Section {
+    let (roof, example) = (&wing.roof, &analysis.example);
+    let front = roof.front;
+    let courses = roof.tops.len() as i32;
+    let steepest = roof.tops.windows(2).map(|pair| pair[1] - pair[0]).fold(1, i32::max);
+    let [has_left, has_right] = verges(wing);
+    let has_right = has_right && length == wing.length(front);
+    let is_verge = |column: i32| (has_left && column < VERGE) || (has_right && column >= length - VERGE);
+    let extent = Panel { columns: -REACH..length + REACH, rows: -steepest - 1..CRESTING + 1 };
+    let spot = |column: i32, run: i32| wing.planes.spot(front, column, -run);
+    let found = Section::from_fn(extent.clone(), 1 - courses..1, |[column, row], out| {
+        let step = (roof.top(-out) - roof.top(-out - 1)).max(1);
+        // Under a verge there are brackets. Under the rest is the ceiling.
+        let depth = if column < 0 || column >= length {
+            step + 1
+        } else {
+            step - i32::from(column != 0 && column != length - 1)
+        };
+        // Behind a turret, a verge is as it is further up.
+        let run = (-out..courses).step_by(2).find(|&run| !analysis.is_in_turret(spot(column, run)))?;
+        // A sunken rib is brought up flush.
+        let is_sunken = (1..length - 1).contains(&column) && example.top(spot(column, run)) + 1 == roof.top(run);
+        example
+            .seen_from(front, cell(spot(column, run), roof.top(run) + row - i32::from(is_sunken)))
+            .filter(|_| row >= -depth)
+            .cloned()
+    });
+
+    let excess = |column: i32, run: i32| example.top(spot(column, run)) - roof.top(run);
+    let is_in_slope = |column: i32, run: i32| {
+        let is_in_hip = |side: Direction, inset: i32| !roof.gables[side as usize] && !roof.is_flat() && inset <= run;
+        let is_square = !matches!(found.get([column, 0], -run).map(|block| block.token), Some(Token::StairBottom(way)) if way != North);
+        let is_inner = (1..length - 1).contains(&column) && !is_verge(column);
+        is_inner
+            && is_square
+            && !analysis.is_in_turret(spot(column, run))
+            && !is_in_hip(front.clockwise(), column)
+            && !is_in_hip(front.anticlockwise(), wing.length(front) - 1 - column)
+    };
+    let is_rib = |column: i32| {
+        let excesses =
+            Vec::from_iter((1..courses).filter(|&run| is_in_slope(column, run)).map(|run| excess(column, run)));
+        excesses.iter().all(|excess| excess.abs() <= 1) && excesses.iter().sum::<i32>().abs() >= (courses / 2).max(2)
+    };
+    let ribs = Set::from_iter((0..length).filter(|&column| is_rib(column)));
+    let ribs = if 2 * ribs.len() as i32 + 2 < length { ribs } else { Set::default() };
+    let is_regular =
+        |column: i32, run: i32| is_in_slope(column, run) && (excess(column, run) == 0 || ribs.contains(&column));
+    let regular =
+        Vec::from_iter((0..courses).map(|run| Vec::from_iter((0..length).filter(|&column| is_regular(column, run)))));
+    let top = |column: i32, run: i32| Look::of(found.get([column, 0], -run));
+
+    let mut sources = Map::default();
+    for run in 0..courses {
+        let candidates = &regular[run as usize];
+        let usual = |column: i32| candidates.iter().filter(|&&other| top(other, run) == top(column, run)).count();
+        let candidates = Vec::from_iter(candidates.iter().map(|&column| (column, usual(column))));
+        for column in (0..length).filter(|&column| !is_verge(column) && !is_regular(column, run)) {
+            let lower = Vec::from_iter((1..run).rev().filter(|&run| is_regular(column, run)).take(3));
+            let merit = |&&(other, usual): &&(i32, usize)| {
+                let agreement = lower.iter().filter(|&&run| top(other, run) == top(column, run)).count();
+                (agreement, usual, Reverse(other.abs_diff(column)))
+            };
+            let nearest_level =
+                || (0..length).min_by_key(|&other| (excess(other, run).abs(), other.abs_diff(length / 2)));
+            sources.extend(
+                candidates
+                    .iter()
+                    .max_by_key(merit)
+                    .map(|best| best.0)
+                    .or_else(nearest_level)
+                    .map(|other| ((column, run), other)),
+            );
+        }
+    }
+    Section::from_fn(extent, found.layers.clone(), |[column, row], out| {
+        let column = sources.get(&(column, -out)).copied().unwrap_or(column);
+        // What is not joined to the roof belongs to something else.
+        let is_borne = (1..row).all(|below| found.get([column, below], out).is_some()) || is_verge(column);
+        let beyond = if column < 0 { column + 1..0 } else { length..column };
+        let is_joined = beyond.into_iter().all(|between| (-1..=1).any(|row| found.get([between, row], out).is_some()));
+        let is_roof = (0..length).contains(&column) || (is_verge(column) && is_joined);
+        // What stands on a course would be repeated with it, all the way up.
+        let is_own = row <= 0 || is_verge(column) || out == 1 - courses || (row == 1 && ribs.contains(&column));
+        found.get([column, row], out).filter(|_| is_roof && is_borne && is_own).cloned()
+    })
+}
+
+/// What stands well above the roof and is small, one of each size.
+pub fn features(analysis: &Analysis, wing: &Wing) -> Vec<RoofFeature> {
+    let (roof, example) = (&wing.roof, &analysis.example);
+    let inset = |at: Spot, side: Direction| wing.planes.inset(at, side);
+    let is_eaves = |side: &Direction| if roof.is_lean_to { *side == roof.front } else { !roof.gables[*side as usize] };
+    let nearest_eaves = |at: Spot| roof.side_under(wing.planes, at);
+    let excess = |at: Spot| example.top(at) - roof.top(inset(at, nearest_eaves(at)));
+    let is_raised = |at: &Spot| {
+        let is_inner = Direction::ALL
+            .iter()
+            .all(|side| inset(*at, *side) >= if is_eaves(side) { i32::from(roof.has_parapet) } else { VERGE });
+        is_inner && excess(*at) > 0 && !analysis.is_in_turret(*at)
+    };
+    let is_apart =
+        |at: &Spot| analysis.wings.iter().all(|other| other.planes == wing.planes || other.planes.distance(*at) > 1);
+
+    let mut seen = Set::default();
+    let mut kinds: Vec<(RoofFeature, Direction, Vec<i32>)> = Vec::new();
+    for start in wing.planes.spots().filter(is_raised) {
+        let spots = flood(&mut seen, [start], |at| sides(at).into_iter().filter(is_raised));
+        let Some(&highest) = spots.iter().max_by_key(|&&at| excess(at)).filter(|&&at| excess(at) >= 2) else {
+            continue;
+        };
+        let front = nearest_eaves(highest);
+        let place = |at: &Spot| [reach(wing.planes.spot(front, 0, 0), *at, front.anticlockwise()), inset(*at, front)];
+        let Panel { columns, rows: runs } = Panel::around(&Vec::from_iter(spots.iter().map(place)));
+        let is_rib = columns.len() <= 2 && runs.len() > 3;
+        if columns.len().max(runs.len()) > WIDEST_FEATURE || is_rib || !spots.iter().all(is_apart) {
+            continue;
+        }
+        let base = roof.top(runs.start);
+        let top = spots.iter().map(|&at| example.top(at)).fold(base, i32::max);
+        let extent = Panel { columns: 0..columns.len() as i32, rows: 0..top + 3 - base };
+        let section = Section::from_fn(extent, 1 - runs.len() as i32..1, |[column, row], out| {
+            let at = wing.planes.spot(front, columns.start + column, out - runs.start);
+            let is_own = spots.contains(&at) && base + row >= roof.top(inset(at, nearest_eaves(at)));
+            example.seen_from(front, cell(at, base + row)).filter(|_| is_own).cloned()
+        });
+        let is_same =
+            |other: &RoofFeature| other.section.extent == section.extent && other.section.layers == section.layers;
+        match kinds.iter_mut().find(|(other, ..)| is_same(other)) {
+            Some((_, side, places)) => places.extend((*side == front).then_some(columns.start)),
+            None => kinds.push((RoofFeature { section, run: runs.start, spacing: None }, front, vec![columns.start])),
+        }
+    }
+    let spaced = |(feature, _, mut places): (RoofFeature, Direction, Vec<i32>)| {
+        places.sort_unstable();
+        let least = feature.section.extent.columns.end + if feature.is_dormer() { 1 } else { 8 };
+        RoofFeature { spacing: places.windows(2).map(|pair| (pair[1] - pair[0]).max(least)).min(), ..feature }
+    };
+    kinds.into_iter().map(spaced).take(3).collect()
+}
+
+impl RoofFeature {
+    pub fn is_dormer(&self) -> bool {
+        let is_glass = |(_, block): (i32, &SectionBlock)| block.token.is_glass();
+        self.section.extent.points().any(|point| self.section.inwards(point).any(is_glass))
+    }
+}
