@@ -1,16 +1,17 @@
 //! `build`, `plan` and `styles`.
 
 use anyhow::Result;
-use lancet_app::commands::build::{BuildRequest, BuildResult};
+use lancet_app::commands::build::{BuildRequest, BuildResult, Source};
 use lancet_app::commands::plan::{PlanRequest, PlanResult};
 use lancet_app::commands::styles::{LearnRequest, StylesRequest, TemplateSummary};
 use lancet_app::window_model::ModelLibrary;
 use lancet_building::Dimension;
 use lancet_support::table::table;
-use lancet_support::text::{count, dimensions};
-use serde_json::json;
+use lancet_support::text::{count, dimensions, percent};
+use serde_json::{Value, json};
 
 use super::globals::Globals;
+use super::meter::StageMeter;
 use super::report::{Report, spelled};
 
 #[derive(clap::Args)]
@@ -35,8 +36,11 @@ impl Styles {
 }
 
 pub fn build(request: &BuildRequest, globals: &Globals) -> Result<Report> {
+    let meter = StageMeter::new();
     let BuildResult { generated, exported, offset } =
-        request.run(&globals.workspace(), &ModelLibrary::new(globals.device), globals.seed)?;
+        request.run(&globals.workspace(), &ModelLibrary::new(globals.device), globals.seed, &|progress| {
+            meter.show(progress)
+        })?;
     let building = &generated.building;
     let json = json!({
         "files": [spelled(&request.out)],
@@ -59,15 +63,33 @@ pub fn build(request: &BuildRequest, globals: &Globals) -> Result<Report> {
         tracery,
         format!("Wrote {}: {exported}", request.out.display()),
     ];
-    Ok(Report::new(json, lines).with_warnings(generated.warnings()).with_caveats(&request.out, &exported.caveats))
+    Ok(report(&generated.source, json, lines)
+        .with_warnings(generated.warnings())
+        .with_caveats(&request.out, &exported.caveats))
 }
 
 pub fn plan(request: &PlanRequest, globals: &Globals) -> Result<Report> {
-    let PlanResult { source, size, offset, caveats } = request.run(&globals.workspace(), globals.seed)?;
+    let meter = StageMeter::new();
+    let PlanResult { source, size, offset, overlap, caveats } =
+        request.run(&globals.workspace(), globals.seed, &|progress| meter.show(progress))?;
     let volumes = source.plan.volumes.len();
     let json = json!({ "files": [spelled(&request.out)], "size": size, "offset": offset, "volumes": volumes });
     let line = format!("Wrote {}: {}, in {}", request.out.display(), dimensions(size), count(volumes, "volume"));
-    Ok(Report::new(json, [line]).with_warnings(source.warnings().to_vec()).with_caveats(&request.out, &caveats))
+    let mut report = report(&source, json, [line]);
+    if let Some(overlap) = overlap {
+        let line = format!("The plan and the model share {} of their volume", percent(overlap));
+        report = report.with("overlap", overlap).with_lines([line]);
+    }
+    Ok(report.with_warnings(source.warnings().to_vec()).with_caveats(&request.out, &caveats))
+}
+
+/// With how a 3-D model was placed, if the source is one.
+fn report(source: &Source, json: Value, lines: impl IntoIterator<Item = String>) -> Report {
+    let report = Report::new(json, lines);
+    let Some(survey) = &source.survey else { return report };
+    let columns = survey.recovered.transform.to_cols_array_2d();
+    let rows = [0, 1, 2].map(|row| columns.map(|column| column[row]));
+    report.with_placement(&survey.placement).with("transform", json!(rows))
 }
 
 fn learn(request: &LearnRequest, globals: &Globals) -> Result<Report> {

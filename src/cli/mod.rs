@@ -61,7 +61,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Make a whole building from a template, a plan or a blocked-out shape
+    /// Make a whole building from a template, a plan, a blocked-out shape or a 3-D model
     Build(Box<BuildRequest>),
     /// Write a building's plan as a file to edit, or as a solid shape
     Plan(Box<PlanRequest>),

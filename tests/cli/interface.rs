@@ -53,6 +53,8 @@ patches --shared-with rose
 stitch --windows 1 --width 5 --height 14 --sections 1 --out bay.schem --dataset starter
 build house --out house.schem
 plan house --out house.toml
+build house.obj --scale 2 --out measured.schem
+plan house.obj --scale 2 --out measured.toml
 voxelise house.obj --scale 1 --out shell.schem
 inspect house.obj
 styles learn house.schem --name mine

@@ -27,6 +27,7 @@ mod sandbox;
 mod schematics;
 mod shared;
 mod strangers;
+mod surveys;
 mod terminal;
 mod typing;
 mod voxelise;

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
+use lancet_app::commands::build::SourceRequest;
 use lancet_blocks::{Build, schematic};
 use lancet_mesh::ModelFormat;
 use lancet_parts::dataset::has_schematic_name;
@@ -46,7 +47,7 @@ impl App {
                 return Ok(());
             }
             (FormKind::OpenShape, _) => {
-                self.browse(Some(kind), "Choose a plan, or a schematic with a blocked-out shape");
+                self.browse(Some(kind), "Choose a plan, a blocked-out shape or a 3-D model");
                 return Ok(());
             }
             (FormKind::SaveBuilding, _) => build::save_building(context, &self.models, self.build.order()),
@@ -122,8 +123,9 @@ impl App {
             FormKind::Source => return self.start(curation::locate(self.target("move")?, Some(path))),
             FormKind::Open if schematic::is_world(&path) => schematics::open_part(&path),
             FormKind::Open => return self.start(schematics::open(path.clone(), None, files::stem(&path))),
+            FormKind::OpenShape if is_model => build::measure(&path),
             FormKind::OpenShape => {
-                self.build.open(path);
+                self.build.open(SourceRequest::new(path));
                 return Ok(());
             }
             FormKind::Voxelise => voxelise::voxelise(&self.context, &path),

@@ -83,6 +83,7 @@ impl App {
                 self.show_notice(notice);
                 self.show_warnings(caveats.iter().map(ToString::to_string));
             }
+            TaskResult::Measured(source) => self.build.open(*source),
             TaskResult::Sent(sent) => self.show_sent(&sent),
             TaskResult::Page(page) => self.dialogs.push(Dialog::Page(page)),
             TaskResult::Notice(notice) => self.show_notice(notice),

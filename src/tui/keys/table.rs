@@ -63,9 +63,10 @@ pub const TABLE: &[Binding] = &[
 
     row("send-building", "w", Send, &[Build], "to game", "send it to the game"),
     row("save-building", "W ctrl-s", Ask(FormKind::SaveBuilding), &[Build], "save", "save the building"),
-    row("open-shape", "p", Ask(FormKind::OpenShape), &[Build], "open", "open a plan or a shape"),
+    row("open-shape", "p", Ask(FormKind::OpenShape), &[Build], "open", "open a plan, shape or model"),
     row("save-plan", "P", Ask(FormKind::SavePlan), &[Build], "save plan", "save its plan, to edit"),
     row("view-building", "enter", Open, &[Build], "view", "enlarge it, and cut into it"),
+    row("over-source", "m", Compare, &[Build], "", "plan over its model, or not"),
     row("rebuild", "f5", Reload, &[Build], "", "build it again"),
     row("build-next", "b", Change(BuildChoice::Source, More), &[Build], "", "the next building"),
     row("build-previous", "B", Change(BuildChoice::Source, Less), &[Build], "", "the previous building"),

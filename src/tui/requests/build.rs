@@ -1,9 +1,9 @@
-//! Saving, sending and enlarging what the Build screen shows.
+//! Opening a 3-D model on the Build screen; and saving, sending and enlarging what that shows.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use lancet_app::commands::build::{BuildRequest, GeneratedBuilding};
+use lancet_app::commands::build::{BuildRequest, GeneratedBuilding, SourceRequest};
 use lancet_app::commands::plan::PlanRequest;
 use lancet_app::window_model::ModelLibrary;
 use lancet_parts::dataset::{NamedBuild, Outbox};
@@ -13,10 +13,22 @@ use lancet_support::output::Overwrite;
 use lancet_support::text::count;
 
 use super::FormDialog;
+use super::voxelise::{placement, placement_fields};
 use crate::tui::Context;
 use crate::tui::dialogs::{Field, Form};
 use crate::tui::screens::{BuildScreen, Order, Subject};
 use crate::tui::work::{Task, TaskResult};
+
+pub fn measure(path: &Path) -> FormDialog {
+    let model = path.to_owned();
+    FormDialog::new(Form::new(format!("Measure {}", files::name(path)), placement_fields()), move |form, _| {
+        let source = SourceRequest { placement: placement(form)?, ..SourceRequest::new(&model) };
+        Ok(Task::staged(move |_, progress| {
+            source.survey(progress)?;
+            Ok(TaskResult::Measured(source.into()))
+        }))
+    })
+}
 
 pub fn save_building(context: &Context, models: &ModelLibrary, order: Order) -> FormDialog {
     let models = models.clone();
@@ -25,7 +37,7 @@ pub fn save_building(context: &Context, models: &ModelLibrary, order: Order) -> 
         let models = models.clone();
         let seed = order.seed;
         Task::background(move |workspace| {
-            let exported = request.run(workspace, &models, seed)?.exported;
+            let exported = request.run(workspace, &models, seed, &|_| {})?.exported;
             Ok(TaskResult::Wrote {
                 notice: format!("Wrote {}: {exported}", request.out.display()),
                 caveats: exported.caveats,
@@ -36,10 +48,10 @@ pub fn save_building(context: &Context, models: &ModelLibrary, order: Order) -> 
 
 pub fn save_plan(context: &Context, order: Order) -> FormDialog {
     saving("Save the plan", usual_file(context, &order, "toml"), move |out, force| {
-        let request = PlanRequest { out, source: order.request.source.clone(), force };
+        let request = PlanRequest { out, source: order.request.source.clone(), picture: None, force };
         let seed = order.seed;
         Task::background(move |workspace| {
-            let result = request.run(workspace, seed)?;
+            let result = request.run(workspace, seed, &|_| {})?;
             let volumes = count(result.source.plan.volumes.len(), "volume");
             Ok(TaskResult::Wrote {
                 notice: format!("Wrote {}: {volumes}", request.out.display()),

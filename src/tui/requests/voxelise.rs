@@ -31,16 +31,12 @@ pub fn voxelise(context: &Context, path: &Path) -> FormDialog {
     let model = path.to_owned();
     let usual = context.workspace.schematics().join(format!("{}.schem", ascii_slug(&files::stem(path), "model")));
     let fields = [
-        Field::new("Height", "in blocks; or give a scale"),
-        Field::new("Scale", "blocks for each unit; 1 for a metre, if it has metres"),
-        Field::new("Select", "ids or names of buildings or objects, or all").holding(""),
-        Field::new("Up", "its format's, or else a guess").among(["y", "z"]).holding(""),
-        Field::new("Turn", "degrees anticlockwise; empty turns it to the grid").holding(""),
         Field::new("Forms", FORMS[0]).among(FORMS),
         Field::new("Colours", ShellOptions::COLOURS.to_string()),
         Field::new("Blocks", "any that match; or some, such as sandstone,bricks"),
         Field::new("File", usual.display().to_string()).holding(""),
     ];
+    let fields = Vec::from_iter(placement_fields().into_iter().chain(fields));
     FormDialog::new(Form::new(format!("Voxelise {}", files::name(path)), fields), move |form, _| {
         let named = form.path("File");
         let colours = form.number("Colours")?.unwrap_or(ShellOptions::COLOURS);
@@ -67,7 +63,17 @@ pub fn voxelise(context: &Context, path: &Path) -> FormDialog {
     })
 }
 
-fn placement(form: &Form) -> Result<PlacementFlags> {
+pub(super) fn placement_fields() -> [Field; 5] {
+    [
+        Field::new("Height", "in blocks; or give a scale"),
+        Field::new("Scale", "blocks for each unit; 1 for a metre, if it has metres"),
+        Field::new("Select", "ids or names of buildings or objects, or all").holding(""),
+        Field::new("Up", "its format's, or else a guess").among(["y", "z"]).holding(""),
+        Field::new("Turn", "degrees anticlockwise; empty turns it to the grid").holding(""),
+    ]
+}
+
+pub(super) fn placement(form: &Form) -> Result<PlacementFlags> {
     let decimal = |label: &str, parse: fn(&str) -> Result<f64, &'static str>| {
         form.text(label).map(|text| parse(&text).map_err(|fault| anyhow!("{label}: {fault}"))).transpose()
     };

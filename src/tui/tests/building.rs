@@ -33,7 +33,7 @@ fn what_is_sent_is_what_was_chosen_even_before_it_is_drawn() {
     bench.shows(&format!("{HOUSE}erw"), &["//schem load house-early-english"]);
     let source = SourceRequest { style: Some("early-english".into()), ..SourceRequest::new("house") };
     let request = GenerateRequest { source, ..GenerateRequest::default() };
-    let expected = request.run(&bench.workspace, &ModelLibrary::new(DeviceChoice::Cpu), 1).unwrap();
+    let expected = request.run(&bench.workspace, &ModelLibrary::new(DeviceChoice::Cpu), 1, &|_| {}).unwrap();
     let sent = schematic::read(&bench.workspace.schematics().join("house-early-english.schem"), None).unwrap();
     assert!(sent.build_with_voids().unwrap() == expected.building.build);
     bench.shows("W\n", &["house-early-english.schem", "Replace"]);
@@ -47,4 +47,18 @@ fn a_saved_plan_can_be_opened_and_follows_its_file() {
     files::write(&bench.workspace.schematics().join("house.toml"), b"[[volume]]\nsize = [9, 9]\neaves = 1\n").unwrap();
     bench.shows("{f5}", &["line 3"]);
     bench.shows("B", &["house, "]);
+}
+
+#[test]
+fn a_model_is_measured_and_its_plan_is_shown_over_it_even_once_edited() {
+    let mut bench = Bench::with(Painter::new(Colours::True, None), |workspace| {
+        let house = include_bytes!("../../../tests/fixtures/house.obj");
+        files::write(&workspace.schematics().join("barn.obj"), house).unwrap();
+    });
+    bench.shows("5pbarn\n\t2\n", &["barn.obj", "plan and model", "1 volume, 9", "Guessed that y"]);
+    bench.shows("m", &["windows", "1 door"]);
+    bench.shows("mP\n", &["Wrote"]);
+    let plan = bench.workspace.schematics().join("barn.toml");
+    files::write(&plan, files::read_text(&plan).unwrap().replace("[16, 12]", "[8, 12]").as_bytes()).unwrap();
+    bench.shows("pbarn.toml\n", &["barn.toml", "plan and model", "1 volume, 4"]);
 }

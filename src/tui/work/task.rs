@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 
 use lancet_app::Result;
+use lancet_app::commands::build::SourceRequest;
 use lancet_app::jobs::RunPlan;
 use lancet_blocks::Build;
 use lancet_blocks::schematic::Caveat;
@@ -136,6 +137,8 @@ pub enum TaskResult {
         notice: String,
         caveats: Vec<Caveat>,
     },
+    /// A 3-D model for the Build screen, with its survey cached.
+    Measured(Box<SourceRequest>),
     Sent(Vec<Sent>),
     Page(Page),
     Notice(String),

@@ -81,17 +81,17 @@ impl PlacementSummary {
             warnings: model.warnings.iter().map(|warning| format!("{}: {warning}", model.path.display())).collect(),
         }
     }
+}
 
-    /// `structure` with the model's credit after its authors, and as its description.
-    ///
-    /// Addresses go into the description alone, since authors are split at slashes.
-    pub fn credited(&self, mut structure: Structure) -> Structure {
-        let Some(credit) = &self.credit else { return structure };
-        let words = Vec::from_iter(credit.split(' ').filter(|word| !word.contains("://")));
-        let names = words.join(" ");
-        let authors = structure.credit.author.as_deref().into_iter().chain([names.trim_end_matches(',')]);
-        structure.credit.author = Some(Vec::from_iter(authors.filter(|part| !part.is_empty())).join(", "));
-        structure.credit.description = Some(format!("Made from {}: {credit}", self.file));
-        structure
-    }
+/// `structure` with the `credit` of the `file` that it was made from after its authors, and as its description.
+///
+/// Addresses go into the description alone, since authors are split at slashes.
+pub(super) fn credited(mut structure: Structure, file: &str, credit: Option<&str>) -> Structure {
+    let Some(credit) = credit else { return structure };
+    let words = Vec::from_iter(credit.split(' ').filter(|word| !word.contains("://")));
+    let names = words.join(" ");
+    let authors = structure.credit.author.as_deref().into_iter().chain([names.trim_end_matches(',')]);
+    structure.credit.author = Some(Vec::from_iter(authors.filter(|part| !part.is_empty())).join(", "));
+    structure.credit.description = Some(format!("Made from {file}: {credit}"));
+    structure
 }

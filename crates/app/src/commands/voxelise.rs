@@ -12,7 +12,7 @@ use lancet_support::output::Overwrite;
 use lancet_support::text::count;
 
 use super::build::portrait;
-use super::placement::{PlacementFlags, PlacementSummary};
+use super::placement::{PlacementFlags, PlacementSummary, credited};
 use crate::error::Result;
 
 /// A model that comes out smaller than this by its own units was probably not drawn to scale.
@@ -82,7 +82,7 @@ impl VoxeliseRequest {
         drop(placed);
         placement.warnings.extend(self.doubt_about_units(&shell));
 
-        let structure = placement.credited(shell.structure()?.by(Some(GENERATOR)));
+        let structure = credited(shell.structure()?.by(Some(GENERATOR)), &placement.file, placement.credit.as_deref());
         let export = Export::usual(Target::new(self.game_version, setting));
         let (file, exported) = match named {
             Some(output) => (self.out.clone(), export.write(&output, &structure)?),

@@ -22,6 +22,7 @@ struct PlanFile {
     _format: u32,
     style: Option<String>,
     paste_point: Option<[i32; 3]>,
+    credit: Option<String>,
     #[serde(default)]
     materials: Materials,
     #[serde(default)]
@@ -115,9 +116,8 @@ impl Plan {
 
     /// `path` is for messages.
     pub fn parse(path: &Path, text: &str) -> Result<Self, files::Error> {
-        let file: PlanFile = record::parse(path, text, FORMAT)?;
-        let plan =
-            Self { style: file.style, materials: file.materials, paste_point: file.paste_point, volumes: file.volume };
+        let PlanFile { style, paste_point, credit, materials, volume, .. } = record::parse(path, text, FORMAT)?;
+        let plan = Self { style, materials, paste_point, credit, volumes: volume };
         plan.check().map_err(|fault| match offset_of(&fault, text) {
             Some(offset) => files::malformed_after(path, &text.as_bytes()[..offset], fault),
             None => files::malformed(path, fault),
@@ -130,6 +130,7 @@ impl Plan {
         let mut lines = vec![format!("format = {FORMAT}")];
         lines.extend(self.style.as_deref().map(|style| entry("style", style)));
         lines.extend(self.paste_point.map(|point| format!("paste_point = {point:?}")));
+        lines.extend(self.credit.as_deref().map(|credit| entry("credit", credit)));
         let materials = Vec::from_iter(self.materials.given().map(|(key, material)| entry(key, material.to_string())));
         if !materials.is_empty() {
             lines.push("\n[materials]".into());

@@ -25,6 +25,8 @@ pub struct Plan {
     pub materials: Materials,
     /// Where the player who pastes it stands. A plan that was read from a schematic has that schematic's.
     pub paste_point: Option<[i32; 3]>,
+    /// Of the model or the map that it was measured from. It goes into each export.
+    pub credit: Option<String>,
     pub volumes: Vec<Volume>,
 }
 

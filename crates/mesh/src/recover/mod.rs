@@ -94,7 +94,7 @@ fn recover(placed: &PlacedModel, progress: OnProgress) -> Result<Recovered, Mode
     let transform =
         DAffine3::from_translation(first.shift - DVec3::Y * f64::from(first.standing.floor)) * placed.transform;
     let mut heights = Raster::from_fn([[0, 0], [placed.extent.x as i32, placed.extent.z as i32]], 2, |_| 0.0_f32);
-    let mut plan = Plan::default();
+    let mut plan = Plan { credit: model.credit.clone(), ..Plan::default() };
     let mut swatches = Swatches::default();
     for found in all {
         found.standing.heights.iter().for_each(|(at, &height)| heights.set(at, heights.at(at).max(height)));

@@ -46,7 +46,7 @@ impl ReliefColumn {
 pub type Relief = Raster<ReliefColumn>;
 
 pub fn survey(surfaces: &mut Surfaces) -> Relief {
-    let Aabb { min, max } = Aabb::around(surfaces.meshes.iter().flat_map(|mesh| mesh.positions.iter().copied()));
+    let Aabb { min, max } = surfaces.bounds();
     let bounds = [[min.x as i32, min.z as i32], [max.x as i32 + 1, max.z as i32 + 1]];
     let tops = tops(surfaces, bounds);
     let mut relief = Raster::from_fn(bounds, 3, |at| ReliefColumn { top: tops.at(at), ..ReliefColumn::default() });

@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use crate::material::Srgba;
-use crate::model::{Mesh, Object, SurfaceKind};
+use crate::model::{Aabb, Mesh, Object, SurfaceKind};
 
 /// The meshes of one building.
 pub struct Surfaces<'a> {
@@ -40,6 +40,11 @@ impl<'a> Surfaces<'a> {
         }
         let is_classified = meshes.iter().all(|mesh| mesh.kind != SurfaceKind::Unknown);
         Self { meshes, ground, is_classified, shift: DVec3::ZERO }
+    }
+
+    /// Before the shift.
+    pub fn bounds(&self) -> Aabb {
+        Aabb::around(self.meshes.iter().flat_map(|mesh| mesh.positions.iter().copied()))
     }
 
     pub fn is_cloud(&self) -> bool {

@@ -26,7 +26,7 @@ pub struct Standing {
 
 /// If it `is_scene`, it may have ground, trees and clutter round it.
 pub fn standing(relief: &Relief, surfaces: &Surfaces, is_scene: bool) -> Standing {
-    let lowest = lowest_floor(relief);
+    let lowest = lowest_floor(relief, surfaces.bounds().min.y as f32);
     let mut tops = relief.map(|_, column| column.top);
     let mut known = relief.map(|_, column| column.ground);
     if is_scene && !surfaces.is_classified && known.iter().all(|(_, ground)| ground.is_none()) {
@@ -70,10 +70,10 @@ fn share(spots: impl Iterator<Item = Spot>, holds: impl Fn(Spot) -> bool) -> f32
 }
 
 /// The lowest level that a fair part of the model reaches, so that a stray spike or a cellar stair does not count.
-fn lowest_floor(relief: &Relief) -> f32 {
+fn lowest_floor(relief: &Relief, lowest: f32) -> f32 {
     let mut bottoms = Vec::from_iter(relief.iter().filter_map(|(_, column)| column.bottom));
-    let lowest = quantile(&mut bottoms, 0.0).unwrap_or(0.0);
-    quantile(&mut bottoms, 0.02).filter(|&level| level < lowest + 4.0).unwrap_or(lowest)
+    // Samples lie a little way up a wall, so a level that is barely above the lowest point is that point's.
+    quantile(&mut bottoms, 0.02).filter(|level| (0.35..4.0).contains(&(level - lowest))).unwrap_or(lowest)
 }
 
 /// The gentle surfaces that reach down to the model's floor, or that lie low round much of its edge.

@@ -1,7 +1,5 @@
 //! What is chosen on the Build screen, and how each key changes it.
 
-use std::path::PathBuf;
-
 use lancet_app::commands::build::{GenerateRequest, SourceRequest};
 use lancet_blocks::game::DataVersion;
 use lancet_building::plan::{MAX_HEIGHT, MIN_HEIGHT, RoofShape};
@@ -23,7 +21,7 @@ pub struct Choices {
     /// All but its materials.
     source: SourceRequest,
     /// The file that was last opened, which comes after the templates.
-    opened: Option<PathBuf>,
+    opened: Option<SourceRequest>,
     stone: Option<String>,
     covering: Option<String>,
     pub seed: u64,
@@ -42,17 +40,18 @@ impl Choices {
     }
 
     /// A plan may name its own style and materials, so those are left to it.
-    pub fn open(&mut self, path: PathBuf) {
-        if files::has_extension(&path, "toml") {
+    pub fn open(&mut self, source: SourceRequest) {
+        if source.is_plan() {
             *self = Self::new(self.seed);
         }
-        self.opened = Some(path.clone());
-        self.turn_to(path);
+        self.opened = Some(source.clone());
+        self.turn_to(source);
     }
 
     /// Keeps the building and the seed.
     pub fn reset(&mut self) {
-        let source = SourceRequest::new(&self.source.source);
+        let opened = self.opened.clone().filter(|opened| opened.source == self.source.source);
+        let source = opened.unwrap_or_else(|| SourceRequest::new(&self.source.source));
         *self = Self { source, opened: self.opened.take(), ..Self::new(self.seed) };
     }
 
@@ -60,9 +59,12 @@ impl Choices {
         match choice {
             BuildChoice::Source => {
                 let all = Vec::from_iter(
-                    Template::ALL.map(|template| template.name().into()).into_iter().chain(self.opened.clone()),
+                    Template::ALL
+                        .map(|template| SourceRequest::new(template.name()))
+                        .into_iter()
+                        .chain(self.opened.clone()),
                 );
-                let place = all.iter().position(|path: &PathBuf| *path == self.source.source).unwrap_or(0);
+                let place = all.iter().position(|other| other.source == self.source.source).unwrap_or(0);
                 self.turn_to(all[way.round(place, all.len())].clone());
             }
             BuildChoice::Size(dimension) => self.resize(dimension, way),
@@ -123,18 +125,20 @@ impl Choices {
         Some(self.source.template()?.size(&self.source.template_options(self.seed).ok()?)[dimension as usize])
     }
 
-    /// A file has its own sizes, but an outline needs a height.
+    /// A file has its own sizes, but an outline needs a height. A 3-D model was given its size when it was opened.
     pub fn applies(&self, choice: BuildChoice) -> bool {
         match choice {
             BuildChoice::Size(_) if self.source.template().is_some() => true,
-            BuildChoice::Size(dimension) => dimension == Dimension::Height && !self.source.is_plan(),
+            BuildChoice::Size(dimension) => {
+                dimension == Dimension::Height && !self.source.is_plan() && !self.source.is_model()
+            }
             _ => true,
         }
     }
 
     /// Sizes, parts and the roof suit one building only.
-    fn turn_to(&mut self, source: PathBuf) {
-        self.source = SourceRequest { style: self.source.style.take(), ..SourceRequest::new(source) };
+    fn turn_to(&mut self, source: SourceRequest) {
+        self.source = SourceRequest { style: self.source.style.take(), ..source };
     }
 
     fn resize(&mut self, dimension: Dimension, way: Way) {
@@ -143,11 +147,11 @@ impl Choices {
         }
         let range =
             self.source.template().map_or(MIN_HEIGHT as u32..=MAX_HEIGHT as u32, |template| template.range(dimension));
-        let next = self.size(dimension).or(self.source.height).map_or(OUTLINE_HEIGHT, |size| {
+        let next = self.size(dimension).or(self.source.placement.height).map_or(OUTLINE_HEIGHT, |size| {
             size.saturating_add_signed(STEP as i32 * way.sign() as i32).clamp(*range.start(), *range.end())
         });
-        let SourceRequest { length, width, height, .. } = &mut self.source;
-        *[length, width, height][dimension as usize] = Some(next);
+        let SourceRequest { length, width, placement, .. } = &mut self.source;
+        *[length, width, &mut placement.height][dimension as usize] = Some(next);
     }
 }
 

@@ -1,20 +1,21 @@
 //! A whole building in 3-D, which is built again as its choices change.
 
 mod choices;
+mod preview;
 mod view;
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
-use lancet_app::commands::build::{GenerateRequest, GeneratedBuilding};
+use lancet_app::commands::build::{GenerateRequest, GeneratedBuilding, SourceRequest};
 use lancet_app::window_model::ModelLibrary;
 use lancet_parts::workspace::Workspace;
-use lancet_render::Silhouette;
+use lancet_support::files;
 
 pub use self::choices::Choices;
+use self::preview::Preview;
 use super::viewpoint::Viewpoint;
 use crate::tui::deferred::Deferred;
-use crate::tui::keys::Action;
+use crate::tui::keys::{Action, BuildChoice};
 use crate::tui::paint::Bitmap;
 
 /// From the south-west, where most buildings have their front and their door.
@@ -29,19 +30,19 @@ pub struct Order {
     modified: Option<std::time::SystemTime>,
     /// How many times the user has asked for it afresh.
     reloads: usize,
-}
-
-struct Preview {
-    generated: Arc<GeneratedBuilding>,
-    silhouette: Silhouette,
+    /// The 3-D model that its plan can be shown over.
+    model: Option<SourceRequest>,
 }
 
 pub struct BuildScreen {
     choices: Choices,
     reloads: usize,
+    /// The last that was opened.
+    model: Option<SourceRequest>,
+    is_over_model: bool,
     viewpoint: Viewpoint,
     preview: Deferred<Order, Result<Arc<Preview>, lancet_app::Error>>,
-    sketch: Deferred<(Order, Viewpoint, [u32; 2]), Arc<Bitmap>>,
+    sketch: Deferred<(Order, bool, Viewpoint, [u32; 2]), Arc<Bitmap>>,
 }
 
 impl BuildScreen {
@@ -49,22 +50,33 @@ impl BuildScreen {
         Self {
             choices: Choices::new(seed),
             reloads: 0,
+            model: None,
+            is_over_model: false,
             viewpoint: USUAL_VIEWPOINT,
             preview: Deferred::default(),
             sketch: Deferred::default(),
         }
     }
 
-    /// A plan, or a schematic with a blocked-out shape.
-    pub fn open(&mut self, path: PathBuf) {
-        self.choices.open(path);
+    /// A plan, a schematic with a blocked-out shape, or a 3-D model.
+    pub fn open(&mut self, source: SourceRequest) {
+        if source.is_model() {
+            self.model = Some(source.clone());
+            self.is_over_model = true;
+        }
+        self.choices.open(source);
     }
 
     pub fn act(&mut self, action: Action, workspace: &Workspace) -> bool {
         match action {
-            Action::Change(choice, way) => self.choices.change(choice, way, workspace),
+            Action::Change(choice, way) => {
+                self.choices.change(choice, way, workspace);
+                // Of all the choices, only the roof shows in a bare plan.
+                self.is_over_model &= choice == BuildChoice::Roof;
+            }
             Action::Part(place) => self.choices.switch_part(place),
             Action::Back => self.choices.reset(),
+            Action::Compare => self.is_over_model ^= true,
             Action::Reload => self.reloads += 1,
             Action::Adjust(way) => self.viewpoint.zoom(way),
             Action::Go(step) => self.viewpoint = self.viewpoint.after(step).unwrap_or(USUAL_VIEWPOINT),
@@ -81,7 +93,13 @@ impl BuildScreen {
     pub fn order(&self) -> Order {
         let request = self.choices.request();
         let file = request.source.source.metadata().ok().filter(|_| request.source.template().is_none());
+        // A plan that was saved under its model's name is still shown over that.
+        let source = &request.source;
+        let is_its_own = |model: &SourceRequest| {
+            (source.is_model() || source.is_plan()) && files::stem(&model.source) == files::stem(&source.source)
+        };
         Order {
+            model: self.model.clone().filter(is_its_own),
             seed: self.choices.seed,
             modified: file.and_then(|file| file.modified().ok()),
             reloads: self.reloads,
@@ -97,6 +115,8 @@ impl BuildScreen {
         let order = self.order();
         let ready = self.preview.ready(&order).and_then(|preview| Some(preview.as_ref().ok()?.generated.clone()));
         let models = models.clone();
-        move |workspace| ready.map_or_else(|| Ok(order.request.run(workspace, &models, order.seed)?.into()), Ok)
+        move |workspace| {
+            ready.map_or_else(|| Ok(order.request.run(workspace, &models, order.seed, &|_| {})?.into()), Ok)
+        }
     }
 }

@@ -7,8 +7,8 @@ use lancet_app::commands::build::{BuildError, GeneratedBuilding};
 use lancet_app::window_model::ModelLibrary;
 use lancet_building::Dimension;
 use lancet_building::massing::MassingError;
-use lancet_render::{Camera, Scene, Silhouette, Textures};
-use lancet_support::text::{count, dimensions, printable};
+use lancet_render::{Camera, Scene, Textures};
+use lancet_support::text::{count, dimensions, percent, printable};
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span, Text};
@@ -38,14 +38,9 @@ impl BuildScreen {
         let is_ready = self
             .preview
             .get(view.workers, order.clone(), || {
-                let Order { request, seed, .. } = order;
                 let workspace = view.context.workspace.clone();
                 let models = models.clone();
-                move || {
-                    let generated = request.run(&workspace, &models, seed)?;
-                    Ok(Preview { silhouette: Silhouette::of(&generated.building.build), generated: generated.into() }
-                        .into())
-                }
+                move || Ok(Preview::of(&order, &workspace, &models)?.into())
             })
             .is_some();
         let latest = self.preview.latest();
@@ -66,7 +61,7 @@ impl BuildScreen {
         }
         let size = generated.map_or(String::new(), |own| dimensions(own.building.build.size()));
         let panel = padded(view.panel(right, &size, ""));
-        self.draw_choices(view, panel, generated);
+        self.draw_choices(view, panel, shown.as_ref().map(|(_, preview)| preview.as_ref()));
         if let Some((order, preview)) = shown {
             self.draw_building(view, inside, order, preview);
         }
@@ -74,11 +69,12 @@ impl BuildScreen {
 
     fn draw_building(&mut self, view: &mut View, area: Rect, order: Order, preview: Arc<Preview>) {
         let viewpoint = self.viewpoint;
+        let is_over_model = self.is_over_model;
         let pixels = view.painter.pixels(area);
-        self.sketch.get(view.workers, (order, viewpoint, pixels), || {
+        self.sketch.get(view.workers, (order, is_over_model, viewpoint, pixels), || {
             move || {
-                let build = &preview.generated.building.build;
-                let fitted = preview.silhouette.fit(viewpoint.camera(build.size()), pixels);
+                let (build, silhouette) = preview.shown(is_over_model);
+                let fitted = silhouette.fit(viewpoint.camera(build.size()), pixels);
                 let camera = fitted.with_field_of_view(Camera::FIELD_OF_VIEW * viewpoint.scale());
                 Bitmap::solid(Scene::new(build, &Textures::Generated).sketch(&camera, pixels))
             }
@@ -88,7 +84,8 @@ impl BuildScreen {
         }
     }
 
-    fn draw_choices(&self, view: &mut View, area: Rect, generated: Option<&GeneratedBuilding>) {
+    fn draw_choices(&self, view: &mut View, area: Rect, preview: Option<&Preview>) {
+        let generated = preview.map(|preview| preview.generated.as_ref());
         let cap = |action| view.keys.label(view.screen, action);
         let row = |keys: String, name: &str, value: Span<'static>| {
             Line::from_iter([Span::styled(format!("{keys:<4}"), ACCENT.bold()), format!("{name:<8} ").into(), value])
@@ -109,13 +106,19 @@ impl BuildScreen {
             };
             rows.push((row(cap(Action::Part(place)), &format!("{name:<13}"), value), Action::Part(place)));
         }
+        if preview.is_some_and(|preview| preview.overlay.is_some()) {
+            let value =
+                Span::styled(if self.is_over_model { "plan and model" } else { "building" }, Style::new().bold());
+            rows.push((row(cap(Action::Compare), "shown", value), Action::Compare));
+        }
         let mut places = area.rows();
         for ((line, action), place) in rows.into_iter().zip(&mut places) {
             view.show(line, place);
             view.clickable(place, action);
         }
-        if let Some((generated, first)) = generated.zip(places.nth(1)) {
-            view.show(Text::from(notes(generated, area.width)), Rect { height: area.bottom() - first.y, ..first });
+        if let Some((preview, first)) = preview.zip(places.nth(1)) {
+            let notes = notes(preview, self.is_over_model, area.width);
+            view.show(Text::from(notes), Rect { height: area.bottom() - first.y, ..first });
         }
     }
 
@@ -132,12 +135,23 @@ impl BuildScreen {
     }
 }
 
-fn notes(generated: &GeneratedBuilding, width: u16) -> Vec<Line<'static>> {
+fn notes(preview: &Preview, is_over_model: bool, width: u16) -> Vec<Line<'static>> {
+    let generated = &preview.generated;
     let building = &generated.building;
-    let summary = format!("{}, {}", count(building.windows.len(), "window"), count(building.doors.len(), "door"));
-    let tracery = (generated.windows_drawn() > 0).then(|| format!("Tracery by {}", generated.model()));
-    let quiet = [summary].into_iter().chain(tracery).map(|text| (text, QUIET));
-    let warnings = generated.warnings().into_iter().map(|warning| (warning, FAULT));
+    let mut facts = Vec::new();
+    if let Some(overlay) = preview.overlay.as_ref().filter(|_| is_over_model) {
+        let volumes = count(generated.source.plan.volumes.len(), "volume");
+        facts.push(format!("{volumes}, {} overlap", percent(overlay.overlap)));
+        facts.push("White is in both, orange only in the model, and blue only in the plan".into());
+    } else {
+        facts.push(format!("{}, {}", count(building.windows.len(), "window"), count(building.doors.len(), "door")));
+        facts.extend((generated.windows_drawn() > 0).then(|| format!("Tracery by {}", generated.model())));
+    }
+    let placement = generated.source.survey.as_ref().map(|survey| &survey.placement);
+    facts.extend(placement.map(|own| own.sentence.clone()));
+    let quiet = facts.into_iter().map(|text| (text, QUIET));
+    let warnings = placement.into_iter().flat_map(|own| own.warnings.clone()).chain(generated.warnings());
+    let warnings = warnings.map(|warning| (warning, FAULT));
     let lines =
         |(text, style): (String, Style)| wrapped(&text, width).into_iter().map(move |line| Line::styled(line, style));
     quiet.chain(warnings).flat_map(lines).collect()

@@ -3,6 +3,7 @@
 use lancet_blocks::schematic::GENERATOR;
 use lancet_blocks::{Point, Structure};
 use lancet_building::{Building, Options, generate};
+use lancet_mesh::OnProgress;
 use lancet_parts::dataset::{DEFAULT_KIND, joint_credit};
 use lancet_parts::workspace::Workspace;
 
@@ -33,8 +34,14 @@ pub struct GeneratedBuilding {
 }
 
 impl GenerateRequest {
-    pub fn run(&self, workspace: &Workspace, models: &ModelLibrary, seed: u64) -> Result<GeneratedBuilding> {
-        let mut source = self.source.resolve(workspace, seed)?;
+    pub fn run(
+        &self,
+        workspace: &Workspace,
+        models: &ModelLibrary,
+        seed: u64,
+        progress: OnProgress,
+    ) -> Result<GeneratedBuilding> {
+        let mut source = self.source.resolve(workspace, seed, progress)?;
         self.like.apply(&mut source)?;
         let choice = ModelChoice { run: self.run.clone(), ..ModelChoice::of_kind(DEFAULT_KIND) };
         let mut tracery = ModelTracery::new(models.choose(workspace, &choice)?);
@@ -63,7 +70,7 @@ impl GeneratedBuilding {
         let teachers = Vec::from_iter(self.building.builders.iter().cloned().chain(self.tracery.builders()));
         let credits = [GENERATOR].into_iter().chain(self.source.author()).chain(teachers.iter().map(String::as_str));
         let (structure, origin) = self.source.overlay(&self.building.build, self.building.origin)?;
-        let structure = self.source.anchor(structure, origin).by(joint_credit(credits).as_deref());
+        let structure = self.source.anchor(structure.by(joint_credit(credits).as_deref()), origin);
         Ok((structure, self.source.offset(origin)))
     }
 

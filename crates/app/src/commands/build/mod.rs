@@ -1,4 +1,4 @@
-//! `build`: a whole building, from a template, a plan or a blocked-out shape.
+//! `build`: a whole building, from a template, a plan, a blocked-out shape or a 3-D model.
 
 mod blocked_out;
 mod error;
@@ -7,6 +7,7 @@ mod like;
 mod materials;
 mod request;
 mod source;
+mod survey;
 
 pub use error::BuildError;
 pub use generate::{GenerateRequest, GeneratedBuilding};
@@ -15,3 +16,4 @@ pub(super) use materials::find_materials;
 pub(super) use request::portrait;
 pub use request::{BuildRequest, BuildResult};
 pub use source::{Source, SourceRequest};
+pub use survey::{Survey, SurveyCache};

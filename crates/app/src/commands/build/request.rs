@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use image::RgbImage;
 use lancet_blocks::schematic::{self, Exported};
 use lancet_blocks::{Build, Point};
+use lancet_mesh::OnProgress;
 use lancet_parts::workspace::Workspace;
 use lancet_render::{Camera, PictureOutput, Scene, Silhouette, Textures, find_pack};
 use lancet_support::output::Overwrite;
@@ -39,11 +40,17 @@ pub struct BuildResult {
 }
 
 impl BuildRequest {
-    pub fn run(&self, workspace: &Workspace, models: &ModelLibrary, seed: u64) -> Result<BuildResult> {
+    pub fn run(
+        &self,
+        workspace: &Workspace,
+        models: &ModelLibrary,
+        seed: u64,
+        progress: OnProgress,
+    ) -> Result<BuildResult> {
         let overwrite = Overwrite::if_forced(self.force);
         let output = schematic::output(&self.out, overwrite)?;
         let picture = PictureOutput::optional(self.picture.as_deref(), overwrite)?;
-        let generated = self.generate.run(workspace, models, seed)?;
+        let generated = self.generate.run(workspace, models, seed, progress)?;
         let (structure, offset) = generated.deliver(workspace)?;
         let exported = generated.source.export.write(&output, &structure)?;
         if let Some(picture) = picture {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use lancet_blocks::game::DataVersion;
 use lancet_blocks::schematic::{Export, Target};
@@ -9,17 +10,20 @@ use lancet_blocks::{Bounds, Build, Point, Structure, displacement, offset};
 use lancet_building::massing::reroof;
 use lancet_building::plan::RoofShape;
 use lancet_building::{Plan, Styles, Template, TemplateOptions};
+use lancet_mesh::{ModelFormat, OnProgress};
 use lancet_parts::workspace::Workspace;
 use lancet_support::files;
 
 use super::blocked_out::BlockedOut;
 use super::error::BuildError;
 use super::materials::find_materials;
+use super::survey::{Survey, SurveyCache};
+use crate::commands::placement::{PlacementFlags, credited};
 use crate::error::Result;
 
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 pub struct SourceRequest {
-    /// A template that `lancet styles` lists, a plan (.toml), or a schematic with a blocked-out shape or an outline
+    /// A template that `lancet styles` lists, a plan (.toml), a schematic with a blocked-out shape or an outline, or a mesh, a scan, a city model or a map
     #[arg(value_name = "SOURCE")]
     pub source: PathBuf,
     /// One that `lancet styles` lists [default: the plan's, or else perpendicular]
@@ -37,9 +41,8 @@ pub struct SourceRequest {
     /// Of a template's main body, from north to south [default: varies with the seed]
     #[arg(long, value_name = "N")]
     pub width: Option<u32>,
-    /// Of the walls of a template's main body, or of those to raise on an outline
-    #[arg(long, value_name = "N")]
-    pub height: Option<u32>,
+    #[command(flatten)]
+    pub placement: PlacementFlags,
     /// Parts that the template is to have, such as spire,porch [default: varies with the seed]
     #[arg(long, value_name = "PARTS", value_delimiter = ',')]
     pub with: Vec<String>,
@@ -52,6 +55,8 @@ pub struct SourceRequest {
     /// The release to write for [default: the workspace's]
     #[arg(long, value_name = "VERSION")]
     pub game_version: Option<DataVersion>,
+    #[arg(skip)]
+    pub surveys: SurveyCache,
 }
 
 /// A plan, and where it came from.
@@ -64,7 +69,11 @@ pub struct Source {
     /// The release whose blocks may be used.
     pub version: DataVersion,
     pub export: Export,
+    /// If the source is a 3-D model.
+    pub survey: Option<Arc<Survey>>,
     blocked_out: Option<BlockedOut>,
+    /// Without its folder.
+    file: String,
 }
 
 impl SourceRequest {
@@ -82,9 +91,23 @@ impl SourceRequest {
         files::has_extension(&self.source, "toml")
     }
 
+    pub fn is_model(&self) -> bool {
+        ModelFormat::is_model(&self.source)
+    }
+
+    /// `None` unless the source is a 3-D model.
+    pub fn survey(&self, progress: OnProgress) -> Result<Option<Arc<Survey>>> {
+        if !self.is_model() {
+            return Ok(None);
+        }
+        let allowed = ["--scale", "--height", "--up", "--turn", "--select"];
+        self.refuse_flags(&allowed, "a 3-D model", "Give its size with --scale or --height, and a part with --select")?;
+        self.surveys.get(&self.source, &self.placement, progress).map(Some)
+    }
+
     /// The length, the width and the height.
     pub fn sizes(&self) -> [Option<u32>; 3] {
-        [self.length, self.width, self.height]
+        [self.length, self.width, self.placement.height]
     }
 
     pub fn template_options(&self, seed: u64) -> Result<TemplateOptions> {
@@ -100,13 +123,17 @@ impl SourceRequest {
     }
 
     /// The plan, with the style, the materials and the roof that were asked for.
-    pub fn resolve(&self, workspace: &Workspace, seed: u64) -> Result<Source> {
+    pub fn resolve(&self, workspace: &Workspace, seed: u64, progress: OnProgress) -> Result<Source> {
         let setting = workspace.game_version()?;
         let version = self.game_version.or(setting).unwrap_or(DataVersion::DEFAULT);
         let styles = Styles::with_folder(&workspace.styles())?;
         let style = self.style.as_deref().map(|name| styles.get(name)).transpose()?.map(|style| style.name.clone());
         let materials = find_materials(workspace, self.materials.as_deref().unwrap_or_default(), version)?;
-        let (mut plan, blocked_out) = self.read(seed)?;
+        let survey = self.survey(progress)?;
+        let (mut plan, blocked_out) = match &survey {
+            Some(survey) => (survey.recovered.plan.clone(), None),
+            None => self.read(seed)?,
+        };
         plan.style = style.or(plan.style);
         plan.materials = materials.or(plan.materials);
         if let Some(shape) = self.roof {
@@ -114,7 +141,7 @@ impl SourceRequest {
         }
         let name = self.template().map_or_else(|| files::stem(&self.source), |template| template.name().into());
         let export = Export::usual(Target::new(self.game_version, setting));
-        Ok(Source { name, plan, styles, version, export, blocked_out })
+        Ok(Source { name, plan, styles, version, export, survey, blocked_out, file: files::name(&self.source) })
     }
 
     fn read(&self, seed: u64) -> Result<(Plan, Option<BlockedOut>)> {
@@ -133,7 +160,7 @@ impl SourceRequest {
                 "a schematic",
                 "Change the shape, or edit what `lancet plan` writes",
             )?;
-            let (plan, blocked_out) = BlockedOut::read(&self.source, self.area, self.height)?;
+            let (plan, blocked_out) = BlockedOut::read(&self.source, self.area, self.placement.height)?;
             Ok((plan, Some(blocked_out)))
         }
     }
@@ -143,7 +170,11 @@ impl SourceRequest {
         let flags = [
             ("--length", self.length.is_some()),
             ("--width", self.width.is_some()),
-            ("--height", self.height.is_some()),
+            ("--height", self.placement.height.is_some()),
+            ("--scale", self.placement.scale.is_some()),
+            ("--up", self.placement.up.is_some()),
+            ("--turn", self.placement.turn.is_some()),
+            ("--select", !self.placement.select.is_empty()),
             ("--with", !self.with.is_empty()),
             ("--without", !self.without.is_empty()),
             ("--box", self.area.is_some()),
@@ -178,8 +209,9 @@ impl Source {
         }
     }
 
-    /// With the source's paste point and its place in the world.
-    pub(crate) fn anchor(&self, mut structure: Structure, origin: Point) -> Structure {
+    /// With the source's credit, its paste point and its place in the world.
+    pub(crate) fn anchor(&self, structure: Structure, origin: Point) -> Structure {
+        let mut structure = credited(structure, &self.file, self.plan.credit.as_deref());
         if let Some(point) = self.plan.paste_point {
             structure = structure.with_paste_point(offset(origin, point.map(i64::from)));
         }
