@@ -31,7 +31,7 @@ pub fn gateway<'a>(
     let widest = if is_only_room { face.length() - 2 * (body.thickness + 2) } else { width };
     let width = width.min(widest);
     let under = body.floors.get(1).filter(|_| body.kind != VolumeKind::Range).map_or(body.eaves - 2, |floor| floor - 1);
-    let height = size[1].unwrap_or(if body.kind == VolumeKind::Range { 4 } else { 6 }).min(under);
+    let height = size[1].unwrap_or(if body.kind == VolumeKind::Range { 4 } else { 7 }).min(under);
     if width < size[0].unwrap_or(2).min(2) || height < 3 || body.base > 0 {
         return false;
     }

@@ -7,7 +7,7 @@ use super::bays::Bays;
 use super::shell::covering;
 use super::wishes::locate;
 use super::works::{Setting, Works};
-use crate::geometry::{Spot, above, cell, sides, spot, square, touching};
+use crate::geometry::{Spot, above, cell, moved, sides, spot, square, touching};
 use crate::piece::Role;
 use crate::plan::{Feature, RoofShape};
 use crate::site::{Body, Facade};
@@ -27,7 +27,7 @@ pub fn build(works: &mut Works, body: &Body, bays: &[Bays]) {
         }
         RoofShape::Spire => {
             add_lucarnes(works, body);
-            smooth_spire(works, body);
+            weather_spire(works, body);
             add_finial(works, body);
         }
         RoofShape::Pyramidal | RoofShape::Conical | RoofShape::Domed => add_finial(works, body),
@@ -174,18 +174,15 @@ fn add_lucarnes(works: &mut Works, body: &Body) {
     }
 }
 
-/// Posts on each set-off make its steps half as deep.
-fn smooth_spire(works: &mut Works, body: &Body) {
-    let rows = if body.ground.core < 3 { 0 } else { (body.roof.design.pitch / 2.0) as i32 };
+/// A stair on each set-off slopes it.
+fn weather_spire(works: &mut Works, body: &Body) {
     for &at in body.ground.spots.iter().filter(|&&at| body.top(at) >= body.eaves) {
-        let top = body.top(at);
-        let behind = sides(at).map(|near| body.top(near)).into_iter().fold(top, i32::max);
-        let is_backed = |y: i32| y < behind && sides(at).iter().any(|&near| body.top(near) < y);
-        for y in (top + 1 - rows..=top).filter(|&y| is_backed(y) && y >= body.eaves) {
-            let is_sealed = touching(cell(at, y)).into_iter().all(|near| !works.is_room(near));
-            if is_sealed && works.site.owner(cell(at, y)) == Some(body.rank) && works.canvas.holds_block(cell(at, y)) {
-                works.canvas.set(cell(at, y), body.piece(covering(body), Token::WallPost));
-            }
+        let top = cell(at, body.top(at));
+        let uphill = Direction::ALL.into_iter().max_by_key(|&side| body.top(moved(at, side, 1)));
+        let is_sealed = touching(top).into_iter().all(|near| !works.is_room(near));
+        let is_own = works.site.owner(top) == Some(body.rank) && works.canvas.holds_block(top);
+        if let Some(uphill) = uphill.filter(|&side| is_sealed && is_own && body.top(moved(at, side, 1)) > top[1]) {
+            works.canvas.set(top, body.piece(covering(body), Token::StairBottom(uphill)));
         }
     }
 }

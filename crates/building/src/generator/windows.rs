@@ -194,7 +194,8 @@ impl<'a> Fitter<'_, 'a> {
             } else {
                 let is_grand = span.len() >= 9 || (stage + 2 == body.floors.len() && span.len() >= 7);
                 let spec = self.spec(face, span, floor + 2..(ceiling - 2).max(floor + 5).min(ceiling));
-                self.place(&WindowBrief { widest: if is_grand { 3 } else { 2 }, has_hood: false, ..spec });
+                let widest = if span.len() >= 13 && height >= 11 { spec.widest } else { 2 + i32::from(is_grand) };
+                self.place(&WindowBrief { widest, has_hood: height >= 10, ..spec });
             }
         }
     }

@@ -27,7 +27,7 @@ const NAMED: [(&str, &str); 25] = [
     ("end-stone", "85%end_stone_bricks,15%end_stone"),
     ("prismarine", "75%prismarine_bricks,25%prismarine"),
     ("limestone", "smooth_sandstone,sandstone_wall"),
-    ("rubble", "22%stone,42%andesite,30%cobblestone,6%tuff"),
+    ("rubble", "25%stone,63%andesite,12%tuff"),
     ("slate", "25%cobbled_deepslate,69%deepslate_bricks,6%deepslate_tiles"),
     ("lead", "80%polished_deepslate,20%deepslate_bricks"),
     ("copper", "75%waxed_oxidized_cut_copper,25%waxed_weathered_cut_copper"),

@@ -25,7 +25,7 @@ use crate::style::Style;
 /// How far buttresses and steps may stand outside the volumes.
 pub const MARGIN: i32 = 8;
 /// The height that is left clear for a gateway, with its vault.
-const GATEWAY_STOREY: i32 = 8;
+const GATEWAY_STOREY: i32 = 9;
 
 /// The cells that one body fills over one spot.
 #[derive(Clone, Copy, Debug)]

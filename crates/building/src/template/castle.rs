@@ -28,9 +28,9 @@ pub fn castle(sketch: &Sketch) -> Vec<Volume> {
         block("west curtain", Rampart, [0, 0], [CURTAIN, width], height, flat()),
         block("east curtain", Rampart, [length - CURTAIN, 0], [CURTAIN, width], height, flat()),
     ];
-    let across = odd(height).clamp(11, 15);
+    let across = odd(height - 2).clamp(11, 15);
     volumes.extend(
-        corners([3, 3], [length - 6, width - 6]).map(|corner| tower("tower", corner, across, height + 11, roof)),
+        corners([3, 3], [length - 6, width - 6]).map(|corner| tower("tower", corner, across, height + 13, roof)),
     );
     // A tower meets the ward only at an angle, so a lobby in each corner has its door.
     let lobby = across / 2 + 7;
@@ -50,16 +50,16 @@ pub fn castle(sketch: &Sketch) -> Vec<Volume> {
     );
     volumes.extend([at[0], at[0] + gate - 1].map(|x| tower("gate turret", [x, width + 1], 7, height + 11, roof)));
 
-    let keep = if sketch.has("keep", 1.0) { odd(length.min(width) / 3).min(33) } else { 0 };
+    let keep = if sketch.has("keep", 1.0) { odd(length.min(width) / 4).clamp(15, 33) } else { 0 };
     if keep > 0 {
         let at = [length - keep - lobby - 7, 9];
-        let eaves = 2 * height + 9;
+        let eaves = 2 * height + 12;
         volumes.push(block("keep", Bastion, at, [keep; 2], eaves, flat()).wishing(Wish::on(South, Feature::Door)));
         volumes.extend(corners(at, [keep; 2]).map(|corner| outlined(turret(corner, 5, eaves + 5, roof), outline)));
     }
     let hall = (length - keep - 2 * lobby - 13).min(49);
     if hall >= 17 {
-        volumes.push(dining_hall([lobby + 2, CURTAIN], [(hall - 3) / 8 * 8 + 3, 13], height + 4, false));
+        volumes.push(dining_hall([lobby + 2, CURTAIN], [(hall - 3) / 8 * 8 + 3, 13], height + 7, hall >= 35));
     }
     volumes
 }

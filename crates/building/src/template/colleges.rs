@@ -23,10 +23,7 @@ pub fn hall(sketch: &Sketch) -> Vec<Volume> {
         volumes.push(Volume { ceiling: Some(Ceiling::Boarded), ..bay });
     }
     if sketch.has("porch", 0.85) {
-        let porch = Volume {
-            storeys: Some(2).filter(|_| height >= 14),
-            ..block("porch", Keep, [inset, width - 2], [9, 7], height - 1, flat())
-        };
+        let porch = block("porch", Porch, [inset, width - 2], [9, 7], (height / 3 + 2).clamp(6, 9), flat());
         volumes.push(porch.wishing(Wish::on(South, Feature::Door)));
     } else {
         volumes[0].wishes.push(Wish::at([inset + 4, 1, width - 1], Feature::Door));
@@ -48,13 +45,13 @@ pub fn gatehouse(sketch: &Sketch) -> Vec<Volume> {
     let Sketch { length, width, height, .. } = *sketch;
     let across = matching((width + 6).max(19).min(length), length);
     let wing = (length - across) / 2;
-    let turrets = if sketch.has("turrets", 1.0) { sketch.pick("turrets", &[2, 4, 4]) } else { 0 };
+    let turrets = if sketch.has("turrets", 1.0) { sketch.pick("turrets", &[2, 2, 4]) } else { 0 };
     let has_wings = wing >= 6 && sketch.has("wings", 1.0);
     let x = if has_wings { wing } else { 0 };
-    let mut volumes = gate_tower([x, 0], [across, width], height, height >= 18 && sketch.has("oriel", 0.9), turrets);
+    let mut volumes = gate_tower([x, 0], [across, width], height, height >= 19 && sketch.has("oriel", 0.9), turrets);
     if has_wings {
         let depth = matching((width - 2).max(7), width);
-        let eaves = ((height - 12) / 6 * 6 + 1).max(7);
+        let eaves = ((height - 13) / 6 * 6 + 2).max(7);
         for (name, x) in [("west wing", 0), ("east wing", wing + across)] {
             let range = block(name, Range, [x, sketch.centred(depth)], [wing, depth], eaves, gabled(East));
             volumes.push(range.wishing(Wish::on(North, Feature::Door)));
@@ -81,7 +78,7 @@ pub fn quad(sketch: &Sketch) -> Vec<Volume> {
     }
     let south = range("south range", [DEPTH, front], [between, DEPTH], East);
     if sketch.has("gate-tower", 1.0) {
-        let turrets = sketch.pick("turrets", &[0, 2, 2, 4]);
+        let turrets = sketch.pick("turrets", &[0, 2, 2]);
         let across = matching(if turrets == 0 { 15 } else { 19 }, length).min(between - 2);
         volumes.push(south);
         volumes.extend(gate_tower([(length - across) / 2, front - 1], [across, DEPTH + 2], height + 14, true, turrets));
@@ -108,7 +105,7 @@ pub fn house(sketch: &Sketch) -> Vec<Volume> {
             volumes.push(block(name, Range, [x, -2], [wing, width + 2 + forward], height, gabled(South)));
             if sketch.has("bay-windows", 0.7) {
                 let across = (wing - 4).clamp(5, 7);
-                let eaves = sketch.pick("bays", &[7, height]).min(height);
+                let eaves = height.min(6);
                 volumes.push(block(
                     "bay window",
                     Bay,
@@ -121,8 +118,7 @@ pub fn house(sketch: &Sketch) -> Vec<Volume> {
         }
     }
     if sketch.has("porch", 0.85) {
-        let (kind, eaves) = sketch.pick("porch", &[(Range, height), (Porch, height.min(7))]);
-        let porch = block("porch", kind, [middle - 3, width - 2], [7, 7], eaves, gabled(South).pitched(1.0));
+        let porch = block("porch", Range, [middle - 3, width - 2], [7, 7], height, gabled(South).pitched(1.0));
         volumes.push(porch.wishing(Wish::on(South, Feature::Door)));
     } else {
         volumes[0].wishes.push(Wish::on(South, Feature::Door));

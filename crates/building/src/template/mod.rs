@@ -84,7 +84,7 @@ const ENTRIES: [Entry; 9] = [
     Entry {
         name: "church",
         description: "A parish church: west tower, nave, aisles, porch and chancel",
-        sizes: [[36, 75, 300], [9, 13, 31], [10, 25, 60]],
+        sizes: [[36, 75, 300], [9, 13, 31], [10, 27, 60]],
         variation: [8, 0, 1],
         style: "decorated",
         draw: churches::church,
@@ -102,7 +102,7 @@ const ENTRIES: [Entry; 9] = [
     Entry {
         name: "hall",
         description: "A college dining hall with an open roof, a bay window and a louvre",
-        sizes: [[25, 59, 300], [11, 17, 35], [10, 18, 50]],
+        sizes: [[25, 67, 300], [11, 17, 35], [10, 21, 50]],
         variation: [8, 2, 1],
         style: "oxford",
         draw: colleges::hall,
@@ -111,7 +111,7 @@ const ENTRIES: [Entry; 9] = [
     Entry {
         name: "tower",
         description: "A bell tower, as at Magdalen College",
-        sizes: [[7, 17, 41], [7, 17, 41], [16, 50, 200]],
+        sizes: [[7, 17, 41], [7, 17, 41], [16, 54, 200]],
         variation: [2, 2, 4],
         style: "perpendicular",
         draw: churches::tower,
@@ -120,7 +120,7 @@ const ENTRIES: [Entry; 9] = [
     Entry {
         name: "gatehouse",
         description: "A gate tower with turrets and an oriel, between two wings",
-        sizes: [[13, 65, 200], [9, 13, 31], [14, 27, 60]],
+        sizes: [[13, 65, 200], [9, 13, 31], [14, 28, 60]],
         variation: [8, 2, 2],
         style: "tudor",
         draw: colleges::gatehouse,
@@ -129,7 +129,7 @@ const ENTRIES: [Entry; 9] = [
     Entry {
         name: "quad",
         description: "Four ranges round a court, with a gate tower and a hall",
-        sizes: [[41, 85, 400], [41, 67, 400], [10, 13, 30]],
+        sizes: [[41, 91, 400], [41, 79, 400], [10, 14, 30]],
         variation: [12, 6, 0],
         style: "oxford",
         draw: colleges::quad,
@@ -138,7 +138,7 @@ const ENTRIES: [Entry; 9] = [
     Entry {
         name: "castle",
         description: "Curtain walls with towers, a gatehouse, a hall and a keep",
-        sizes: [[53, 85, 400], [45, 63, 400], [8, 12, 30]],
+        sizes: [[53, 113, 400], [45, 83, 400], [8, 12, 30]],
         variation: [8, 6, 1],
         style: "early-english",
         draw: castle::castle,
@@ -147,7 +147,7 @@ const ENTRIES: [Entry; 9] = [
     Entry {
         name: "house",
         description: "A gabled manor house with cross wings and a porch",
-        sizes: [[15, 45, 120], [7, 11, 21], [6, 13, 26]],
+        sizes: [[15, 45, 120], [7, 11, 21], [6, 14, 26]],
         variation: [6, 0, 0],
         style: "tudor",
         draw: colleges::house,

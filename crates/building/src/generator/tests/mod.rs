@@ -38,7 +38,7 @@ fn faults_in(styles: &Styles, plan: &Plan, building: &Building) -> Vec<String> {
 
     let gateways =
         plan.volumes.iter().flat_map(|volume| &volume.wishes).filter(|wish| wish.feature == Feature::Gateway);
-    let gateway_top = gateways.map(|wish| wish.height.map_or(7, |height| height as usize + 1)).max();
+    let gateway_top = gateways.map(|wish| wish.height.map_or(8, |height| height as usize + 1)).max();
     let in_plan = |pos: Pos| [0, 1, 2].map(|axis| (pos[axis] as i64 - building.origin[axis]) as i32);
     let is_outside = |pos: Pos| site.owner(in_plan(pos)).is_none();
     let is_in_gateway =
