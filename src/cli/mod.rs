@@ -14,6 +14,7 @@ mod keys;
 mod meter;
 mod render;
 mod report;
+mod resize;
 mod runs;
 mod sample;
 mod stitch;
@@ -38,6 +39,7 @@ use lancet_app::commands::explain::ExplainRequest;
 use lancet_app::commands::inspect::InspectRequest;
 use lancet_app::commands::plan::PlanRequest;
 use lancet_app::commands::render::RenderRequest;
+use lancet_app::commands::resize::ResizeRequest;
 use lancet_app::commands::sample::SampleRequest;
 use lancet_app::commands::stitch::StitchRequest;
 use lancet_app::commands::train::TrainRequest;
@@ -69,6 +71,8 @@ enum Command {
     Styles(build::Styles),
     /// Turn a 3-D model into a faithful shell of blocks, with no style
     Voxelise(VoxeliseRequest),
+    /// Make a finished build longer, wider or taller, or smaller, by whole bays and storeys
+    Resize(ResizeRequest),
     /// Describe a schematic or a 3-D model
     Inspect(InspectRequest),
     /// Write a schematic in another format, or turned, mirrored or cut
@@ -204,6 +208,7 @@ fn execute(command: Option<Command>, globals: &Globals) -> Result<Report> {
         Some(Command::Plan(request)) => build::plan(&request, globals),
         Some(Command::Styles(styles)) => styles.run(globals),
         Some(Command::Voxelise(request)) => voxelise::run(&request, &workspace),
+        Some(Command::Resize(request)) => resize::run(&request, &workspace),
         Some(Command::Stitch(request)) => stitch::stitch(&request, globals),
         Some(Command::Dream { request, turn }) => dream::dream(&request, turn, globals),
         Some(Command::Runs(runs)) => runs.run(globals),

@@ -58,6 +58,7 @@ plan house.obj --scale 2 --out measured.toml
 voxelise house.obj --scale 1 --out shell.schem
 inspect house.obj
 styles learn house.schem --name mine
+resize house.schem --size +16,+0,+0 --out longer.schem
 styles
 train --preset tiny --steps 2 --dataset chapel --dataset found
 sample --out new --count 1 --nearest --run starter

@@ -22,6 +22,7 @@ mod kills;
 mod learned_styles;
 mod releases;
 mod render;
+mod resize;
 mod runs;
 mod sandbox;
 mod schematics;

@@ -66,6 +66,8 @@ pub enum Error {
     #[error(transparent)]
     Style(#[from] crate::commands::styles::StyleError),
     #[error(transparent)]
+    Resize(#[from] crate::commands::resize::NotResized),
+    #[error(transparent)]
     Wall(#[from] lancet_parts::stitch::StitchError),
     #[error(transparent)]
     Setting(#[from] nn::OutOfRange),

@@ -16,4 +16,4 @@ mod structure;
 
 pub use block::*;
 pub use counts::NameCounts;
-pub use structure::{Credit, Structure};
+pub use structure::{Credit, EntityPlace, Structure};

@@ -11,6 +11,7 @@ pub mod massing;
 mod material;
 mod piece;
 pub mod plan;
+pub mod resize;
 mod section;
 mod site;
 mod style;

@@ -15,7 +15,9 @@ use lancet_support::files;
 use super::{App, Dialog};
 use crate::tui::dialogs::{FilePicker, Form};
 use crate::tui::keys::{FormKind, Screen};
-use crate::tui::requests::{FormDialog, build, curation, dream, models, render, saving, schematics, stitch, voxelise};
+use crate::tui::requests::{
+    FormDialog, build, curation, dream, models, render, resize, saving, schematics, stitch, voxelise,
+};
 use crate::tui::screens::{Mode, ShownSample};
 use crate::tui::work::Task;
 
@@ -36,6 +38,7 @@ impl App {
                 | FormKind::Inspect
                 | FormKind::Convert
                 | FormKind::Render
+                | FormKind::Resize
                 | FormKind::Source,
                 _,
             ) => {
@@ -132,6 +135,7 @@ impl App {
             FormKind::Inspect if is_model => return self.start(voxelise::inspect(path)),
             FormKind::Inspect => schematics::inspect(&path),
             FormKind::Convert => schematics::convert(&path),
+            FormKind::Resize => resize::resize(&self.context, &path),
             FormKind::Render => render::render(&self.context, &path),
             _ => curation::import(&path, kind == FormKind::Find, &self.windows.cache.datasets()),
         };

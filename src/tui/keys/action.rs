@@ -92,6 +92,7 @@ pub enum FormKind {
     Convert,
     Render,
     Voxelise,
+    Resize,
     Label,
     Spreadsheet,
     Split,

@@ -176,6 +176,7 @@ pub const TABLE: &[Binding] = &[
     row("open", "O", Ask(FormKind::Open), TABS, "", "open a schematic in 3-D"),
     row("stitch", "S", Ask(FormKind::Stitch), TABS, "", "stitch a wall"),
     row("convert", "c", Ask(FormKind::Convert), TABS, "", "convert a schematic"),
+    row("resize", "ctrl-l", Ask(FormKind::Resize), TABS, "", "resize a finished build"),
     row("folders", "o", Ask(FormKind::Folders), TABS, "", "set the game's folders"),
     row("unreviewed", "v", Look(ListKind::Unreviewed), &[Windows], "", "show the unreviewed"),
     row("suggestions", "y", Look(ListKind::Suggestions), &[Windows], "", "show suggested styles"),

@@ -5,6 +5,7 @@ pub mod curation;
 pub mod dream;
 pub mod models;
 pub mod render;
+pub mod resize;
 pub mod saving;
 pub mod schematics;
 pub mod stitch;

@@ -13,6 +13,7 @@ pub mod inspect_model;
 pub mod placement;
 pub mod plan;
 pub mod render;
+pub mod resize;
 pub mod runs;
 pub mod sample;
 pub mod source;

@@ -4,6 +4,7 @@ use std::array::from_fn;
 
 use super::hanging::{Hanging, write_cell};
 use super::record::{Record, Records};
+use crate::block::neighbours::Step;
 use crate::block::{Bounds, Point, offset};
 use crate::caveat::Losses;
 use crate::contents::{Respelling, bedrock, commands};
@@ -98,6 +99,11 @@ impl Entity {
     /// The one cell that it belongs to.
     pub fn cell(&self) -> Point {
         self.hanging().map_or_else(|| cell_at(self.position()), Hanging::cell)
+    }
+
+    /// The way to the block that a frame or a painting hangs on.
+    pub fn hangs_on(&self) -> Option<Step> {
+        self.hanging().map(Hanging::backwards)
     }
 
     fn hanging(&self) -> Option<Hanging> {

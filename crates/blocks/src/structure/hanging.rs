@@ -4,6 +4,7 @@
 
 use std::array::from_fn;
 
+use crate::block::neighbours::Step;
 use crate::block::{Direction, Point, Transform};
 use crate::contents::{ANCHOR_ARRAY, PAINTING_KEYS};
 use crate::game::DataVersion;
@@ -115,6 +116,10 @@ impl Hanging {
         let shift = hanging.shift();
         hanging.centre = from_fn(|axis| cell[axis] as f64 + 0.5 + shift[axis]);
         Some(hanging)
+    }
+
+    pub fn backwards(self) -> Step {
+        self.face.normal().map(|n| -n as isize)
     }
 
     /// Right and up, for someone who looks at it.

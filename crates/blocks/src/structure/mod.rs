@@ -8,8 +8,10 @@ mod hanging;
 mod listed;
 pub mod palettes;
 mod piece;
+mod rebuild;
 pub mod record;
 mod turn;
 mod upgrade;
 
 pub use piece::{Credit, GENERATOR, STITCHER, Structure, Subregion};
+pub use rebuild::EntityPlace;

@@ -1,0 +1,161 @@
+use lancet_blocks::{BlockState, Build, Kind, Pos, positions};
+
+use super::*;
+use crate::{Options, RuleTracery, Styles, Template, TemplateOptions, generate};
+
+const BAY: usize = 4;
+const STOREY: usize = 5;
+
+/// A hall under a roof whose ridge runs from west to east. Log posts part its bays, each of which has a window in each
+/// storey of both long walls. Its door is in the middle of its west end.
+fn hall(bays: usize, storeys: usize, width: usize) -> Build {
+    let length = bays * BAY + 3;
+    let eaves = storeys * STOREY + 1;
+    let block = |[x, y, z]: Pos| {
+        let run = z.min(width - 1 - z);
+        let is_end = x == 0 || x == length - 1;
+        let name = match y {
+            _ if y > eaves + run => "air",
+            _ if y == eaves + run && run == width / 2 => "brick_slab",
+            _ if y == eaves + run => {
+                return BlockState::new("brick_stairs").with("facing", if z == run { "south" } else { "north" });
+            }
+            1 | 2 if x == 0 && z == width / 2 => {
+                return BlockState::new("oak_door").with("facing", "east").with("half", ["lower", "upper"][y - 1]);
+            }
+            _ if is_end => "stone_bricks",
+            _ if y >= eaves => "air",
+            _ if run == 0 && x % BAY == 1 => "oak_log",
+            _ if run == 0 && x % BAY == 3 && matches!(y % STOREY, 2 | 3) => "glass",
+            _ if run == 0 => "stone_bricks",
+            _ if y % STOREY == 0 => "oak_planks",
+            _ => "air",
+        };
+        BlockState::new(name)
+    };
+    Build::from_fn([length, eaves + width / 2 + 1, width], block)
+}
+
+fn with(build: &Build, blocks: &[(Pos, &str)]) -> Build {
+    let placed = |pos: Pos| blocks.iter().find(|(own, _)| *own == pos).map(|(_, name)| BlockState::new(name));
+    Build::from_fn(build.size(), |pos| placed(pos).unwrap_or_else(|| build[pos].clone()))
+}
+
+fn grown(build: &Build, gain: [isize; 3]) -> Result<Resized, ResizeError> {
+    resize(&Structure::of(build).unwrap(), [0, 1, 2].map(|axis| build.size()[axis].saturating_add_signed(gain[axis])))
+}
+
+fn blocks(resized: Result<Resized, ResizeError>) -> Build {
+    resized.unwrap().structure.build().unwrap()
+}
+
+fn places(build: &Build, name: &str) -> Vec<Pos> {
+    positions(build.size()).filter(|&pos| build[pos].short_name() == name).collect()
+}
+
+fn names(build: &Build) -> Vec<&str> {
+    positions(build.size()).map(|pos| build[pos].short_name()).collect()
+}
+
+fn dry_air(build: &Build) -> usize {
+    weather::dry_air(&Fabric::of(&Structure::of(build).unwrap()).unwrap())
+}
+
+#[test]
+fn whole_bays_give_the_hall_that_would_have_been_built() {
+    for bays in [3, 6, 7, 12] {
+        let resized = blocks(grown(&hall(5, 2, 9), [(bays as isize - 5) * BAY as isize, 0, 0]));
+        assert!(names(&resized) == names(&hall(bays, 2, 9)), "{bays} bays");
+    }
+}
+
+#[test]
+fn whole_storeys_have_their_floors_and_windows() {
+    for storeys in [2, 4, 6] {
+        let resized = blocks(grown(&hall(5, 3, 9), [0, (storeys as isize - 3) * STOREY as isize, 0]));
+        assert!(names(&resized) == names(&hall(5, storeys, 9)), "{storeys} storeys");
+    }
+}
+
+#[test]
+fn a_remainder_goes_into_plain_wall_at_both_ends() {
+    let resized = grown(&hall(5, 2, 9), [BAY as isize + 2, 0, 0]).unwrap();
+    assert!(resized.changes[0].is_symmetric);
+    let resized = blocks(Ok(resized));
+    let [length, ..] = resized.size();
+    let glass = places(&resized, "glass");
+    assert!(glass.iter().all(|&[x, y, z]| !glass.contains(&[x + 1, y, z])), "no window is wider");
+    assert!(glass.iter().all(|&[x, y, z]| glass.contains(&[length - 1 - x, y, z])));
+    assert!(glass.len() > places(&hall(5, 2, 9), "glass").len());
+}
+
+#[test]
+fn a_wider_hall_has_one_ridge_and_one_door_at_its_centre() {
+    let resized = blocks(grown(&hall(5, 2, 9), [0, 0, 6]));
+    assert!(places(&resized, "oak_door") == [[0, 1, 7], [0, 2, 7]]);
+    let top = |z| (0..resized.size()[1]).rfind(|&y| Kind::of(&resized[[10, y, z]]) != Kind::Air);
+    let tops = Vec::from_iter((0..15).map(top));
+    assert!(tops[..8].is_sorted() && tops.iter().eq(tops.iter().rev()) && tops[0] < tops[7], "{tops:?}");
+    assert!(dry_air(&resized) > dry_air(&hall(5, 2, 9)) * 3 / 2);
+}
+
+#[test]
+fn chests_and_spawners_are_neither_multiplied_nor_lost() {
+    let mut fixtures = Vec::from_iter((0..5).map(|bay| ([bay * BAY + 3, 1, 1], "chest")));
+    fixtures.push(([11, 6, 4], "spawner"));
+    let furnished = with(&hall(5, 3, 9), &fixtures);
+    for gain in [[12, 0, 0], [0, 10, 0], [0, 0, 4], [-8, 0, 0], [8, -5, 2]] {
+        let resized = blocks(grown(&furnished, gain));
+        assert_eq!(["chest", "spawner"].map(|name| places(&resized, name).len()), [5, 1], "{gain:?}");
+    }
+}
+
+#[test]
+fn a_chimney_stays_single() {
+    let stack = Vec::from_iter((11..16).map(|y| ([7, y, 1], "netherrack")));
+    let resized = blocks(grown(&with(&hall(7, 2, 9), &stack), [16, 0, 0]));
+    assert_eq!(places(&resized, "netherrack").len(), stack.len());
+}
+
+#[test]
+fn a_size_that_cannot_be_had_is_refused_with_one_that_can() {
+    let hall = hall(5, 2, 9);
+    let cases =
+        [([-21, 0, 0], Obstacle::NothingToRemove), ([0, 0, 3], Obstacle::Symmetry), ([5000, 0, 0], Obstacle::Limit)];
+    for (gain, expected) in cases {
+        let Err(ResizeError::Unattainable { nearest, obstacle, .. }) = grown(&hall, gain) else { panic!("{gain:?}") };
+        assert_eq!(obstacle, expected);
+        assert_ne!(nearest, hall.size());
+        assert_eq!(resize(&Structure::of(&hall).unwrap(), nearest).unwrap().structure.size(), nearest);
+    }
+}
+
+#[test]
+fn ground_and_trees_are_no_building() {
+    let lawn = Build::from_fn([9, 3, 9], |[_, y, _]| BlockState::new(["grass_block", "oak_leaves", "air"][y]));
+    assert!(matches!(grown(&lawn, [4, 0, 0]), Err(ResizeError::Empty)));
+}
+
+#[test]
+fn any_size_of_any_scrap_is_made_or_refused() {
+    use rand::RngExt;
+    let kinds =
+        ["air", "air", "stone", "oak_stairs", "oak_slab", "glass_pane", "oak_door", "chest", "torch", "red_bed"];
+    for case in 0..150 {
+        let mut random = lancet_support::random::stream(0, "resize", case);
+        let [size, wanted] = [8, 14].map(|most| [0; 3].map(|_| random.random_range(1..most)));
+        let scrap = Build::from_fn(size, |_| BlockState::new(kinds[random.random_range(0..kinds.len())]));
+        if let Ok(resized) = resize(&Structure::of(&scrap).unwrap(), wanted) {
+            assert_eq!(resized.structure.size(), wanted, "case {case}");
+        }
+    }
+}
+
+#[test]
+fn a_generated_hall_stays_weather_tight() {
+    let plan = "hall".parse::<Template>().unwrap().plan(&TemplateOptions::default()).unwrap();
+    let hall = generate(&plan, &Styles::built_in(), &Options::default(), &mut RuleTracery).unwrap().build;
+    for gain in [[14, 0, 0], [0, 4, 0], [0, 0, 4]] {
+        assert!(dry_air(&blocks(grown(&hall, gain))) > dry_air(&hall), "{gain:?}");
+    }
+}
