@@ -44,6 +44,7 @@ use lancet_app::commands::sample::SampleRequest;
 use lancet_app::commands::stitch::StitchRequest;
 use lancet_app::commands::train::TrainRequest;
 use lancet_app::commands::voxelise::VoxeliseRequest;
+use lancet_blocks::launcher::DataFolders;
 use lancet_learn::nn;
 
 use self::dataset::{compare, edit, transfer, trash, windows};
@@ -107,9 +108,9 @@ enum Command {
     Restore(RestoreRequest),
     /// Take a builder's work out of use, with the runs that learned from it, until it is restored
     Withdraw(WithdrawRequest),
-    /// Write windows to WorldEdit's and Litematica's folders
+    /// Send windows to the game
     Export(ExportRequest),
-    /// Show or set those folders
+    /// Show the games on this machine, or choose the one that builds are sent to
     Folders(FoldersRequest),
     /// Bring the patch store up to date
     Patches(PatchesRequest),
@@ -177,7 +178,7 @@ fn execute(command: Option<Command>, globals: &Globals) -> Result<Report> {
     match command {
         None => {
             let &Globals { seed, threads, device, .. } = globals;
-            tui::open(tui::Context { workspace, seed, threads, device })?;
+            tui::open(tui::Context { workspace, seed, threads, device, data_folders: DataFolders::of_user() })?;
             Ok(Report::default())
         }
         Some(Command::Inspect(request)) => inspect::run(&request),
@@ -198,7 +199,7 @@ fn execute(command: Option<Command>, globals: &Globals) -> Result<Report> {
         Some(Command::Restore(request)) => Ok(trash::restore(request.run(&workspace)?)),
         Some(Command::Withdraw(request)) => Ok(trash::withdraw(request.run(&workspace)?)),
         Some(Command::Export(request)) => Ok(transfer::export(request.run(&workspace)?)),
-        Some(Command::Folders(request)) => Ok(transfer::folders(request.run(&workspace)?)),
+        Some(Command::Folders(request)) => Ok(transfer::folders(request.run(&workspace, &DataFolders::of_user())?)),
         Some(Command::Patches(request)) => Ok(compare::patches(request.run(&workspace)?)),
         Some(Command::Train { request, turn }) => runs::train(&request, turn, globals),
         Some(Command::Explain(request)) => explain::explain(&request, globals),

@@ -1,3 +1,4 @@
+use lancet_blocks::launcher::DataFolders;
 use lancet_learn::nn::DeviceChoice;
 use lancet_parts::workspace::Workspace;
 
@@ -8,4 +9,6 @@ pub struct Context {
     pub seed: u64,
     pub threads: Option<u16>,
     pub device: DeviceChoice,
+    /// Where to look for the game.
+    pub data_folders: DataFolders,
 }

@@ -140,6 +140,7 @@ fn json_keys_are_kept() {
     sandbox.copy_fixture("workspace-0.1", ".");
     sandbox.copy_fixture("tiny-siglip", "guide");
     sandbox.write("house.obj", sandbox.read(format!("{FIXTURES}/house.obj")));
+    sandbox.copy_fixture("launchers", ".");
     for line in SCRIPT.lines() {
         keys(&format!("{} ", words(line)[0]), &sandbox.typed(line), &mut found);
     }

@@ -14,6 +14,7 @@ mod dream_files;
 mod dreams;
 mod explain;
 mod faults;
+mod games;
 mod generating;
 mod guides;
 mod hygiene;

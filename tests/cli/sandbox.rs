@@ -60,7 +60,7 @@ impl Sandbox {
             command.env_remove(variable);
         }
         // Or an installed game would lend its textures.
-        command.env("HOME", self.0.path()).env_remove("APPDATA");
+        command.env("HOME", self.0.path()).env_remove("APPDATA").env_remove("XDG_DATA_HOME");
         command
     }
 

@@ -50,6 +50,10 @@ pub enum Error {
     #[error(transparent)]
     Dreaming(#[from] dreaming::Error),
     #[error(transparent)]
+    Game(#[from] lancet_parts::workspace::GameError),
+    #[error(transparent)]
+    Folders(#[from] commands::dataset::FoldersError),
+    #[error(transparent)]
     Selection(#[from] commands::dataset::SelectionError),
     #[error(transparent)]
     Patch(#[from] commands::dataset::NoPatchThere),

@@ -9,6 +9,7 @@ mod counts;
 mod error;
 mod format;
 pub mod game;
+pub mod launcher;
 mod limit;
 mod nbt;
 pub mod schematic;

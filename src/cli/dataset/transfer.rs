@@ -2,12 +2,13 @@
 
 use anyhow::Result;
 use lancet_app::commands::dataset::{ExportResult, FindRequest, FindResult, FoldersResult, FoundPart, ImportRequest};
+use lancet_blocks::launcher::{Instance, Launcher};
 use lancet_parts::Proposal;
-use lancet_parts::dataset::Imported;
-use lancet_parts::workspace::Workspace;
+use lancet_parts::dataset::{Imported, Receiver};
+use lancet_parts::workspace::{Game, Workspace};
 use lancet_support::table::table;
 use lancet_support::text::dimensions;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::edit::consequences;
 use crate::cli::meter::Meter;
@@ -68,12 +69,41 @@ pub fn export(ExportResult { sent, warnings }: ExportResult) -> Report {
     warnings.iter().for_each(warn);
     let (files, load): (Vec<_>, Vec<_>) = sent.iter().map(|sent| (spelled(&sent.path), sent.instruction())).unzip();
     let json = json!({ "files": files, "load": load });
-    let report = Report::new(json, table(files.into_iter().zip(load).map(Into::<[_; 2]>::into)));
+    let advice = sent.iter().any(|sent| sent.receiver == Receiver::Unknown).then(|| {
+        "WorldEdit loads only from its own folder. After `lancet folders --game NAME`, exports go there".into()
+    });
+    let report = Report::new(json, table(files.into_iter().zip(load).map(Into::<[_; 2]>::into))).with_lines(advice);
     sent.iter().fold(report, |report, sent| report.with_caveats(&sent.path, &sent.caveats))
 }
 
-pub fn folders(FoldersResult { folders }: FoldersResult) -> Report {
+pub fn folders(FoldersResult { game, folders, instances, warnings }: FoldersResult) -> Report {
     let folders = folders.iter().map(|(tool, folder)| (tool.key(), folder.as_deref().map(spelled)));
-    let rows = folders.clone().map(|(key, folder)| [key.into(), folder.unwrap_or("not set".into())]);
+    let chosen = [("game", game.as_ref().map(Game::title))].into_iter().chain(folders.clone());
+    let rows = chosen.map(|(key, value)| [key.into(), value.unwrap_or("not set".into())]);
+    let (records, found): (Vec<_>, Vec<_>) = instances.iter().map(describe_instance).unzip();
+    let heading = ["INSTANCE", "MODS", "WORLDS", "FOLDER"].map(String::from);
+    let found =
+        if found.is_empty() { vec!["No launcher was found".into()] } else { table([heading].into_iter().chain(found)) };
     Report::new(folders.collect(), table(rows))
+        .with("game", game.as_ref().map(|game| spelled(&game.instance.folder)))
+        .with("world", game.and_then(|game| game.world).map(|world| spelled(&world.folder)))
+        .with("instances", records)
+        .with_lines([String::new()].into_iter().chain(found))
+        .with_warnings(warnings)
+}
+
+/// Its record, and its row.
+fn describe_instance(instance: &Instance) -> (Value, [String; 4]) {
+    let mods = Vec::from_iter(instance.tools.iter().map(|tool| tool.name()));
+    let worlds = Vec::from_iter(instance.worlds().into_iter().map(|world| world.name));
+    let row = [instance.title(), mods.join(", "), worlds.len().to_string(), spelled(&instance.folder)];
+    let record = json!({
+        "name": instance.name,
+        "launcher": instance.launcher.map(Launcher::name),
+        "version": instance.version.map(|version| version.to_string()),
+        "folder": spelled(&instance.folder),
+        "mods": mods,
+        "worlds": worlds,
+    });
+    (record, row)
 }

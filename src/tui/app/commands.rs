@@ -53,10 +53,10 @@ impl App {
             }
             (Action::Back, _) => self.leave(),
             (Action::Open, Screen::Build) => return self.start(build::enlarge(&self.build, &self.models)),
-            (Action::Send, Screen::Build) => return self.start(build::send(&self.build, &self.models)),
             (Action::Open, _) => return self.open(),
             (Action::Undo | Action::Redo, _) => return self.revert(action == Action::Redo),
-            (Action::Send, _) => return self.start(schematics::send(self.builds_to_send()?, None)),
+            (Action::Send, _) => return self.send(),
+            (Action::ChooseGame, _) => return self.find_games(None),
 
             (Action::Look(kind), _) => {
                 let subject = self.windows.chosen().filter(|shown| !shown.item.is_trashed).map(Shown::entry);

@@ -168,6 +168,11 @@ impl App {
                     return Ok(());
                 }
             },
+            Dialog::Games(menu, then) => match menu.handle(event, click) {
+                DialogResult::Open => {}
+                DialogResult::Cancelled => return Ok(()),
+                DialogResult::Chosen(choice) => return self.choose_game(&choice, then.take()),
+            },
             Dialog::Replace(..) => match (ReplaceDialog::handle(event), dialog) {
                 (DialogResult::Chosen(()), Dialog::Replace(_, task)) => {
                     return match self.dialogs.pop_if(|below| matches!(below, Dialog::Form(..))) {

@@ -7,6 +7,7 @@ mod quitting;
 mod results;
 mod sampling;
 mod selection;
+mod sending;
 
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::path::PathBuf;
@@ -16,6 +17,7 @@ use anyhow::Result;
 use crossterm::event::Event;
 use lancet_app::window_model::ModelLibrary;
 use lancet_parts::dataset::Catalogue;
+use lancet_parts::workspace::GameChoice;
 use lancet_support::change::Change;
 use lancet_support::files;
 use ratatui::Frame;
@@ -23,7 +25,7 @@ use ratatui::layout::{Constraint, Layout, Position};
 
 use super::backup::Backup;
 use super::context::Context;
-use super::dialogs::{CommandPalette, FilePicker, Form, Page, ReplaceDialog};
+use super::dialogs::{CommandPalette, FilePicker, Form, Menu, Page, ReplaceDialog};
 use super::keys::{Action, FormKind, Keymap, Screen};
 use super::paint::Painter;
 use super::requests::FormDialog;
@@ -41,6 +43,8 @@ enum Dialog {
     Form(FormKind, FormDialog),
     /// Over the form that asked for `task`, if a form did.
     Replace(ReplaceDialog, Box<Task>),
+    /// With the task that waits for the answer.
+    Games(Menu<GameChoice>, Option<Box<Task>>),
     /// For the request that starts with a file, or else for a field of the form under it.
     Picker(Option<FormKind>, Box<FilePicker>),
 }
@@ -232,6 +236,7 @@ impl App {
             (_, Some(Dialog::Form(_, dialog))) => dialog.form.draw(view),
             (_, Some(Dialog::Picker(_, picker))) => picker.draw(view),
             (_, Some(Dialog::Replace(dialog, _))) => dialog.draw(view),
+            (_, Some(Dialog::Games(menu, _))) => menu.draw(view),
             (None, None) => {}
         }
         self.painter.finish(frame.buffer_mut(), &self.waker.workers);

@@ -4,9 +4,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use lancet_app::run::Product;
-use lancet_parts::dataset::{Catalogue, Imported, Inbox, Sent, Skip};
+use lancet_parts::dataset::{Catalogue, Imported, Inbox, Skip};
 use lancet_support::change::Change;
-use lancet_support::files;
 use lancet_support::text::count;
 
 use super::{App, Dialog, UndoStep};
@@ -85,6 +84,9 @@ impl App {
             }
             TaskResult::Measured(source) => self.build.open(*source),
             TaskResult::Sent(sent) => self.show_sent(&sent),
+            TaskResult::Games { answers, then } => {
+                self.offer_games(answers, then).unwrap_or_else(|fault| self.show_fault(fault))
+            }
             TaskResult::Page(page) => self.dialogs.push(Dialog::Page(page)),
             TaskResult::Notice(notice) => self.show_notice(notice),
             TaskResult::Sampled(batch) => {
@@ -263,20 +265,8 @@ impl App {
         true
     }
 
-    fn show_sent(&mut self, sent: &[Sent]) {
-        self.sent_files.extend(sent.iter().filter_map(|sent| sent.path.canonicalize().ok()));
-        self.show_warnings(
-            sent.iter().flat_map(|sent| sent.caveats.iter().map(|caveat| format!("{}: {caveat}", sent.path.display()))),
-        );
-        let lines = sent
-            .iter()
-            .take(2)
-            .map(|sent| format!("{} (in {})", sent.instruction(), files::parent(&sent.path).display()));
-        self.show_notice(format!("Wrote {}. {}", count(sent.len(), "file"), Vec::from_iter(lines).join(" · ")));
-    }
-
     /// For work that succeeded, but lost or changed something.
-    fn show_warnings(&mut self, caveats: impl Iterator<Item = String>) {
+    pub(super) fn show_warnings(&mut self, caveats: impl Iterator<Item = String>) {
         let caveats = Vec::from_iter(caveats);
         caveats.iter().for_each(|caveat| self.log(caveat.clone()));
         if !caveats.is_empty() {

@@ -3,6 +3,7 @@
 mod event;
 mod form;
 mod list;
+mod menu;
 mod page;
 mod palette;
 mod picker;
@@ -11,6 +12,7 @@ mod replace;
 
 pub use event::{DialogResult, key_code};
 pub use form::{Field, Form, typed_path};
+pub use menu::{Answer, Menu};
 pub use page::Page;
 pub use palette::CommandPalette;
 pub use picker::FilePicker;

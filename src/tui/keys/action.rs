@@ -174,6 +174,7 @@ pub enum Action {
     Survey,
     Reload,
     Send,
+    ChooseGame,
 
     Edit,
     New,

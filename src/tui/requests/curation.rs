@@ -8,10 +8,10 @@ use lancet_app::commands::dataset::{
     RecutRequest, ReportRequest, RestoreRequest, Selection, SplitRequest, TrashRequest, WithdrawRequest,
 };
 use lancet_blocks::Direction;
+use lancet_blocks::launcher::Tool;
 use lancet_parts::dataset::{
     self, Assignment, DatasetName, Edit, Entry, ImportMode, Restored, STYLES, Split, Surroundings, Window, show,
 };
-use lancet_parts::workspace::Tool;
 use lancet_support::files;
 use lancet_support::output::Overwrite;
 use lancet_support::text::count;
@@ -304,7 +304,8 @@ pub fn folders(context: &Context) -> Result<FormDialog> {
             let typed = form.path(TOOLS[place].0);
             (typed != before[place]).then(|| typed.unwrap_or_default().display().to_string())
         });
-        FoldersRequest { worldedit, litematica }.run(&context.workspace)?;
+        FoldersRequest { worldedit, litematica, ..FoldersRequest::default() }
+            .run(&context.workspace, &context.data_folders)?;
         Ok(Task::Ready(TaskResult::Notice(
             "What you save in these folders will turn up here, and builds are sent to them".into(),
         )))

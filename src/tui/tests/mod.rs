@@ -8,6 +8,7 @@ mod models;
 mod monkey;
 mod outputs;
 mod screens;
+mod sending;
 mod sharing;
 mod voxelising;
 
@@ -20,6 +21,7 @@ use lancet_app::commands::train;
 use lancet_app::guides;
 use lancet_app::jobs::{self, Run};
 use lancet_app::run;
+use lancet_blocks::launcher::DataFolders;
 use lancet_learn::nn::DeviceChoice;
 use lancet_parts::dataset::{Catalogue, Entry, Inbox};
 use lancet_support::files;
@@ -72,7 +74,9 @@ impl Bench {
     fn open(folder: Rc<TempDir>, painter: Painter) -> Self {
         let (sender, wakes) = channel();
         let (workspace, waker) = (Workspace::new(folder.path()), Waker::new(sender));
-        let context = Context { workspace: workspace.clone(), seed: 0, threads: None, device: DeviceChoice::Cpu };
+        let data_folders = DataFolders::under(&folder.path().join("home"));
+        let context =
+            Context { workspace: workspace.clone(), seed: 0, threads: None, device: DeviceChoice::Cpu, data_folders };
         let app = App::new(context, painter, waker.clone()).unwrap();
         let inbox = Inbox::open(workspace.clone());
         let mut bench =

@@ -10,11 +10,11 @@ use lancet_app::jobs::RunPlan;
 use lancet_blocks::Build;
 use lancet_blocks::schematic::Caveat;
 use lancet_parts::dataset::{Catalogue, Imported, Sent};
-use lancet_parts::workspace::Workspace;
+use lancet_parts::workspace::{GameChoice, Workspace};
 use lancet_support::output::Overwrite;
 
 use crate::tui::backup::Rescued;
-use crate::tui::dialogs::Page;
+use crate::tui::dialogs::{Answer, Page};
 use crate::tui::screens::{Batch, BoxEditor, Subject};
 use crate::tui::watch::RunsUpdate;
 use crate::tui::window_list::{ListedWindow, WindowList};
@@ -140,6 +140,11 @@ pub enum TaskResult {
     /// A 3-D model for the Build screen, with its survey cached.
     Measured(Box<SourceRequest>),
     Sent(Vec<Sent>),
+    /// The games that were found, and the task that waits for one to be chosen.
+    Games {
+        answers: Vec<Answer<GameChoice>>,
+        then: Option<Box<Task>>,
+    },
     Page(Page),
     Notice(String),
     Sampled(Box<Batch>),

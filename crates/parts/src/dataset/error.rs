@@ -17,6 +17,8 @@ const CONFLICTS_SHOWN: usize = 20;
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error(transparent)]
+    Game(#[from] crate::workspace::GameError),
+    #[error(transparent)]
     File(#[from] files::Error),
     #[error(transparent)]
     Schematic(#[from] schematic::Error),

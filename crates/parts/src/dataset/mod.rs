@@ -44,7 +44,7 @@ pub use error::{CellConflict, Error};
 pub use import::{Import, Imported, Skip};
 pub use inbox::Inbox;
 pub use labels::{Assignment, BadLabel, DEFAULT_KIND, STYLES, show};
-pub use outbox::{NamedBuild, Outbox, Sent};
+pub use outbox::{NamedBuild, Outbox, Receiver, Sent};
 pub use query::{Condition, Query, SortKey};
 pub use reshape::{NewWindows, reshape};
 pub use similarity::{SimilarityIndex, StyleSuggestion};

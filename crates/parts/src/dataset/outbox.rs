@@ -1,10 +1,11 @@
-//! Handing builds to the game, through the folders that its mods load from.
+//! Handing builds to the game, through the folders that it or its mods load from.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use lancet_blocks::Build;
 use lancet_blocks::Structure;
+use lancet_blocks::launcher::{SavedWorld, Tool};
 use lancet_blocks::schematic::{self, Caveat, Export, Target};
 use lancet_support::{files, text};
 
@@ -12,7 +13,7 @@ use super::entry::Entry;
 use super::error::Error;
 use super::window::Origin;
 use crate::materials::paste::{backed, leaving_the_wall_alone, ready_to_paste};
-use crate::workspace::{Tool, Workspace};
+use crate::workspace::Workspace;
 
 /// A build with the name and the author that its files get.
 #[derive(Clone, Debug)]
@@ -52,8 +53,18 @@ impl NamedBuild {
     }
 }
 
+/// What loads the files in a folder.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Receiver {
+    Tool(Tool),
+    /// The game itself.
+    World(SavedWorld),
+    /// Nothing that Lancet knows of. The files are WorldEdit's, once they are in its folder.
+    Unknown,
+}
+
 pub struct Sent {
-    pub tool: Tool,
+    pub receiver: Receiver,
     pub path: PathBuf,
     pub caveats: Vec<Caveat>,
 }
@@ -61,36 +72,52 @@ pub struct Sent {
 impl Sent {
     /// What to do in the game.
     pub fn instruction(&self) -> String {
-        match self.tool {
-            Tool::WorldEdit => format!("//schem load {}", files::stem(&self.path)),
-            Tool::Litematica => format!("Litematica: Load Schematics, {}", files::stem(&self.path)),
+        match &self.receiver {
+            Receiver::Tool(Tool::WorldEdit) | Receiver::Unknown => format!("//schem load {}", files::stem(&self.path)),
+            Receiver::Tool(Tool::Litematica) => format!("Litematica: Load Schematics, {}", files::stem(&self.path)),
+            Receiver::World(world) => world.instruction(&self.path),
         }
     }
 }
 
 pub struct Outbox {
-    folders: Vec<(Tool, PathBuf)>,
+    folders: Vec<(Receiver, PathBuf)>,
     export: Export,
 }
 
 impl Outbox {
-    /// To `folder`, or else to those of the workspace's tools, or else to its `schematics/`.
+    /// To `folder`; or else to the workspace's game and its tools' folders; or else to its `schematics/`.
     pub fn new(workspace: &Workspace, folder: Option<&Path>) -> Result<Self, Error> {
-        let mut folders = workspace.tool_folders()?;
-        if folder.is_some() || folders.is_empty() {
-            folders = vec![(Tool::WorldEdit, folder.map_or(workspace.schematics(), Into::into))];
+        let mut folders = Vec::new();
+        let mut game_version = None;
+        if folder.is_none() {
+            let game = workspace.game_choice()?.map(|choice| choice.find()).transpose()?.flatten();
+            game_version = game.as_ref().and_then(|game| game.version());
+            let world =
+                game.and_then(|game| game.world).map(|world| (Receiver::World(world.clone()), world.structures()));
+            let tools = workspace.tool_folders()?.into_iter().map(|(tool, folder)| (Receiver::Tool(tool), folder));
+            folders.extend(world.into_iter().chain(tools));
         }
-        Ok(Self { folders, export: Export::usual(Target::new(None, workspace.game_version()?)) })
+        if folders.is_empty() {
+            folders.push((Receiver::Unknown, folder.map_or(workspace.schematics(), Into::into)));
+        }
+        // A game cannot load a file for a later version.
+        Ok(Self { folders, export: Export::usual(Target::new(game_version, workspace.game_version()?)) })
     }
 
-    /// Under a name that WorldEdit accepts and that needs no quotes in a command. One that is taken gets a number.
+    /// Under a name that the game and WorldEdit accept, and that needs no quotes in a command. One that is taken gets a
+    /// number.
     pub fn send(&self, named: &NamedBuild) -> Result<Vec<Sent>, Error> {
         let structure = named.to_structure()?;
         let name = text::ascii_slug(&named.name, "build");
-        let send = |&(tool, ref folder): &(Tool, PathBuf)| {
-            let extension = if tool == Tool::WorldEdit { "schem" } else { "litematic" };
+        let send = |(receiver, folder): &(Receiver, PathBuf)| {
+            let extension = match receiver {
+                Receiver::Tool(Tool::WorldEdit) | Receiver::Unknown => "schem",
+                Receiver::Tool(Tool::Litematica) => "litematic",
+                Receiver::World(_) => "nbt",
+            };
             let (path, exported) = self.export.write_unused(&folder.join(format!("{name}.{extension}")), &structure)?;
-            Ok(Sent { tool, path, caveats: exported.caveats })
+            Ok(Sent { receiver: receiver.clone(), path, caveats: exported.caveats })
         };
         self.folders.iter().map(send).collect()
     }

@@ -1,5 +1,6 @@
 //! Where things lie in a workspace. Its folders are made when something is first written to them.
 
+mod game;
 mod settings;
 
 use std::path::{Path, PathBuf};
@@ -7,7 +8,7 @@ use std::path::{Path, PathBuf};
 use lancet_support::change::{Change, Recorder};
 use lancet_support::files;
 
-pub use settings::Tool;
+pub use game::{Game, GameChoice, GameError};
 
 #[derive(Clone, Debug)]
 pub struct Workspace {

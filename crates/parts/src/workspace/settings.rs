@@ -3,13 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use lancet_blocks::game::DataVersion;
+use lancet_blocks::launcher::{Instance, Tool};
 use lancet_support::lock::Lock;
 use lancet_support::{files, record};
 use serde::Deserialize;
 
-use super::Workspace;
+use super::{GameChoice, Workspace};
 
 const FORMAT: u32 = 1;
+const NO_GAME: &str = "none";
 
 /// `lancet.toml`, which the user writes. It and each of its keys may be absent.
 #[derive(Default, Deserialize)]
@@ -20,55 +22,75 @@ struct Settings {
     game_version: Option<String>,
     worldedit: Option<PathBuf>,
     litematica: Option<PathBuf>,
-}
-
-/// A mod with a folder of schematics, which Lancet watches and exports to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tool {
-    WorldEdit,
-    Litematica,
-}
-
-impl Tool {
-    pub const ALL: [Self; 2] = [Self::WorldEdit, Self::Litematica];
-
-    /// Its key in `lancet.toml`.
-    pub fn key(self) -> &'static str {
-        ["worldedit", "litematica"][self as usize]
-    }
+    /// The folder of an instance, or [`NO_GAME`].
+    game: Option<PathBuf>,
+    world: Option<String>,
 }
 
 impl Workspace {
-    /// The release that exports are for, if the user has chosen one.
+    /// The release that exports are for: the one that the user has named, or else that of their game.
     pub fn game_version(&self) -> Result<Option<DataVersion>, files::Error> {
-        let parsed = self.settings()?.game_version.map(|name| name.parse::<DataVersion>()).transpose();
-        parsed.map_err(|fault| files::malformed(&self.settings_file(), fault))
+        let Some(name) = self.settings()?.game_version else {
+            // A game that has gone is reported when something is sent to it.
+            return Ok(self.game_choice()?.and_then(|choice| choice.find().ok()??.version()));
+        };
+        name.parse().map(Some).map_err(|fault| files::malformed(&self.settings_file(), fault))
     }
 
-    /// The folder of each tool that the user has named. A relative one counts from the workspace.
+    /// `None` until the user has been asked.
+    pub fn game_choice(&self) -> Result<Option<GameChoice>, files::Error> {
+        let Settings { game, world, .. } = self.settings()?;
+        Ok(game.map(|folder| match folder.as_os_str().eq_ignore_ascii_case(NO_GAME) {
+            true => GameChoice::NoGame,
+            false => GameChoice::Instance { folder: self.join(files::from_home(folder)), world },
+        }))
+    }
+
+    /// With `None`, the user is asked again.
+    pub fn set_game_choice(&self, choice: Option<&GameChoice>) -> Result<(), files::Error> {
+        let (game, world) = match choice {
+            None => (None, None),
+            Some(GameChoice::NoGame) => (Some(NO_GAME.into()), None),
+            Some(GameChoice::Instance { folder, world }) => (Some(spelled_whole(folder)?), world.clone()),
+        };
+        self.set(&[("game", game), ("world", world)])
+    }
+
+    /// Each tool's folder of schematics: the one that the user has named, or else the one in their game.
     pub fn tool_folders(&self) -> Result<Vec<(Tool, PathBuf)>, files::Error> {
-        let Settings { worldedit, litematica, .. } = self.settings()?;
-        let named = Tool::ALL.into_iter().zip([worldedit, litematica]);
-        Ok(named.filter_map(|(tool, folder)| Some((tool, self.join(files::from_home(folder?))))).collect())
+        let instance = match self.game_choice()? {
+            Some(GameChoice::Instance { folder, world: None }) => Instance::at(&folder),
+            _ => None,
+        };
+        let mut folders = Vec::new();
+        for tool in Tool::ALL {
+            let in_game = instance.as_ref().filter(|own| own.tools.contains(&tool)).map(|own| own.folder_of(tool));
+            folders.extend(self.tool_folder(tool)?.or(in_game).map(|folder| (tool, folder)));
+        }
+        Ok(folders)
     }
 
+    /// The one that the user has named. A relative one counts from the workspace.
     pub fn tool_folder(&self, tool: Tool) -> Result<Option<PathBuf>, files::Error> {
-        Ok(self.tool_folders()?.into_iter().find(|(own, _)| *own == tool).map(|(_, folder)| folder))
+        let Settings { worldedit, litematica, .. } = self.settings()?;
+        let named = if tool == Tool::WorldEdit { worldedit } else { litematica };
+        Ok(named.map(|folder| self.join(files::from_home(folder))))
     }
 
-    /// Names a `tool`'s folder, which must exist, or forgets it. The file's other lines and comments stay.
+    /// Names a `tool`'s folder, which must exist, or forgets it.
     pub fn set_tool_folder(&self, tool: Tool, folder: Option<&Path>) -> Result<(), files::Error> {
+        self.set(&[(tool.key(), folder.map(spelled_whole).transpose()?)])
+    }
+
+    /// Sets or removes keys. The file's other lines and comments stay.
+    fn set(&self, values: &[(&str, Option<String>)]) -> Result<(), files::Error> {
         let path = self.settings_file();
         let _lock = Lock::wait(&self.edit_lock())?;
         let before = if path.exists() { files::read_text(&path)? } else { String::new() };
-        let is_other = |line: &&str| line.split('=').next().is_none_or(|key| key.trim() != tool.key());
+        let is_other = |line: &&str| values.iter().all(|(key, _)| line.split('=').next().map(str::trim) != Some(key));
         let mut text = String::from_iter(before.lines().filter(is_other).flat_map(|line| [line, "\n"]));
-        if let Some(folder) = folder {
-            if !folder.is_dir() {
-                return Err(files::Error::NoFolder(folder.into()));
-            }
-            let whole = std::path::absolute(folder).map_err(files::reading(folder))?;
-            text += &format!("{} = {}\n", tool.key(), toml::Value::from(whole.display().to_string()));
+        for (key, value) in values {
+            text.extend(value.as_deref().map(|value| format!("{key} = {}\n", toml::Value::from(value))));
         }
         record::parse::<Settings>(&path, &text, FORMAT)?;
         files::rewrite(&path, text.as_bytes())
@@ -82,4 +104,12 @@ impl Workspace {
         let path = self.settings_file();
         if path.exists() { record::read(&path, FORMAT) } else { Ok(Settings::default()) }
     }
+}
+
+/// The absolute path of a folder, which must exist.
+fn spelled_whole(folder: &Path) -> Result<String, files::Error> {
+    if !folder.is_dir() {
+        return Err(files::Error::NoFolder(folder.into()));
+    }
+    Ok(std::path::absolute(folder).map_err(files::reading(folder))?.display().to_string())
 }

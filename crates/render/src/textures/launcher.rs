@@ -1,26 +1,15 @@
 //! Finding the user's own copy of the game, for its textures.
 
-use std::env;
 use std::path::{Path, PathBuf};
 
 use lancet_blocks::game::DataVersion;
+use lancet_blocks::launcher::DataFolders;
 use lancet_support::files;
 
 use super::error::TextureError;
 use super::pack::{archive, files_under};
 
-/// Where programs keep their data, under the home folder. The environment may name others.
-const DATA_FOLDERS: [&str; 7] = [
-    "",
-    "Documents",
-    ".local/share",
-    "Library/Application Support",
-    ".var/app/com.mojang.Minecraft",
-    ".var/app/org.prismlauncher.PrismLauncher/data",
-    ".var/app/com.modrinth.ModrinthApp/data",
-];
-
-/// Where each launcher keeps a folder for each version, under one of those.
+/// Where each launcher keeps a folder for each version, under one of the data folders.
 const VERSION_FOLDERS: [&str; 6] = [
     ".minecraft/versions",
     "minecraft/versions",
@@ -32,10 +21,7 @@ const VERSION_FOLDERS: [&str; 6] = [
 
 /// The pack that `--textures` stands for. `None` means Lancet's own textures.
 pub fn find_pack(asked: Option<&Path>) -> Result<Option<PathBuf>, TextureError> {
-    let installed = || {
-        let named = ["APPDATA", "XDG_DATA_HOME"].into_iter().filter_map(env::var_os).map(PathBuf::from);
-        installed_jar(env::home_dir().as_deref(), named)
-    };
+    let installed = || newest_jar(DataFolders::of_user().joined(VERSION_FOLDERS));
     let Some(path) = asked else { return Ok(installed()) };
     match path.to_string_lossy().trim().to_lowercase().as_str() {
         _ if path.exists() => Ok(newest_jar([path.join("versions")]).or(Some(path.into()))),
@@ -43,11 +29,6 @@ pub fn find_pack(asked: Option<&Path>) -> Result<Option<PathBuf>, TextureError> 
         "game" => installed().map(Some).ok_or(TextureError::NoGame),
         _ => Ok(Some(path.into())),
     }
-}
-
-fn installed_jar(home: Option<&Path>, data_folders: impl IntoIterator<Item = PathBuf>) -> Option<PathBuf> {
-    let usual = home.into_iter().flat_map(|home| DATA_FOLDERS.map(|folder| home.join(folder)));
-    newest_jar(usual.chain(data_folders).flat_map(|data| VERSION_FOLDERS.map(|folder| data.join(folder))))
 }
 
 /// The release that a folder is named for. Modrinth adds the mod loader's version, as in `1.21.1-0.16.5`.
@@ -88,11 +69,11 @@ mod tests {
             "Documents/curseforge/minecraft/Install/versions/1.20.1/1.20.1.jar",
             ".local/share/ModrinthApp/meta/versions/1.20.4-0.15.7/1.20.4-0.15.7.jar",
             "Library/Application Support/ModrinthApp/meta/versions/1.21.1/1.21.1.jar",
-            "AppData/Roaming/ModrinthApp/meta/versions/1.21.4-21.4.1/1.21.4-21.4.1.jar",
+            ".var/app/com.modrinth.ModrinthApp/data/ModrinthApp/meta/versions/1.21.4-21.4.1/1.21.4-21.4.1.jar",
         ];
         for path in oldest_first.map(|path| home.path().join(path)) {
             files::write(&path, &jar).unwrap();
-            assert_eq!(installed_jar(Some(home.path()), [home.path().join("AppData/Roaming")]), Some(path));
+            assert_eq!(newest_jar(DataFolders::under(home.path()).joined(VERSION_FOLDERS)), Some(path));
         }
     }
 }

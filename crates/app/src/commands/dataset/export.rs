@@ -1,9 +1,9 @@
-//! `export` and `folders`: the way to the game.
+//! `export`: sending builds to the game.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use lancet_parts::dataset::{self, NamedBuild, Outbox, Sent, Withdrawals};
-use lancet_parts::workspace::{Tool, Workspace};
+use lancet_parts::workspace::Workspace;
 
 use super::selection::Selection;
 use crate::error::Result;
@@ -12,7 +12,7 @@ use crate::error::Result;
 pub struct ExportRequest {
     #[command(flatten)]
     pub selection: Selection,
-    /// The folder for the .schem files [default: those that `lancet folders` shows, or else schematics]
+    /// The folder for the .schem files [default: the game that `lancet folders` shows, or else schematics]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
     /// Builds that are in no dataset, in place of the selection.
@@ -47,33 +47,5 @@ impl ExportRequest {
             return Err(dataset::Error::Withdrawn(work.builder).into());
         }
         Ok((entries.iter().map(NamedBuild::of).collect(), warnings))
-    }
-}
-
-#[derive(Clone, Debug, Default, clap::Args)]
-pub struct FoldersRequest {
-    /// WorldEdit's folder of schematics, or "" to forget it
-    #[arg(long, value_name = "DIR")]
-    pub worldedit: Option<String>,
-    /// Litematica's, or "" to forget it
-    #[arg(long, value_name = "DIR")]
-    pub litematica: Option<String>,
-}
-
-pub struct FoldersResult {
-    /// In the order of [`Tool::ALL`].
-    pub folders: Vec<(Tool, Option<PathBuf>)>,
-}
-
-impl FoldersRequest {
-    pub fn run(&self, workspace: &Workspace) -> Result<FoldersResult> {
-        let mut folders = Vec::new();
-        for (tool, typed) in Tool::ALL.into_iter().zip([&self.worldedit, &self.litematica]) {
-            if let Some(folder) = typed {
-                workspace.set_tool_folder(tool, (!folder.trim().is_empty()).then_some(Path::new(folder)))?;
-            }
-            folders.push((tool, workspace.tool_folder(tool)?));
-        }
-        Ok(FoldersResult { folders })
     }
 }

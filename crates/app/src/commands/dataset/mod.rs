@@ -2,6 +2,7 @@
 
 mod export;
 mod find;
+mod folders;
 mod import;
 mod label;
 mod list;
@@ -13,8 +14,9 @@ mod split;
 mod trash;
 mod withdraw;
 
-pub use export::{ExportRequest, ExportResult, FoldersRequest, FoldersResult};
+pub use export::{ExportRequest, ExportResult};
 pub use find::{FindRequest, FindResult, FoundPart};
+pub use folders::{FoldersError, FoldersRequest, FoldersResult};
 pub use import::ImportRequest;
 pub use label::{AcceptRequest, LabelRequest, LabelResult};
 pub use list::{DuplicatesRequest, DuplicatesResult, ListRequest, ListResult, ReportRequest, ReportResult};

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use lancet_blocks::game::DataVersion;
+use lancet_blocks::launcher::Tool;
 use lancet_learn::guide::{DEFAULT_GUIDE, cached_weights};
 use lancet_learn::nn::{DeviceChoice, has_torch};
 use lancet_parts::dataset::Catalogue;
@@ -103,7 +104,8 @@ fn warnings(workspace: &Workspace, runs: &[Run]) -> Vec<String> {
     let absent = (!root.exists()).then(|| {
         format!("{}: there is no such folder, so a new workspace would be made. Check --workspace", root.display())
     });
-    let lost = workspace.tool_folders().unwrap_or_default().into_iter().filter(|(_, folder)| !folder.is_dir());
+    let lost = Tool::ALL.into_iter().filter_map(|tool| Some((tool, workspace.tool_folder(tool).ok()??)));
+    let lost = lost.filter(|(_, folder)| !folder.is_dir());
     let lost = lost.map(|(tool, folder)| {
         format!(
             "{}: there is no such folder. Name another with `lancet folders --{} DIR`",
@@ -113,5 +115,6 @@ fn warnings(workspace: &Workspace, runs: &[Run]) -> Vec<String> {
     });
     let killed = runs.iter().filter(|run| Progress::of(run).is_ok_and(|progress| progress.state == State::Killed));
     let killed = killed.map(|run| format!("run {0} was killed. Go on with `lancet runs resume {0}`", run.id));
-    absent.into_iter().chain(lost).chain(killed).collect()
+    let game = workspace.game_choice().ok().flatten().and_then(|choice| Some(choice.find().err()?.to_string()));
+    absent.into_iter().chain(game).chain(lost).chain(killed).collect()
 }

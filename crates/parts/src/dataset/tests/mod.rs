@@ -235,7 +235,7 @@ fn the_inbox_hands_over_new_files_once_they_have_stopped_growing() {
     write_long_ago(&old, "a");
     write_long_ago(&game.join("older.schem"), "a");
     let mut inbox = Inbox::open(workspace.clone());
-    workspace.set_tool_folder(crate::workspace::Tool::Litematica, Some(&game)).unwrap();
+    workspace.set_tool_folder(lancet_blocks::launcher::Tool::Litematica, Some(&game)).unwrap();
     let mut after = |change: Option<(&std::path::Path, &str)>| {
         change.inspect(|(path, text)| write_long_ago(path, text));
         inbox.arrivals()
