@@ -108,9 +108,11 @@ def keys(folder):
         rng = random.Random(0)
         for graphics in ["sixel", "blocks"]:
             with Workbench(folder, graphics) as bench:
+                bench.press("1")
                 time.sleep(1)
                 show(f"moving in the gallery, in {graphics}", [bench.press(rng.choice("jjjklh\x06")) for _ in range(200)])
         with Workbench(folder) as bench:
+            bench.press("1")
             time.sleep(1)
             show("typing a filter", [bench.press(key) for _ in range(5) for key in "/lights:2 style:none sort:-height\x15\r"])
             bench.press("2")
@@ -122,6 +124,28 @@ def keys(folder):
     finally:
         run.kill()
         run.wait()
+
+
+def building(folder):
+    """A key on the Build screen, and the chapel that it asks for."""
+    with Workbench(folder) as bench:
+        os.write(bench.terminal, b"5")
+        bench.settle(2)
+        to_key, to_result = [], []
+        for key in "xXzZyYeEaAr" * 4:
+            bench.settle()
+            start = time.perf_counter()
+            os.write(bench.terminal, key.encode())
+            bench.read_until(FRAME_END)
+            to_key.append(time.perf_counter() - start)
+            # The picture is the last thing to be drawn.
+            last = time.perf_counter()
+            while select.select([bench.terminal], [], [], 1)[0]:
+                os.read(bench.terminal, 1 << 20)
+                last = time.perf_counter()
+            to_result.append(last - start)
+        show("a key on the Build screen", to_key)
+        show("from that key to the new chapel", to_result)
 
 
 def idle(folder):
@@ -165,6 +189,7 @@ for count in [0, 10_000]:
         lancet(folder, "list")
         starts("first frame", folder)
         keys(folder)
+        building(folder)
         idle(folder)
         if not count:
             long_run(folder)

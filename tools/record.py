@@ -78,7 +78,8 @@ with tempfile.TemporaryDirectory(prefix="lancet-") as folder:
     subprocess.run(wall, cwd=folder, check=True)
     tmux("new-session", "-d", "-x", str(COLUMNS), "-y", str(ROWS), "env", "COLORTERM=truecolor", LANCET)
     try:
-        press("Right", hold=2)
+        press("Left", hold=2)
+        press("1", "Right", hold=2)
         press("Down", "Right")
         press("f", "chapel.schem")
         press("Enter")

@@ -13,6 +13,8 @@ use super::view::View;
 
 /// Larger builds are shrunk to this many blocks, across and up.
 const LARGEST: [usize; 2] = [13, 20];
+/// How many tiles are worth halving their size for.
+const ENOUGH: usize = 8;
 /// Room for a caption, in columns.
 const NARROWEST: u16 = 10;
 /// Legible on the ground of a picture, whatever the theme.
@@ -61,8 +63,18 @@ impl TileLayout {
     /// At twice the size, if `count` tiles still fit in `area`.
     pub fn enlarged(self, count: usize, area: Rect) -> Self {
         let large = Self { scale: 2 * self.scale, ..self };
-        let Size { width, height } = large.tile();
-        if usize::from(area.width / width) * usize::from(area.height / height) >= count { large } else { self }
+        if large.capacity(area) >= count { large } else { self }
+    }
+
+    /// At half the size, unless `area` has room for enough of `count` tiles to compare them.
+    pub fn fitted(self, count: usize, area: Rect) -> Self {
+        Self { scale: 1, ..self }.enlarged(count.min(ENOUGH), area)
+    }
+
+    /// How many whole tiles fit.
+    fn capacity(self, area: Rect) -> usize {
+        let Size { width, height } = self.tile();
+        usize::from(area.width / width) * usize::from(area.height / height)
     }
 
     /// A column of ground on each side of a picture, a row above, and the caption below.

@@ -47,6 +47,7 @@ pub fn open(context: Context) -> Result<()> {
     let waker = Waker::new(sender);
     let workspace = context.workspace.clone();
     let mut app = App::new(context, painter()?, waker.clone())?;
+    app.welcome();
     watch_folders(workspace, &waker);
     let mut terminal = terminal::TerminalGuard::new()?;
     thread::spawn(move || events::forward(&waker));

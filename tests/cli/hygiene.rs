@@ -159,3 +159,21 @@ fn the_report_names_unknown_blocks_and_gaps() {
     assert!(gaps(&report).contains("flowing tracery: 0 designs") && gaps(&report).contains("no window uses glass"));
     assert!(!gaps(&sandbox.typed("report")).contains("tracery"));
 }
+
+#[test]
+fn a_picture_of_many_windows_comes_in_pages_and_none_is_replaced_unasked() {
+    let sandbox = Sandbox::new();
+    let window = starter_file(&sandbox);
+    (0..220).for_each(|copy| sandbox.write(&format!("data/copies/{copy}.toml"), &window));
+    sandbox.write("all-2.png", "mine");
+    sandbox.refuses(&["list", "--picture", "all.png"], &["all-2.png", "--force"]);
+    assert!(!sandbox.path("all.png").exists());
+    assert_eq!(
+        sandbox.typed("list --picture all.png --force")["pictures"],
+        serde_json::json!(["all.png", "all-2.png"])
+    );
+    assert!(
+        sandbox.read("all-2.png").starts_with(b"\x89PNG")
+            && sandbox.read("all.png").len() > sandbox.read("all-2.png").len()
+    );
+}

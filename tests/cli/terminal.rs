@@ -14,6 +14,8 @@ impl Terminal {
     fn open() -> Self {
         let terminal = Self(Sandbox::new());
         terminal.tmux(&["new-session", "-d", "-x", "120", "-y", "36", "sh", "-c", SESSION, LANCET]);
+        terminal.shows("This is a chapel");
+        terminal.press(&["1"]);
         terminal.shows("1 of 298");
         terminal
     }
@@ -75,7 +77,7 @@ fn from_a_schematic_through_labels_a_model_and_the_editor_to_new_windows_and_a_d
     terminal.shows("Added 1 window to mine");
     terminal.press(&["X", "Enter"]);
     terminal.shows(" to schematics");
-    terminal.press(&["d", "--a; $(house)", "Tab", "8", "Tab", "20", "Tab", "Tab", "Tab", TINY_GUIDE, "Enter"]);
+    terminal.press(&["d", "--a; $(house)", "Tab", "8", "Tab", "20", "Tab", "Tab", "Tab", "Tab", TINY_GUIDE, "Enter"]);
     terminal.shows("20/20");
     terminal.shows("Met: one piece");
     terminal.press(&["Enter", "+", "Left"]);
@@ -131,6 +133,8 @@ fn a_run_is_stopped_and_resumed_and_outlives_the_terminal() {
 fn two_workbenches_and_a_command_lose_no_edit() {
     let terminal = Terminal::open();
     terminal.tmux(&["new-window", LANCET]);
+    terminal.shows("This is a chapel");
+    terminal.press(&["1"]);
     terminal.shows("1 of 298");
     let id = text(&terminal.0.typed("list")["windows"][0]["id"]).to_owned();
     terminal.0.json(&["label", &id, "note=typed"]);

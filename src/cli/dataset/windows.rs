@@ -13,14 +13,17 @@ use crate::cli::report::{Report, spelled, warn};
 /// The labels that have a column of their own.
 const COLUMNS: [&str; 5] = ["kind", "width", "height", "lights", "style"];
 
-pub fn list(ListResult { entries, warnings }: ListResult, as_json: bool) -> Result<Report> {
+pub fn list(ListResult { entries, pictures, warnings }: ListResult, as_json: bool) -> Result<Report> {
     warnings.iter().for_each(warn);
+    let pictures = Vec::from_iter(pictures.iter().map(|page| spelled(page)));
     if !as_json {
-        return Ok(Report::new(json!({}), rows(&entries)));
+        let pages = (pictures.len() > 1).then(|| format!("Drew them on these pages: {}", pictures.join(", ")));
+        return Ok(Report::new(json!({}), rows(&entries)).with_lines(pages));
     }
     // Building a tree of values for thousands of windows would take a third of the command's time.
     let records = entries.par_iter().map(|entry| serde_json::to_string(&WindowJson::of(entry)));
-    Ok(Report::encoded(format!("{{\"windows\":[{}]}}", records.collect::<Result<Vec<_>, _>>()?.join(","))))
+    let records = records.collect::<Result<Vec<_>, _>>()?.join(",");
+    Ok(Report::encoded(format!("{{\"pictures\":{},\"windows\":[{records}]}}", json!(pictures))))
 }
 
 /// The whole report of a command that changed one window.

@@ -16,7 +16,7 @@ use std::time::Instant;
 use anyhow::Result;
 use crossterm::event::Event;
 use lancet_app::window_model::ModelLibrary;
-use lancet_parts::dataset::Catalogue;
+use lancet_parts::dataset::{Catalogue, DatasetName};
 use lancet_parts::workspace::GameChoice;
 use lancet_support::change::Change;
 use lancet_support::files;
@@ -141,6 +141,18 @@ impl App {
         app.finish_loading(&faults);
         app.rescue().unwrap_or_else(|fault| app.show_fault(fault));
         Ok(app)
+    }
+
+    /// Opens on a building, unless the user has windows or runs of their own to come back to.
+    pub fn welcome(&mut self) {
+        let has_runs = files::entries(&self.context.workspace.runs()).is_ok_and(|runs| !runs.is_empty());
+        if !has_runs && !self.tasks.is_busy() && self.windows.cache.datasets().iter().all(DatasetName::is_starter) {
+            self.tab = Screen::Build;
+            self.show_notice(self.keys.fill(
+                "This is a chapel. <build-next> tries another building, <next-style> another style, and \
+                <send-building> sends it to the game. <help> lists the keys.",
+            ));
+        }
     }
 
     /// Reads the key bindings, and shows the `faults` of the window files that were just read.

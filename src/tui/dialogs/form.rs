@@ -75,6 +75,8 @@ pub struct Form {
     title: String,
     fields: Vec<Field>,
     focus: usize,
+    /// How many of the last fields are out of sight, until one of them has the focus or a value.
+    folded: usize,
     /// Why it was last refused.
     fault: Option<String>,
 }
@@ -89,7 +91,18 @@ pub fn typed_path(text: &str) -> PathBuf {
 
 impl Form {
     pub fn new(title: impl Into<String>, fields: impl Into<Vec<Field>>) -> Self {
-        Self { title: title.into(), fields: fields.into(), focus: 0, fault: None }
+        Self { title: title.into(), fields: fields.into(), focus: 0, folded: 0, fault: None }
+    }
+
+    /// Shows only the first `count` fields at first.
+    pub fn folded_after(self, count: usize) -> Self {
+        Self { folded: self.fields.len().saturating_sub(count), ..self }
+    }
+
+    fn shown(&self) -> usize {
+        let first_folded = self.fields.len() - self.folded;
+        let is_in_use = self.fields[first_folded..].iter().any(|field| !field.input.text().is_empty());
+        if is_in_use || self.focus >= first_folded { self.fields.len() } else { first_folded }
     }
 
     /// Takes over what was typed into `earlier`, in the fields that were given no value.
@@ -181,16 +194,21 @@ impl Form {
         let fault =
             self.fault.iter().flat_map(|fault| chrome::wrapped(fault, width)).map(|line| Line::styled(line, FAULT));
         let remarks = Vec::from_iter(advice.chain(fault));
-        let size = [width.into(), self.fields.len() + 1 + remarks.len()];
+        let shown = self.shown();
+        let size = [width.into(), self.fields.len().min(shown + 1) + 1 + remarks.len()];
         let inside = view.dialog(&self.title, "Enter go · Tab next field · Esc cancel", size);
         let [above, below] =
             Layout::vertical([Constraint::Fill(1), Constraint::Length(remarks.len() as u16)]).spacing(1).areas(inside);
         let first = (self.focus + 1).saturating_sub(above.height.into());
         for ((index, field), row) in self.fields.iter().enumerate().skip(first).zip(above.rows()) {
+            view.clickable(row, Action::Choose(index));
+            if index == shown {
+                view.show(Line::styled(format!("↓ {} more settings", self.folded), QUIET), row);
+                break;
+            }
             let [label, value] = Layout::horizontal([Constraint::Length(LABEL_WIDTH), Constraint::Fill(1)]).areas(row);
             view.show(Line::styled(field.label, if index == self.focus { ACCENT.bold() } else { Style::new() }), label);
             field.input.draw(view, value, &field.hint, index == self.focus);
-            view.clickable(row, Action::Choose(index));
         }
         view.show(Text::from(remarks), below);
     }

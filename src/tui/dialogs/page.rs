@@ -4,7 +4,7 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span, Text};
 
 use crate::tui::chrome;
-use crate::tui::keys::{Binding, Key, Move, Screen};
+use crate::tui::keys::{Binding, Key, Move, Screen, Topic};
 use crate::tui::paint::{ACCENT, FAULT};
 use crate::tui::view::View;
 
@@ -65,12 +65,13 @@ impl Page {
     }
 }
 
-/// The screen's own commands come first. They run across, so that the first page has those that matter most.
+/// The commands under the heading of each job. They run across, so that the first page has those that matter most.
 fn help(view: &View) -> (Vec<Line<'static>>, usize) {
     let pitch = KEYS_WIDTH + HELP_WIDTH;
     let columns = (usize::from(view.frame.area().width.saturating_sub(4)) / pitch).clamp(1, 3);
     let mut commands = Vec::from_iter(view.keys.on(view.screen).filter(|(_, keys)| !keys.is_empty()));
-    commands.sort_by_key(|(row, _)| (row.screens.len() > Screen::TABS.len(), row.hint.is_empty()));
+    let topic = |(row, _): &(&Binding, &[Key])| Topic::of(row, view.screen);
+    commands.sort_by_key(topic);
     let entry = |(row, keys): &(&Binding, &[Key])| {
         let longer = |labels: String, label: String| {
             Some(format!("{labels} {label}")).filter(|both| both.chars().count() < KEYS_WIDTH).unwrap_or(labels)
@@ -78,7 +79,12 @@ fn help(view: &View) -> (Vec<Line<'static>>, usize) {
         let labels = keys.iter().map(|key| key.label()).reduce(longer).unwrap_or_default();
         [Span::styled(format!("{labels:KEYS_WIDTH$}"), ACCENT), format!("{:HELP_WIDTH$}", row.help).into()]
     };
-    (commands.chunks(columns).map(|row| Line::from_iter(row.iter().flat_map(entry))).collect(), columns * pitch)
+    let mut lines = Vec::new();
+    for group in commands.chunk_by(|a, b| topic(a) == topic(b)) {
+        lines.extend([Line::default(), Line::styled(topic(&group[0]).heading(view.screen), Style::new().bold())]);
+        lines.extend(group.chunks(columns).map(|row| Line::from_iter(row.iter().flat_map(entry))));
+    }
+    (lines.into_iter().skip(1).collect(), columns * pitch)
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 mod action;
 mod key;
 mod table;
+mod topic;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -12,6 +13,7 @@ use toml::{Spanned, Value};
 pub use action::{Action, BuildChoice, FormKind, ListKind, Move, Screen, Way};
 pub use key::Key;
 pub use table::Binding;
+pub use topic::Topic;
 
 use lancet_support::{files, record};
 

@@ -8,6 +8,7 @@ use lancet_app::commands::dream::{
 };
 use lancet_app::jobs::Run;
 use lancet_app::presets;
+use lancet_learn::nn::MAX_STEPS;
 use lancet_parts::dataset::NamedBuild;
 use lancet_parts::workspace::Workspace;
 use lancet_support::files;
@@ -21,23 +22,25 @@ use crate::tui::dialogs::{Field, Form, Page};
 use crate::tui::screens::Subject;
 use crate::tui::work::{Task, TaskResult};
 
+/// The prompt, the size, the steps and the palette.
+const MAIN_FIELDS: usize = 4;
 const PIECES: [&str; 2] = ["one, grounded", "floating"];
 const INSIDE: [&str; 2] = ["solid", "hollow"];
 
 pub fn dream(context: &Context) -> FormDialog {
     let usual = presets::dream(&context.workspace, presets::DEFAULT_DREAM).unwrap_or_else(|_| presets::default_dream());
-    let presets = |value: usize| format!("the preset's; {} has {value}", presets::DEFAULT_DREAM);
+    let presets = |value: usize| format!("{} has {value}", presets::DEFAULT_DREAM);
     let palettes = PALETTES.iter().map(|palette| palette.name.to_owned());
     let fields = [
         Field::new("Prompt", "such as: a medieval castle"),
         Field::new("Size", format!("{}, or 24x16x40; {}", size_range(), presets(usual.size))),
-        Field::new("Steps", presets(usual.steps)),
+        Field::new("Steps", format!("1 to {MAX_STEPS}; {}", presets(usual.steps))),
+        Field::new("Palette", "the preset's").among(palettes),
         Field::new("Blocks", "such as stone, red_wool; empty for the palette"),
         Field::path("Textures", TEXTURES),
         Field::path("Guide", "SigLIP, CLIP or Stable Diffusion; empty for the preset's"),
         Field::new("Preset", presets::DEFAULT_DREAM).among(presets::for_dreaming(&context.workspace)),
         Field::new("File", format!("named after the prompt, in {}", context.workspace.schematics().display())),
-        Field::new("Palette", "the preset's").among(palettes),
         Field::new("Shares", "such as oak_planks=40%, dirt=0"),
         Field::new("Forbid", "such as bricks over air; stone@0,0,0 dirt@1,0,0"),
         Field::new("Reward", "such as moss_block over stone"),
@@ -52,15 +55,18 @@ pub fn dream(context: &Context) -> FormDialog {
         Field::path("Image", "a picture of what to build"),
         Field::new("Negative", "what it should not look like"),
     ];
-    FormDialog::new(Form::new("Dream a build", with_start(context, fields)), |form, context| {
-        let request = request(form, &context.workspace)?;
-        let (seed, queues) = start_of(form, context)?;
-        Task::writing(["File", "Turntable"].into_iter().filter_map(|label| form.path(label)), |overwrite| {
-            let request = DreamRequest { force: overwrite == Overwrite::Replace, ..request };
-            let plan = request.plan(&context.workspace, seed, context.device)?.into();
-            Ok(Task::Run { plan, seed, queues, warnings: Vec::new() })
-        })
-    })
+    FormDialog::new(
+        Form::new("Dream a build", with_start(context, fields)).folded_after(MAIN_FIELDS),
+        |form, context| {
+            let request = request(form, &context.workspace)?;
+            let (seed, queues) = start_of(form, context)?;
+            Task::writing(["File", "Turntable"].into_iter().filter_map(|label| form.path(label)), |overwrite| {
+                let request = DreamRequest { force: overwrite == Overwrite::Replace, ..request };
+                let plan = request.plan(&context.workspace, seed, context.device)?.into();
+                Ok(Task::Run { plan, seed, queues, warnings: Vec::new() })
+            })
+        },
+    )
 }
 
 fn request(form: &Form, workspace: &Workspace) -> Result<DreamRequest> {

@@ -7,7 +7,7 @@ use super::*;
 #[test]
 fn samples_follow_their_controls_and_kept_ones_outlast_a_reroll() {
     let mut bench = trained();
-    bench.shows("3", &["nearest training window", "seed 0"]);
+    bench.shows("3", &["nearest in training", "seed 0"]);
     bench.shows("s\t5\n", &["width 5", "seed 1"]);
     bench.shows("g", &["1 of 16"]);
     bench.shows("  r", &["seed 2"]);
@@ -63,7 +63,7 @@ fn the_starter_model_samples_and_varies_before_any_training() {
     bench.shows("3", &["draws rejected"]);
     bench.shows("]]]++\n", &["×3,", "run      starter"]);
     bench.shows("{esc}V", &["Variations"]);
-    bench.shows("{esc}", &["nearest training window"]);
+    bench.shows("{esc}", &["From starter"]);
     bench.shows("1V", &["Variations", "1 of 16"]);
 }
 

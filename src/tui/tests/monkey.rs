@@ -14,7 +14,7 @@ const SEEDS: u64 = 6;
 const STEPS: usize = 500;
 const NASTY: &str = "\u{1b}[31m\u{9b}2J\u{7}\n窓";
 /// The forms that may be sent whatever they hold. Others could write anywhere, or take minutes.
-const HARMLESS: [&str; 6] = ["╭ Label ", "╭ Save the ", "Original ", "╭ Add ", "╭ Mend ", "╭ Withdraw "];
+const HARMLESS: [&str; 6] = ["╭ Label ", "╭ Save the window", "Original ", "╭ Add ", "╭ Mend ", "╭ Withdraw "];
 
 /// Every window file, in the trash too.
 fn disk(workspace: &Workspace) -> BTreeMap<PathBuf, Vec<u8>> {

@@ -27,7 +27,7 @@ fn a_dream_asks_before_it_replaces_a_file_and_makes_no_run_until_then() {
     let mut bench = Bench::new();
     let path = bench.workspace.root().join("keep.schem");
     files::write(&path, b"mine").unwrap();
-    bench.shows(&format!("da keep\t101\t\t\t\t\t\t{}\n", path.display()), &["size is 101"]);
+    bench.shows(&format!("da keep\t101\t\t\t\t\t\t\t{}\n", path.display()), &["size is 101"]);
     bench.shows("{ctrl-w}8\n", &["Replace this file?"]);
     bench.shows("{esc}", &["Dream a build"]);
     assert!(!bench.workspace.runs().exists());
@@ -38,6 +38,6 @@ fn what_is_sent_to_the_game_has_a_name_that_worldedit_loads() {
     let mut bench = Bench::new();
     let path = bench.workspace.root().join("Роза d'été.schem");
     files::write(&path, WHEEL).unwrap();
-    bench.shows(&format!("O{}\nw", path.display()), &["//schem load roza-d-ete "]);
-    bench.shows("w", &["//schem load roza-d-ete-2 "]);
+    assert!(bench.after(&format!("O{}\nw", path.display())).ends_with("//schem load roza-d-ete"));
+    assert!(bench.after("w").ends_with("//schem load roza-d-ete-2"));
 }

@@ -62,7 +62,7 @@ fn without_colour_choices_are_marked_in_reverse_video() {
     let cells = plain(|_| ()).settled().content;
     assert!(cells.iter().all(|cell| [cell.fg, cell.bg] == [Color::Reset; 2]));
     let marked = cells.iter().filter(|cell| cell.modifier.contains(Modifier::REVERSED));
-    assert_eq!(String::from_iter(marked.map(|cell| cell.symbol())), " 1 Windows  all arch-within-a…");
+    assert_eq!(String::from_iter(marked.map(|cell| cell.symbol())), " 1 Windows  all arch-with…");
 }
 
 /// Text in a fixed colour would be unreadable on somebody's theme, unless its ground is fixed too.
@@ -108,6 +108,7 @@ fn the_users_keys_reach_dispatch_the_footer_the_help_and_the_advice() {
 #[test]
 fn the_mouse_chooses_selects_opens_scrolls_and_paints() {
     let mut bench = Bench::new();
+    bench.after("+");
     bench.click(MouseButton::Right, "branching");
     bench.shows("", &["1 selected", "2 of 62"]);
     bench.mouse(MouseEventKind::ScrollDown, [5, 5]);
@@ -139,4 +140,41 @@ fn the_doctor_reads_the_keys_file_afresh() {
     let mut bench = Bench::new();
     files::write(&bench.workspace.keys_file(), b"trian = 'f9'").unwrap();
     bench.shows(":doctor\n", &["keys.toml", "trian"]);
+}
+
+#[test]
+fn pictures_fit_the_space() {
+    let mut bench = Bench::new();
+    for (size, samples) in [([110, 32], 8), ([80, 24], 4)] {
+        bench.size = size;
+        let screen = bench.after("3{home}");
+        let is_captioned = |number: usize| screen.lines().skip(3).any(|line| line.contains(&format!("   {number}   ")));
+        assert!((1..=samples).all(is_captioned), "{screen}");
+    }
+    bench.size = [110, 32];
+    bench.shows("", &["new", "nearest in training"]);
+}
+
+#[test]
+fn the_dream_form_shows_its_main_fields_until_another_is_wanted() {
+    let mut bench = Bench::new();
+    let folded = bench.after("d");
+    assert!(
+        folded.contains("20 more settings") && folded.contains(" to 100") && !folded.contains("Symmetry"),
+        "{folded}"
+    );
+    bench.shows("\t\t\t\t", &["Symmetry"]);
+    bench.shows("stone{up}{up}", &["Symmetry"]);
+}
+
+#[test]
+fn a_first_start_opens_on_a_building_and_a_later_one_on_the_users_windows() {
+    let mut bench = Bench::new();
+    bench.app.welcome();
+    bench.shows("", &["This is a chapel", "chapel, "]);
+    bench.after("1");
+    bench.find_in_a_wall();
+    let mut later = bench.another();
+    later.app.welcome();
+    later.shows("", &["1 of 64"]);
 }

@@ -1,4 +1,4 @@
-//! The Samples screen: new windows, each beside the training window that it is most like.
+//! The Samples screen: new windows, and the chosen one beside the training window that it is most like.
 
 mod batch;
 mod unsaved;
@@ -21,12 +21,12 @@ use self::batch::likeness;
 use crate::tui::chrome::{self, padded};
 use crate::tui::gallery::{Gallery, Tile, TileLayout};
 use crate::tui::keys::{Action, Way};
-use crate::tui::paint::{ACCENT, CHOSEN, QUIET};
+use crate::tui::paint::{ACCENT, CHOSEN, Picture, QUIET};
 use crate::tui::view::View;
 
 const DETAIL_WIDTH: u16 = 42;
 /// A terminal that is narrower gives all its room to the grid.
-const MIN_WIDTH_FOR_DETAIL: u16 = 140;
+const MIN_WIDTH_FOR_DETAIL: u16 = 100;
 /// The ratio of one temperature to the one before.
 const TEMPERATURE_STEP: f32 = std::f32::consts::SQRT_2;
 
@@ -67,7 +67,7 @@ impl Samples {
             model: None,
             samples: Vec::new(),
             control: 0,
-            compares: true,
+            compares: false,
             gallery: Gallery::default(),
         }
     }
@@ -171,12 +171,7 @@ impl Samples {
         self.draw_controls(view, bar);
         let [left, right] = chrome::beside(area, if area.width < MIN_WIDTH_FOR_DETAIL { 0 } else { DETAIL_WIDTH });
         let inside = view.panel(right, &format!("Sample {}", self.gallery.cursor + 1), "");
-        let facts = chrome::facts(chosen.facts(), padded(inside).width);
-        let [above, below] =
-            Layout::vertical([Constraint::Fill(1), Constraint::Length(facts.len() as u16)]).spacing(1).areas(inside);
-        view.picture(above, &chosen.build);
-        view.clickable(above, Action::Open);
-        view.show(Text::from(facts), padded(below));
+        details(view, inside, chosen);
 
         let (tile_layout, shown) = if self.compares { (TileLayout::pairs(), 2) } else { (TileLayout::default(), 1) };
         let tile_layout =
@@ -190,14 +185,18 @@ impl Samples {
         let source = self.model.as_ref().map_or("", |model| &model.run);
         let title = match (self.request.is_variation(), self.compares) {
             (true, _) => format!("Variations from {source}; {}", view.keys.fill("<back> goes back to new windows")),
-            (false, true) => format!("From {source}, each beside the nearest training window"),
+            (false, true) => format!("From {source}, each on the left of its nearest training window"),
             (false, false) => format!("From {source}"),
         };
         let inside = view.panel(left, &title, &note);
+        let tile_layout = tile_layout.fitted(self.samples.len(), inside);
         self.gallery.draw(view, inside, tile_layout, self.samples.len(), |index| {
             let sample = &self.samples[index];
-            let nearest =
-                sample.nearest.as_ref().map(|near| format!(" · {} {}", likeness(near), near.id)).unwrap_or_default();
+            let nearest = match &sample.nearest {
+                Some(near) if self.compares => format!(" new · {} {}", likeness(near), near.id),
+                Some(near) if near.likeness == 1.0 => format!(" {}", likeness(near)),
+                _ => String::new(),
+            };
             Tile {
                 builds: pair(sample).take(shown).map(Cow::Borrowed).collect(),
                 caption: format!("{}{nearest}", index + 1),
@@ -228,6 +227,27 @@ impl Samples {
         buttons.push(view.hint(Action::Back, "any"));
         view.buttons(area, buttons);
     }
+}
+
+/// The sample and its nearest training window at one scale, each under its name, and then the facts.
+fn details(view: &mut View, area: Rect, sample: &ShownSample) {
+    let facts = chrome::facts(sample.facts(), padded(area).width);
+    let parts = [Constraint::Length(1), Constraint::Fill(1), Constraint::Length(facts.len() as u16)];
+    let [names, pictures, below] = Layout::vertical(parts).areas(area);
+    let halves = |area: Rect| Layout::horizontal(pair(sample).map(|_| Constraint::Fill(1))).split(area);
+    let headings = [Line::styled("new", ACCENT.bold()), Line::styled("nearest in training", QUIET)];
+    headings.into_iter().zip(halves(names).iter()).for_each(|(heading, &place)| view.show(heading.centered(), place));
+    view.ground(pictures);
+    let places = halves(pictures);
+    let rows_per_block =
+        |build: &Build| f32::from(Picture::from(build).fit(places[0].as_size()).height) / build.size()[1] as f32;
+    let scale = pair(sample).map(rows_per_block).fold(f32::INFINITY, f32::min);
+    for (build, place) in pair(sample).zip(places.iter()) {
+        let height = (scale * build.size()[1] as f32).round() as u16;
+        view.picture(place.centered_vertically(Constraint::Length(height)), build);
+    }
+    view.clickable(pictures, Action::Open);
+    view.show(Text::from(facts), padded(below));
 }
 
 fn pair(sample: &ShownSample) -> impl Iterator<Item = &Build> {

@@ -73,6 +73,8 @@ pub struct Windows {
     key_warning: Option<String>,
     gallery: Gallery,
     tile_layout: TileLayout,
+    /// That of the tiles, once the user has zoomed. Until then they fit the space.
+    scale: Option<u16>,
 }
 
 impl Windows {
@@ -90,6 +92,7 @@ impl Windows {
             key_warning: None,
             gallery: Gallery::default(),
             tile_layout: TileLayout::default(),
+            scale: None,
         };
         windows.show(None);
         windows
@@ -166,7 +169,7 @@ impl Windows {
         match action {
             Action::Switch(way) => return self.act(Action::Part(way.round(tab, self.datasets.len() + 1))),
             Action::Part(tab) => self.show(tab.checked_sub(1).and_then(|place| self.datasets.get(place)).cloned()),
-            Action::Adjust(way) => self.tile_layout.scale = if way == Way::More { 2 } else { 1 },
+            Action::Adjust(way) => self.scale = Some(if way == Way::More { 2 } else { 1 }),
             Action::Filter => self.is_typing = true,
             Action::Mark => {
                 self.tiles.get(self.gallery.cursor).into_iter().for_each(|&place| self.source[place].is_marked ^= true);

@@ -43,7 +43,9 @@ impl Windows {
                 view.tabbed_panel(left, &Vec::from_iter(tabs), self.tab(), &note)
             }
         };
-        self.gallery.draw(view, inside, self.tile_layout, self.tiles.len(), |index| {
+        let mut tile_layout = self.tile_layout.fitted(self.tiles.len(), inside);
+        tile_layout.scale = self.scale.unwrap_or(tile_layout.scale);
+        self.gallery.draw(view, inside, tile_layout, self.tiles.len(), |index| {
             let shown = &self.source[self.tiles[index]];
             Tile {
                 builds: vec![Cow::Borrowed(&shown.entry().window.build)],

@@ -5,10 +5,13 @@ use std::path::PathBuf;
 use lancet_parts::dataset::{self, Coverage, Duplicate, Entry, SortKey};
 use lancet_parts::workspace::Workspace;
 use lancet_render::{PictureOutput, sheet};
-use lancet_support::output::{Output, Overwrite};
+use lancet_support::output::{Output, Overwrite, numbered};
 
 use super::selection::{Filter, Matches};
 use crate::error::Result;
+
+/// How many windows one picture holds.
+const PAGE: usize = 500;
 
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(group = clap::ArgGroup::new("outputs").args(["picture", "csv"]).multiple(true))]
@@ -18,7 +21,7 @@ pub struct ListRequest {
     /// A key to sort by, or -KEY for the largest first; may be given again
     #[arg(long = "sort", value_name = "KEY", allow_hyphen_values = true)]
     pub sort_keys: Vec<SortKey>,
-    /// Also draw them on one sheet
+    /// Also draw them, 500 to a page. Later pages are named FILE-2 and so on
     #[arg(long, value_name = "FILE")]
     pub picture: Option<PathBuf>,
     /// Also write their labels for a spreadsheet; `label --csv` reads them back
@@ -31,22 +34,30 @@ pub struct ListRequest {
 
 pub struct ListResult {
     pub entries: Vec<Entry>,
+    /// The pages of the picture.
+    pub pictures: Vec<PathBuf>,
     pub warnings: Vec<String>,
 }
 
 impl ListRequest {
     pub fn run(&self, workspace: &Workspace) -> Result<ListResult> {
         let overwrite = Overwrite::if_forced(self.force);
-        let picture = PictureOutput::optional(self.picture.as_deref(), overwrite)?;
+        let mut pages = Vec::from_iter(PictureOutput::optional(self.picture.as_deref(), overwrite)?);
         let csv = self.csv.as_ref().map(|path| Output::new(path, overwrite)).transpose()?;
         let Matches { entries, warnings, .. } = self.filter.matches(workspace, &self.sort_keys)?;
+        if let Some(first) = &self.picture {
+            for number in 2..=entries.len().div_ceil(PAGE) {
+                pages.push(PictureOutput::new(numbered(first, number), overwrite)?);
+            }
+        }
         if let Some(csv) = csv {
             csv.write(&dataset::labels_csv(&entries))?;
         }
-        if let Some(picture) = picture {
-            picture.write(&sheet(&Vec::from_iter(entries.iter().map(|entry| &entry.window.build))))?;
+        for (index, page) in pages.iter().enumerate() {
+            let builds = entries.iter().skip(index * PAGE).take(PAGE).map(|entry| &entry.window.build);
+            page.write(&sheet(&Vec::from_iter(builds)))?;
         }
-        Ok(ListResult { entries, warnings })
+        Ok(ListResult { entries, pictures: pages.iter().map(|page| page.path().into()).collect(), warnings })
     }
 }
 
