@@ -104,6 +104,18 @@ impl SparseGrid {
         })
     }
 
+    /// The entry of `table` for each cell of `bounds`, in storage order.
+    pub fn looked_up<T: Copy>(&self, bounds: Bounds, table: &[T]) -> Vec<T> {
+        let [width, height, length] = bounds.size();
+        let mut all = vec![table[0]; width * height * length];
+        for (start, run) in self.runs(bounds) {
+            let [x, y, z] = from_fn(|axis| (start[axis] - bounds.min[axis]) as usize);
+            let cells = &mut all[(y * length + z) * width + x..];
+            cells.iter_mut().zip(run).for_each(|(cell, &index)| *cell = table[usize::from(index)]);
+        }
+        all
+    }
+
     /// How many cells a brick has eastwards from `start`.
     fn room_from(&self, start: Point) -> usize {
         let width = self.brick_size()[0];

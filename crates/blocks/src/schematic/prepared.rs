@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use fastnbt::Value;
 
+use super::varint;
 use crate::block::{BlockState, Bounds, Kind, PaletteIndex, Point, displacement};
 use crate::caveat::{Caveat, Losses};
 use crate::contents::is_obsolete;
@@ -183,8 +184,7 @@ impl<'a> Prepared<'a> {
 
     /// Numbers each state in `bounds` once, after `first` if that is given.
     pub fn numbering(&self, bounds: Bounds, first: Option<BlockState>) -> Numbering<'_> {
-        let mut counts = vec![0; self.palette.len()];
-        self.canvas.cells.cells(bounds).for_each(|index| counts[usize::from(index)] += 1);
+        let counts = self.canvas.cells.count(bounds, self.palette.len());
         let mut states = Vec::from_iter(first.map(|state| (state, 0)));
         let mut known: HashMap<_, _> = states.iter().map(|(state, _)| (state.clone(), 0)).collect();
         let mut numbers = vec![0; counts.len()];
@@ -255,6 +255,15 @@ impl Numbering<'_> {
     /// The number of each cell's state, in storage order.
     pub fn cells(&self) -> impl Iterator<Item = u32> {
         self.canvas.cells.cells(self.bounds).map(|index: PaletteIndex| self.numbers[usize::from(index)])
+    }
+
+    /// The same as varints. Where each takes one byte, the air round a build costs next to nothing.
+    pub fn varints(&self) -> Vec<u8> {
+        let short = |&number: &u32| u8::try_from(number).ok().filter(|byte| byte & varint::MORE == 0);
+        match self.numbers.iter().map(short).collect::<Option<Vec<_>>>() {
+            Some(bytes) => self.canvas.cells.looked_up(self.bounds, &bytes),
+            None => varint::encode(self.cells()),
+        }
     }
 }
 

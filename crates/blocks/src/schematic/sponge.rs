@@ -265,7 +265,7 @@ fn write_body(writer: &mut Writer, prepared: &Prepared, biomes: Option<&Encoded>
 
     let numbering = prepared.numbering(prepared.bounds(), None);
     let palette = numbering.states.iter().map(|(state, _)| state.to_string()).zip(0..).collect();
-    let blocks = Encoded { palette, data: varint::encode(numbering.cells()) };
+    let blocks = Encoded { palette, data: numbering.varints() };
     let write_blocks = |writer: &mut Writer| {
         blocks.write(writer, version, "", "BlockData")?;
         let wrap = |(point, record)| wrapped(block_entity_tags(record), int_array(prepared.relative(point)), version);

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use crate::block::PaletteIndex;
 use crate::error::Fault;
 
-const MORE: u8 = 0x80;
+pub const MORE: u8 = 0x80;
 const BLOCK: usize = 16;
 /// Numbers below this take one or two bytes, and are looked up in a table.
 const SHORT: usize = 1 << 14;
