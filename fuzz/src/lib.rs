@@ -1,5 +1,7 @@
 //! What each fuzz target does with its bytes. `.ci/fuzz` seeds and runs the targets.
 
+pub mod models;
+
 use std::path::Path;
 
 use lancet_blocks::game::DataVersion;

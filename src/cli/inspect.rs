@@ -47,6 +47,7 @@ fn model(file: &Path) -> Result<Report> {
         "format": model.format.map(|format| format.to_string()),
         "author": model.credit,
         "extent": model.bounds().extent().to_array(),
+        "origin": model.bounds().min.to_array(),
         "metres_per_unit": model.metres_per_unit,
         "up": inspection.up.to_string(),
         "triangles": model.triangle_count(),

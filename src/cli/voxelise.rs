@@ -13,6 +13,7 @@ pub fn run(request: &VoxeliseRequest, workspace: &Workspace) -> Result<Report> {
     let json = json!({
         "files": [spelled(&result.file)],
         "size": result.exported.size,
+        "offset": result.offset,
         "non_air": result.block_count(),
         "materials": Vec::from_iter(materials),
     });

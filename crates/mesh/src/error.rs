@@ -7,7 +7,8 @@ use lancet_blocks::schematic::Limit;
 use lancet_building::plan::MAX_VOLUMES;
 use lancet_support::files;
 
-use crate::place::ObjectListing;
+use crate::limit;
+use crate::place::{Crop, ObjectListing};
 
 #[derive(Debug, thiserror::Error)]
 pub enum ModelError {
@@ -71,6 +72,8 @@ pub enum ModelFault {
     MissingFile { name: String, cause: io::Error },
     #[error("it does not say what its units are. It measures {0}")]
     NoUnits(String),
+    #[error("nothing in it lies inside the crop. All of it lies in {0}")]
+    OutsideCrop(Crop),
     #[error("it has no height")]
     Flat,
     #[error("it would be {size} blocks, which is more than {limit}")]
@@ -110,6 +113,7 @@ impl ModelFault {
             Self::Unrecognised => "Export it as .glb or .obj, with Blender for instance",
             Self::Empty | Self::Truncated => "Download or copy it again",
             Self::Unfinished(_) => "Download or copy it again. If it is whole, add a line end",
+            Self::Limit(limit::POINTS) => "Thin it with CloudCompare, or take a part of a LAS or LAZ file with --crop",
             Self::Limit(_) => "Cut out the part that you need, or thin it, with Blender, MeshLab or CloudCompare",
             Self::TextureLimit { .. } => "Scale its textures down",
             Self::NoGeometry => "Check that it is the right file, and that it was exported with its meshes",
@@ -119,10 +123,11 @@ impl ModelFault {
             Self::NothingStands => "Check --scale and --up. `lancet voxelise` takes what is not a building",
             Self::TooManyVolumes(_) => "Choose fewer buildings with --select",
             Self::Unbuildable(_) => "Give another --scale or --height",
+            Self::OutsideCrop(_) => "Give --crop in the file's own coordinates",
             Self::Flat => "Give --scale, or the other axis with --up",
             Self::TooSmall => "Give a larger --scale or --height",
             Self::TooLarge { .. } | Self::LimitAtThisSize(_) => {
-                "Give a smaller --scale or --height, or choose a part with --select"
+                "Give a smaller --scale or --height, or choose a part with --select or --crop"
             }
             Self::NoSelection { .. } | Self::UnknownObject { .. } => "Give an id or a name with --select, or `all`",
             Self::Malformed(_) | Self::NotFinite | Self::VertexIndex => "Export or download it again",

@@ -17,7 +17,7 @@ mod shell;
 pub use error::{ModelError, ModelFault};
 pub use material::{MeshMaterial, Srgba, TextureMap, Wrap};
 pub use model::{Aabb, Mesh, Model, Object, SurfaceKind, UpAxis};
-pub use place::{ListedObject, ObjectListing, PlacedModel, Placement, Sizing, three_figures};
+pub use place::{Crop, ListedObject, ObjectListing, PlacedModel, Placement, Sizing, three_figures};
 pub use progress::{OnProgress, StageProgress};
 pub use read::ModelFormat;
 #[cfg(feature = "samples")]

@@ -11,6 +11,8 @@ const fn limit(most: u64, what: &'static str) -> Limit {
 pub const TRIANGLES: Limit = limit(50_000_000, "triangles");
 /// Of a point cloud, or the vertices of a mesh.
 pub const POINTS: Limit = limit(50_000_000, "points");
+/// Of a survey that is cropped as it is read.
+pub const PASSED_POINTS: Limit = limit(1_000_000_000, "points");
 /// Each may have a texel of its own.
 pub const CORNERS: Limit = limit(3 * TRIANGLES.most, "corners of faces");
 pub const OBJECTS: Limit = limit(1_000_000, "objects");

@@ -121,6 +121,12 @@ impl Model {
     }
 }
 
+impl Object {
+    pub fn bounds(&self) -> Aabb {
+        Aabb::around(self.meshes.iter().flat_map(|mesh| mesh.positions.iter().copied()))
+    }
+}
+
 impl Mesh {
     /// Empty unless it is a point cloud.
     pub fn points(&self) -> &[DVec3] {
@@ -175,7 +181,7 @@ impl Mesh {
     }
 
     /// A stray vertex would count in the model's bounds.
-    fn keep_vertices(&mut self, is_kept: &[bool]) {
+    pub(crate) fn keep_vertices(&mut self, is_kept: &[bool]) {
         fn keep<T>(values: &mut Vec<T>, is_kept: &[bool]) {
             let mut is_kept = is_kept.iter();
             values.retain(|_| is_kept.next() == Some(&true));
@@ -196,6 +202,10 @@ impl Aabb {
     pub fn around(points: impl IntoIterator<Item = DVec3>) -> Self {
         let nothing = Self { min: DVec3::INFINITY, max: DVec3::NEG_INFINITY };
         points.into_iter().fold(nothing, |all, point| Self { min: all.min.min(point), max: all.max.max(point) })
+    }
+
+    pub fn middle(self) -> DVec3 {
+        self.min.midpoint(self.max)
     }
 
     pub fn extent(self) -> DVec3 {

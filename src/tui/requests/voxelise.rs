@@ -63,13 +63,14 @@ pub fn voxelise(context: &Context, path: &Path) -> FormDialog {
     })
 }
 
-pub(super) fn placement_fields() -> [Field; 5] {
+pub(super) fn placement_fields() -> [Field; 6] {
     [
         Field::new("Height", "in blocks; or give a scale"),
         Field::new("Scale", "blocks for each unit; 1 for a metre, if it has metres"),
         Field::new("Select", "ids or names of buildings or objects, or all").holding(""),
         Field::new("Up", "its format's, or else a guess").among(["y", "z"]).holding(""),
         Field::new("Turn", "degrees anticlockwise; empty turns it to the grid").holding(""),
+        Field::new("Crop", "X0,Y0,X1,Y1 on the ground, in its own coordinates").holding(""),
     ]
 }
 
@@ -82,6 +83,7 @@ pub(super) fn placement(form: &Form) -> Result<PlacementFlags> {
         height: form.number("Height")?,
         up: form.parsed("Up")?,
         turn: decimal("Turn", parse_turn)?,
+        crop: form.parsed("Crop")?,
         select: Vec::from_iter(form.text("Select")),
     };
     ensure!(flags.scale.is_none() || flags.height.is_none(), "Scale: give this or a height, and not both");

@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use lancet_blocks::Build;
-use lancet_mesh::{Model, ObjectListing, OnProgress, Placement, Shell, ShellOptions, Sizing, UpAxis, three_figures};
+use lancet_mesh::{
+    Crop, Model, ObjectListing, OnProgress, Placement, Shell, ShellOptions, Sizing, UpAxis, three_figures,
+};
 use lancet_support::table::table;
 
 use crate::error::Result;
@@ -37,6 +39,7 @@ impl ModelInspection {
             ("points", above(0, model.point_count())),
             ("up", Some(format!("{}{}", self.up, if model.up.is_some() { "" } else { ", at a guess" }))),
             ("credit", model.credit.clone()),
+            ("lies in", Some(Crop::around(model.bounds(), self.up).to_string())),
             ("format", model.format.map(|format| format.to_string())),
         ];
         facts.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
@@ -52,7 +55,12 @@ impl ModelInspection {
     /// All of it in a few blocks. `None` if it is too slight for any.
     pub fn into_thumbnail(self) -> Option<Build> {
         let size = Some(Sizing::Longest(THUMBNAIL));
-        let placed = self.model.place(&Placement { size, up: Some(self.up), turn: None, select: vec!["all".into()] });
+        let placed = self.model.place(&Placement {
+            size,
+            up: Some(self.up),
+            select: vec!["all".into()],
+            ..Placement::default()
+        });
         Shell::of(&placed.ok()?, &ShellOptions::default(), &|_| {}).ok()?.structure().ok()?.build().ok()
     }
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use lancet_blocks::Structure;
-use lancet_mesh::{Model, OnProgress, PlacedModel, Placement, Sizing, UpAxis};
+use lancet_mesh::{Crop, Model, OnProgress, PlacedModel, Placement, Sizing, UpAxis};
 use lancet_support::files;
 
 use crate::error::Result;
@@ -25,6 +25,9 @@ pub struct PlacementFlags {
     /// The id or name of a building or an object in the file, or `all`. Several keep their places
     #[arg(long, value_name = "ID|NAME", allow_negative_numbers = true)]
     pub select: Vec<String>,
+    /// Only this part of a 3-D model, by two corners on the ground in its own coordinates
+    #[arg(long, value_name = "X0,Y0,X1,Y1", allow_hyphen_values = true)]
+    pub crop: Option<Crop>,
 }
 
 impl PlacementFlags {
@@ -32,8 +35,8 @@ impl PlacementFlags {
     pub fn load(&self, path: &Path, progress: OnProgress) -> Result<PlacedModel> {
         let height = self.height.map(|height| Sizing::Height(height.into()));
         let size = self.scale.map(Sizing::Scale).or(height);
-        let placement = Placement { size, up: self.up, turn: self.turn, select: self.select.clone() };
-        Ok(Model::read(path, progress)?.place(&placement)?)
+        let placement = Placement { size, up: self.up, turn: self.turn, crop: self.crop, select: self.select.clone() };
+        Ok(Model::read_for(path, self.crop, progress)?.place(&placement)?)
     }
 }
 

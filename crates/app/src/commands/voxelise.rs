@@ -57,6 +57,8 @@ pub struct VoxeliseResult {
     pub file: PathBuf,
     pub exported: Exported,
     pub structure: Structure,
+    /// Where the placed model's minimum corner lies in it.
+    pub offset: [f64; 3],
     /// The whole block of each material, and how many blocks of any form are of it, the commonest first.
     pub materials: Vec<(BlockState, usize)>,
     pub placement: PlacementSummary,
@@ -91,7 +93,14 @@ impl VoxeliseRequest {
         if let Some(picture) = picture {
             picture.write(&portrait(&structure.build()?)?)?;
         }
-        Ok(VoxeliseResult { file, exported, structure, materials: shell.materials, placement })
+        Ok(VoxeliseResult {
+            file,
+            exported,
+            structure,
+            offset: shell.origin.to_array(),
+            materials: shell.materials,
+            placement,
+        })
     }
 
     fn doubt_about_units(&self, shell: &Shell) -> Option<String> {

@@ -7,7 +7,7 @@ use lancet_support::table::table;
 
 use super::select::words;
 use super::three_figures;
-use crate::model::{Aabb, Object};
+use crate::model::Object;
 
 /// How many objects are shown as text.
 const SHOWN: usize = 100;
@@ -29,7 +29,7 @@ impl ObjectListing {
         let listed = |object: &Object| ListedObject {
             id: object.id.clone(),
             name: object.name.clone(),
-            extent: Aabb::around(object.meshes.iter().flat_map(|mesh| mesh.positions.iter().copied())).extent(),
+            extent: object.bounds().extent(),
         };
         let mut all = Vec::from_iter(objects.iter().map(listed).filter(|own| !own.id.is_empty() || own.name.is_some()));
         let wanted = words(wanted);

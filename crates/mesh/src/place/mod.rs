@@ -1,5 +1,6 @@
 //! Standing a model on the grid of blocks: which objects, which way up, how large, and how turned.
 
+mod crop;
 mod listing;
 mod samples;
 mod select;
@@ -10,6 +11,7 @@ mod up;
 
 use glam::{DAffine3, DMat3, DVec3};
 
+pub use self::crop::Crop;
 pub use self::listing::{ListedObject, ObjectListing};
 use crate::error::{ModelError, ModelFault};
 use crate::model::{Model, UpAxis};
@@ -22,7 +24,9 @@ pub struct Placement {
     pub up: Option<UpAxis>,
     /// Degrees, anticlockwise from above. Without it, its walls are brought onto the grid.
     pub turn: Option<f64>,
-    /// Ids or names of objects. With none, the whole model is taken, unless it is a collection of several.
+    pub crop: Option<Crop>,
+    /// Ids or names of objects. With none, the whole model is taken, unless it is a collection of several
+    /// that is not cropped.
     pub select: Vec<String>,
 }
 
@@ -71,9 +75,12 @@ impl Model {
 }
 
 fn place(mut model: Model, placement: &Placement) -> Result<PlacedModel, ModelFault> {
-    select::retain(&mut model, &placement.select)?;
+    if placement.crop.is_none() || !placement.select.is_empty() {
+        select::retain(&mut model, &placement.select)?;
+    }
     let is_up_guessed = placement.up.or(model.up).is_none();
     let up = placement.up.unwrap_or_else(|| model.up_axis());
+    placement.crop.map_or(Ok(()), |crop| crop.apply(&mut model, up))?;
     let upright = match up {
         UpAxis::Y => DMat3::IDENTITY,
         // Surveys have y to the north.

@@ -71,3 +71,17 @@ fn buildings_are_chosen_by_id_or_name_and_keep_their_places() {
     assert_eq!(choose(&[]).unwrap_err().listing().unwrap().0.len(), 3);
     assert_eq!(choose(&["Exeter Chapel"]).unwrap_err().listing().unwrap().0[0].id, "way/17");
 }
+
+#[test]
+fn a_crop_keeps_points_faces_and_whole_buildings() {
+    let cropped = |model: Model, crop: &str| {
+        model.place(&Placement { crop: crop.parse().ok(), turn: Some(0.0), ..sized(Sizing::Scale(1.0)) })
+    };
+    let survey = Model::decode("house.las".as_ref(), &samples::las(0, false)).unwrap();
+    assert_eq!(cropped(survey.clone(), "9, 3.5, -1, -1").unwrap().model.point_count(), 6);
+    let message = cropped(survey, "20,20,30,30").unwrap_err().to_string();
+    assert!(message.contains("lies in 0,0,8,6") && message.contains("--crop"), "{message}");
+    assert_eq!(cropped(house(), "-1,-1,9,0.1").unwrap().extent, DVec3::new(8.0, 4.0, 0.0));
+    let town = Model { is_collection: true, ..house() };
+    assert_eq!(cropped(town, "3,2,5,4").unwrap().extent, DVec3::new(8.0, 7.0, 6.0));
+}

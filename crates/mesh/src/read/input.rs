@@ -5,6 +5,7 @@ use std::path::Path;
 
 use crate::error::ModelFault;
 use crate::limit;
+use crate::place::Crop;
 use crate::progress::{OnProgress, StageProgress};
 
 pub trait Stream: Read + Seek + Send + Sync {}
@@ -17,12 +18,14 @@ pub struct Input<'a> {
     pub length: u64,
     /// Where the files that it refers to may lie.
     pub folder: Option<&'a Path>,
+    /// A reader may leave out what lies outside it.
+    pub crop: Option<Crop>,
     pub progress: OnProgress<'a>,
 }
 
 impl<'a> Input<'a> {
     pub fn new(stream: impl Stream + 'static, length: u64, folder: Option<&'a Path>, progress: OnProgress<'a>) -> Self {
-        Self { stream: Box::new(stream), position: 0, length, folder, progress }
+        Self { stream: Box::new(stream), position: 0, length, folder, crop: None, progress }
     }
 
     /// All of it.

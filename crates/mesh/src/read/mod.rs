@@ -32,17 +32,25 @@ pub(crate) use self::textures::TextureCache;
 use crate::error::{ModelError, ModelFault};
 use crate::limit;
 use crate::model::Model;
+use crate::place::Crop;
 use crate::progress::OnProgress;
 
 impl Model {
     /// The result has at least one triangle or point, finite coordinates, and indices in range.
     pub fn read(path: &Path, progress: OnProgress) -> Result<Self, ModelError> {
+        Self::read_for(path, None, progress)
+    }
+
+    /// As [`Self::read`], for a model that is to be cropped. A survey may then be far larger, as it keeps only that part.
+    pub fn read_for(path: &Path, crop: Option<Crop>, progress: OnProgress) -> Result<Self, ModelError> {
         let metadata = path.metadata().map_err(files::reading(path))?;
         if !metadata.is_file() {
             return Err(ModelFault::Unrecognised.in_file(path));
         }
         let file = File::open(path).map_err(files::reading(path))?;
-        Self::from_input(path, Input::new(file, metadata.len(), Some(files::parent(path)), progress))
+        let mut input = Input::new(file, metadata.len(), Some(files::parent(path)), progress);
+        input.crop = crop;
+        Self::from_input(path, input)
     }
 
     /// As [`Self::read`], from the bytes of a file called `name`. It can refer to no other file.

@@ -1,6 +1,7 @@
 //! Wavefront OBJ: faces or bare vertices, with vertex colours, groups and materials.
 
 use std::collections::HashMap;
+use std::io::{BufRead, BufReader, Seek};
 
 use glam::{DVec3, Vec2};
 
@@ -17,6 +18,8 @@ const COMMENTS: usize = 64;
 const NAME_CHARACTERS: usize = 256;
 /// With more of its vertices than one in so many unused, a file without a last line end is taken to be cut.
 const UNUSED_IF_CUT: usize = 20;
+/// In bytes, as in `f 1 2 3`.
+const SHORTEST_STATEMENT: u64 = 8;
 
 /// What the statements so far say of the next face.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -41,6 +44,9 @@ struct Parser {
 }
 
 pub fn read(mut input: Input) -> Result<Model, ModelFault> {
+    if input.length > SHORTEST_STATEMENT * limit::TRIANGLES.most {
+        check_counts(&mut input)?;
+    }
     let mut parser = Parser::default();
     let mut lines = Lines::new(&mut input);
     let mut continued = String::new();
@@ -170,6 +176,26 @@ impl Parser {
         model.warnings.extend(library.warnings());
         Ok(model)
     }
+}
+
+/// Refuses a file with too many faces or vertices in a tenth of the time that reading them would take.
+fn check_counts(input: &mut Input) -> Result<(), ModelFault> {
+    let mut reader = BufReader::with_capacity(1 << 18, &mut *input);
+    let [mut faces, mut vertices] = [0_u64; 2];
+    // A statement that straddles two chunks is missed here, and counted as it is read.
+    while let chunk @ [_, _, _, ..] = reader.fill_buf()? {
+        let count = |keyword: u8| {
+            let triples = chunk.iter().zip(&chunk[1..]).zip(&chunk[2..]);
+            triples.map(|((&a, &b), &c)| u32::from((a == b'\n') & (b == keyword) & (c == b' '))).sum::<u32>()
+        };
+        faces += u64::from(count(b'f'));
+        vertices += u64::from(count(b'v'));
+        limit::check(limit::TRIANGLES, faces)?;
+        limit::check(limit::POINTS, vertices)?;
+        let length = chunk.len();
+        reader.consume(length);
+    }
+    Ok(input.rewind()?)
 }
 
 /// Whether a last line that has no end shows that more was to come.

@@ -37,6 +37,8 @@ pub fn all() -> Vec<(&'static str, Vec<u8>)> {
         ("las", las(0, false)),
         ("las", las(2, true)),
         ("las", las(7, true)),
+        ("cityjson", city_json().into()),
+        ("osm", osm().into()),
     ]
 }
 
@@ -158,9 +160,45 @@ pub fn las(point_format: u8, is_compressed: bool) -> Vec<u8> {
             let [x, z, y] = corner.map(f64::from);
             let color = format.has_color.then(|| las::Color::new(200 << 8, 100 << 8, 50 << 8));
             let gps_time = format.has_gps_time.then_some(0.0);
-            writer.write_point(las::Point { x, y, z, classification, color, gps_time, ..Default::default() })?;
+            let nir = format.has_nir.then_some(0);
+            writer.write_point(las::Point { x, y, z, classification, color, gps_time, nir, ..Default::default() })?;
         }
         Ok(writer.into_inner()?.into_inner())
     };
     write().expect("the sample is sound")
+}
+
+/// In millimetres, with z up.
+pub fn city_json() -> String {
+    let vertices = CORNERS.map(|[x, up, y]| [x, y, up].map(|at| at as i64 * 1000));
+    let surfaces = ["GroundSurface", "WallSurface", "RoofSurface"].map(|kind| json!({ "type": kind }));
+    let semantics = json!({ "surfaces": surfaces, "values": [[0, 1, 1, 1, 1, 2, 2]] });
+    let solid =
+        json!({ "type": "Solid", "lod": "2", "boundaries": [FACES.map(|face| [face])], "semantics": semantics });
+    let objects = json!({
+        "house": { "type": "Building", "children": ["part"] },
+        "part": { "type": "BuildingPart", "parents": ["house"], "geometry": [solid] },
+    });
+    let transform = json!({ "scale": [0.001, 0.001, 0.001], "translate": [84_000, 447_000, 0] });
+    json!({ "type": "CityJSON", "version": "2.0", "transform": transform, "CityObjects": objects, "vertices": vertices })
+        .to_string()
+}
+
+/// On the equator, as an outline, a relation and a part.
+pub fn osm() -> String {
+    let node = |(id, [x, _, y]): (u8, &[f32; 3])| {
+        format!(r#"<node id="{id}" lon="{}" lat="{}"/>"#, x / 111_319.5, y / 110_574.3)
+    };
+    let nodes = String::from_iter((1..).zip(&CORNERS[..4]).map(node));
+    let ring = [1, 2, 3, 4, 1].map(|id| format!(r#"<nd ref="{id}"/>"#)).concat();
+    let tags = |pairs: &[(&str, &str)]| {
+        String::from_iter(pairs.iter().map(|(key, value)| format!(r#"<tag k="{key}" v="{value}"/>"#)))
+    };
+    let part = tags(&[("building:part", "yes"), ("height", "7 m"), ("roof:shape", "gabled"), ("roof:height", "3")]);
+    let building =
+        tags(&[("type", "multipolygon"), ("building", "house"), ("building:levels", "2"), ("name", "House")]);
+    format!(
+        r#"<osm version="0.6">{nodes}<way id="5">{ring}</way><way id="6">{ring}{part}</way>
+<relation id="7"><member type="way" ref="5" role="outer"/>{building}</relation></osm>"#
+    )
 }

@@ -10,7 +10,7 @@ use super::voxels::{Form, Voxel, Voxels};
 const SLOPING: i32 = 7;
 
 pub fn fit(voxels: &mut Voxels) {
-    voxels.all.iter_mut().for_each(|voxel| voxel.form = best_form(voxel, true));
+    voxels.change_each(|voxel| voxel.form = best_form(voxel, true));
 }
 
 /// What filling each part of a cell is worth: 1 for a sub-cell inside, and -1 for one outside.

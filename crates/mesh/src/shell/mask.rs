@@ -34,6 +34,11 @@ impl Side {
         Self { axis, is_high }
     }
 
+    #[inline]
+    pub fn opposite(self) -> Self {
+        Self::new(self.axis, !self.is_high)
+    }
+
     /// Its place in a set of sides.
     #[inline]
     pub fn bit(self) -> u8 {
@@ -76,6 +81,16 @@ impl Side {
 #[inline]
 pub fn layer(axis: usize, index: usize) -> Mask {
     FIRST_LAYERS[axis] << (index * STRIDES[axis])
+}
+
+/// The number of each of its sub-cells.
+#[inline]
+pub fn bits(mut mask: Mask) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let bit = (mask != 0).then(|| mask.trailing_zeros());
+        mask &= mask.wrapping_sub(1);
+        bit
+    })
 }
 
 /// How many of the layers across `axis` have some of `mask`.

@@ -7,12 +7,15 @@
 mod backing;
 mod blocks;
 mod fit;
+mod levelling;
 mod mask;
 mod materials;
 mod outside;
 mod painting;
 mod points;
 mod stairs;
+#[cfg(test)]
+mod tests;
 mod thin;
 mod triangles;
 mod voxels;
@@ -24,8 +27,8 @@ use lancet_support::text::dimensions;
 
 use self::materials::Catalogue;
 pub use self::materials::ShellBlock;
+use self::painting::Painting;
 use self::stairs::StairRules;
-use self::voxels::Voxels;
 use crate::error::{ModelError, ModelFault};
 use crate::limit;
 use crate::place::PlacedModel;
@@ -65,7 +68,7 @@ impl Default for ShellOptions {
 #[derive(Clone, Debug)]
 pub struct Shell {
     pub size: Size,
-    /// Where the model's minimum corner lies. The model is centred, so this is within a quarter of a block of 0,0,0.
+    /// Where the model's minimum corner lies. It is within half a block of 0,0,0.
     pub origin: DVec3,
     /// The whole block of each material, and how many blocks of any form are of it, the commonest first.
     pub materials: Vec<(BlockState, usize)>,
@@ -82,25 +85,27 @@ impl Shell {
         let report = |share: f32| progress(StageProgress { stage: STAGE, share });
         let size = size_for(placed.extent, options)?;
         let middle = DVec3::new(size[0] as f64 / 2.0, 0.0, size[2] as f64 / 2.0);
-        let origin = middle - placed.extent * DVec3::new(0.5, 0.0, 0.5);
+        let mut origin = middle - placed.extent * DVec3::new(0.5, 0.0, 0.5);
+        if !options.is_cubes {
+            origin.y = levelling::lift(&placed.model, origin);
+        }
         let to_grid = |at: DVec3| (at + origin - middle) * (1.0 - SHRINKING) + middle + SHRINKING / 64.0;
 
-        let mut voxels = Voxels::new(size);
-        triangles::mark(&mut voxels, &placed.model, to_grid, |share| report(MARKING * share))?;
+        let mut voxels = triangles::marked(size, &placed.model, to_grid, |share| report(MARKING * share))?;
         points::mark(&mut voxels, &placed.model, to_grid)?;
         voxels.sort();
         outside::find(&mut voxels);
 
         let catalogue = Catalogue::new(options);
-        let materials = painting::paint(&mut voxels, &catalogue, options.colours.into());
+        let painting = Painting::apply(&mut voxels, &catalogue, options.colours);
         let mut rules = StairRules::default();
         fit::fit(&mut voxels);
         backing::add(&mut voxels);
         thin::seal(&mut voxels);
         thin::add_members(&mut voxels);
         stairs::turn_corners(&mut voxels, &mut rules);
-        painting::remove_specks(&mut voxels, &materials);
-        let blocks::Blocks { palette, blocks, materials } = blocks::name(&voxels, &materials, &mut rules);
+        painting.merge_patches(&mut voxels);
+        let blocks::Blocks { palette, blocks, materials } = blocks::name(&voxels, &painting.materials, &mut rules);
         report(1.0);
         if blocks.is_empty() {
             Err(ModelFault::TooSmall)

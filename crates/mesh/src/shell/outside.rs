@@ -2,6 +2,8 @@
 //!
 //! A flood would fill a whole building through one hole. A ray lets in only itself.
 
+use rayon::prelude::*;
+
 use super::mask::{self, Mask, SIDE, STRIDES, Side};
 use super::voxels::{Voxel, Voxels};
 
@@ -14,12 +16,12 @@ pub fn find(voxels: &mut Voxels) {
     cast::<2, false>(voxels);
     cast::<2, true>(voxels);
     cast::<1, true>(voxels);
-    voxels.all.iter_mut().for_each(|voxel| voxel.outside = mask::flooded(voxel.outside, !voxel.surface));
+    voxels.change_each(|voxel| voxel.outside = mask::flooded(voxel.outside, !voxel.surface));
     spread(voxels);
-    for voxel in &mut voxels.all {
+    voxels.change_each(|voxel| {
         let open = Side::ALL.into_iter().filter(|side| voxel.outside & side.layer() != 0);
         voxel.open = open.fold(voxel.open, |all, side| all | side.bit());
-    }
+    });
 }
 
 /// Sends a ray along each row of sub-cells from one side. The voxels must be sorted.
@@ -47,28 +49,22 @@ fn cast<const AXIS: usize, const IS_HIGH: bool>(voxels: &mut Voxels) {
 }
 
 fn spread(voxels: &mut Voxels) {
-    let mut front = Vec::from_iter((0..voxels.len()).filter(|&index| voxels[index].outside != 0));
-    for _ in 0..REACH {
+    let mut hidden = voxels.select(|_, voxel| voxel.surface | voxel.outside != Mask::MAX);
+    for round in 0..REACH {
+        let arriving = |index: usize| {
+            let from = |(side, next): (Side, Option<usize>)| Some(side.opposite().across(voxels[next?].outside));
+            let seeds = Side::ALL.into_iter().zip(voxels.around(index)).filter_map(from).fold(0, |all, own| all | own);
+            Some((index, seeds)).filter(|_| seeds & !(voxels[index].surface | voxels[index].outside) != 0)
+        };
         // All of one round is found before any is applied, so that it reaches equally far each way.
-        let mut arrivals = Vec::new();
-        for &index in &front {
-            for side in Side::ALL {
-                let seeds = side.across(voxels[index].outside);
-                if seeds != 0
-                    && let Some(next) = voxels.beside(index, side.step())
-                    && seeds & !(voxels[next].surface | voxels[next].outside) != 0
-                {
-                    arrivals.push((next, seeds));
-                }
-            }
-        }
-        front.clear();
+        let arrivals = Vec::from_par_iter(hidden.par_iter().copied().filter_map(arriving));
+        hidden.clear();
         for (index, seeds) in arrivals {
             let voxel = &mut voxels[index];
             voxel.outside = mask::flooded(voxel.outside | seeds, !voxel.surface);
-            front.push(index);
+            hidden.extend(voxels.around(index).into_iter().flatten().filter(|_| round + 1 < REACH));
         }
-        front.sort_unstable();
-        front.dedup();
+        hidden.sort_unstable();
+        hidden.dedup();
     }
 }

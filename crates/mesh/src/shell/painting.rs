@@ -2,9 +2,8 @@
 
 use glam::Vec3;
 
-use super::mask::Side;
 use super::materials::{Catalogue, ShellMaterial, perceived};
-use super::voxels::{Form, Voxels};
+use super::voxels::{Form, Voxel, Voxels};
 use crate::material::Srgba;
 use crate::model::SurfaceKind;
 
@@ -14,6 +13,7 @@ const BITS: usize = 5;
 const WORTH_ADDING: f32 = 2e-4;
 /// What a cell pays for each neighbour of another material: as much as for a colour that is plainly, but not far, off.
 const SEAM: f32 = 0.003;
+const PATCH_SEAM: f32 = 2.0 * SEAM;
 const SWEEPS: usize = 3;
 
 /// For a surface that the file gives no colour: those of stone bricks, deepslate tiles and moss.
@@ -33,23 +33,116 @@ struct Histogram {
     of_voxel: Vec<u16>,
 }
 
-/// Gives each voxel one of at most `most` materials, or glass, and returns them.
-pub fn paint(voxels: &mut Voxels, catalogue: &Catalogue, most: usize) -> Vec<ShellMaterial> {
-    let histogram = Histogram::of(voxels);
-    let mut materials = choose(&histogram, &catalogue.materials, most.clamp(1, usize::from(u8::MAX)));
-    let costs = |&(colour, _): &(Vec3, f32)| Vec::from_iter(materials.iter().map(|own| own.cost(colour)));
-    let costs = Vec::from_iter(histogram.colours.iter().map(costs));
-    let nearest = Vec::from_iter(costs.iter().map(|costs| cheapest(costs.iter().copied()) as u8));
-    let glass = materials.len() as u8;
-    for (voxel, &colour) in voxels.all.iter_mut().zip(&histogram.of_voxel) {
-        voxel.material = if voxel.paint.is_glass() { glass } else { nearest[usize::from(colour)] };
+/// The materials that were chosen, and how well each suits each voxel.
+pub struct Painting {
+    /// The last is glass.
+    pub materials: Vec<ShellMaterial>,
+    /// For each colour of the histogram, and each material but glass.
+    costs: Vec<Vec<f32>>,
+    colour_of_voxel: Vec<u16>,
+}
+
+impl Painting {
+    /// Gives each voxel one of at most `most` materials, or glass.
+    pub fn apply(voxels: &mut Voxels, catalogue: &Catalogue, most: u8) -> Self {
+        let histogram = Histogram::of(voxels);
+        let mut materials = choose(&histogram, &catalogue.materials, most.clamp(1, u8::MAX - 1).into());
+        let costs = |&(colour, _): &(Vec3, f32)| Vec::from_iter(materials.iter().map(|own| own.cost(colour)));
+        let costs = Vec::from_iter(histogram.colours.iter().map(costs));
+        let nearest = Vec::from_iter(costs.iter().map(|costs| cheapest(costs.iter().copied()) as u8));
+        materials.push(ShellMaterial::glass());
+        let painting = Self { materials, costs, colour_of_voxel: histogram.of_voxel };
+        for (voxel, &colour) in voxels.all.iter_mut().zip(&painting.colour_of_voxel) {
+            voxel.material = if voxel.paint.is_glass() { painting.glass() } else { nearest[usize::from(colour)] };
+        }
+        if painting.has_choice() {
+            painting.smooth(voxels);
+        }
+        voxels.all.iter_mut().for_each(|voxel| voxel.can_be_cut = painting.can_be_cut(voxel.material));
+        painting
     }
-    if materials.len() > 1 {
-        smooth(voxels, glass, |index| &costs[usize::from(histogram.of_voxel[index])]);
+
+    fn glass(&self) -> u8 {
+        self.materials.len() as u8 - 1
     }
-    materials.push(ShellMaterial::glass());
-    voxels.all.iter_mut().for_each(|voxel| voxel.can_be_cut = materials[usize::from(voxel.material)].shapes.is_some());
-    materials
+
+    fn has_choice(&self) -> bool {
+        self.glass() > 1
+    }
+
+    fn can_be_cut(&self, material: u8) -> bool {
+        self.materials[usize::from(material)].shapes.is_some()
+    }
+
+    /// Nothing for a voxel that was added behind the surface.
+    #[inline]
+    fn cost(&self, index: usize, material: u8) -> f32 {
+        self.colour_of_voxel.get(index).map_or(0.0, |&colour| self.costs[usize::from(colour)][usize::from(material)])
+    }
+
+    /// Iterated conditional modes under a Potts prior. Glass stays as it is.
+    fn smooth(&self, voxels: &mut Voxels) {
+        let glass = self.glass();
+        let mut is_due = vec![true; voxels.len()];
+        for _ in 0..SWEEPS {
+            for index in 0..voxels.len() {
+                if !std::mem::take(&mut is_due[index]) || voxels[index].material == glass {
+                    continue;
+                }
+                let own = voxels[index].material;
+                let neighbours = voxels.around(index);
+                let around = neighbours.map(|next| next.map_or(glass, |next| voxels[next].material));
+                let energy = |material: u8| {
+                    self.cost(index, material) - SEAM * around.iter().filter(|&&other| other == material).count() as f32
+                };
+                let others = around.into_iter().filter(|&other| other != own && other != glass);
+                let best = others.fold(own, |best, other| if energy(other) < energy(best) { other } else { best });
+                if best != own {
+                    voxels[index].material = best;
+                    neighbours.into_iter().flatten().for_each(|next| is_due[next] = true);
+                }
+            }
+        }
+    }
+
+    /// The same prior on whole patches of blocks, which no change of one block would shrink. A patch takes a
+    /// neighbour's material unless its colour is worth its border, and one of a single block always does.
+    pub fn merge_patches(&self, voxels: &mut Voxels) {
+        let is_painted = |voxel: &Voxel| voxel.is_block() && voxel.material != self.glass();
+        let mut is_seen = vec![false; voxels.len()];
+        let mut patch = Vec::new();
+        let mut borders = vec![0_u32; self.materials.len()];
+        for seed in (0..voxels.len()).filter(|_| self.has_choice()) {
+            if !is_painted(&voxels[seed]) || std::mem::replace(&mut is_seen[seed], true) {
+                continue;
+            }
+            let own = voxels[seed].material;
+            patch.clear();
+            patch.push(seed);
+            borders.fill(0);
+            let mut done = 0;
+            while let Some(&index) = patch.get(done) {
+                done += 1;
+                for next in voxels.around(index).into_iter().flatten().filter(|&next| is_painted(&voxels[next])) {
+                    if voxels[next].material != own {
+                        borders[usize::from(voxels[next].material)] += 1;
+                    } else if !std::mem::replace(&mut is_seen[next], true) {
+                        patch.push(next);
+                    }
+                }
+            }
+            let has_shapes = patch.iter().any(|&index| voxels[index].form != Form::Cube);
+            let energy = |material: u8| {
+                let cost: f32 = patch.iter().map(|&index| self.cost(index, material)).sum();
+                (material, cost - PATCH_SEAM * borders[usize::from(material)] as f32)
+            };
+            let suits = |&other: &u8| borders[usize::from(other)] > 0 && (!has_shapes || self.can_be_cut(other));
+            let choices = (patch.len() > 1).then_some(own).into_iter().chain((0..self.glass()).filter(suits));
+            if let Some((best, _)) = choices.map(energy).min_by(|a, b| a.1.total_cmp(&b.1)) {
+                patch.iter().for_each(|&index| voxels[index].material = best);
+            }
+        }
+    }
 }
 
 impl Histogram {
@@ -106,54 +199,4 @@ fn choose(histogram: &Histogram, candidates: &[ShellMaterial], most: usize) -> V
         (chosen, cost) = (more, lower);
     }
     chosen.into_iter().map(|own| candidates[own].clone()).collect()
-}
-
-/// Iterated conditional modes under a Potts prior. Glass stays as it is.
-fn smooth<'a>(voxels: &mut Voxels, glass: u8, costs: impl Fn(usize) -> &'a [f32]) {
-    let mut is_due = vec![true; voxels.len()];
-    for _ in 0..SWEEPS {
-        for index in 0..voxels.len() {
-            let own = voxels[index].material;
-            if !std::mem::take(&mut is_due[index]) || own == glass {
-                continue;
-            }
-            let neighbours = Side::ALL.map(|side| voxels.beside(index, side.step()));
-            let around = neighbours.map(|next| next.map_or(glass, |next| voxels[next].material));
-            let energy = |material: u8| {
-                costs(index)[usize::from(material)]
-                    - SEAM * around.iter().filter(|&&other| other == material).count() as f32
-            };
-            let others = around.into_iter().filter(|&other| other != own && other != glass);
-            let best = others.fold(own, |best, other| if energy(other) < energy(best) { other } else { best });
-            if best != own {
-                voxels[index].material = best;
-                neighbours.into_iter().flatten().for_each(|next| is_due[next] = true);
-            }
-        }
-    }
-}
-
-/// A block that touches others, and none of its own material, takes the commonest of theirs.
-pub fn remove_specks(voxels: &mut Voxels, materials: &[ShellMaterial]) {
-    let glass = materials.len() as u8 - 1;
-    for index in (0..voxels.len()).filter(|_| glass > 1) {
-        let voxel = voxels[index];
-        let material = |side: Side| {
-            voxels.beside(index, side.step()).filter(|&next| voxels[next].is_block()).map(|next| voxels[next].material)
-        };
-        if !voxel.is_block()
-            || voxel.material == glass
-            || Side::ALL.into_iter().any(|side| material(side) == Some(voxel.material))
-        {
-            continue;
-        }
-        let around = Side::ALL.map(material);
-        let suits = |other: &u8| {
-            *other != glass && (voxel.form == Form::Cube || materials[usize::from(*other)].shapes.is_some())
-        };
-        let count = |other: &u8| around.iter().filter(|&&own| own == Some(*other)).count();
-        if let Some(commonest) = around.into_iter().flatten().filter(suits).max_by_key(count) {
-            voxels[index].material = commonest;
-        }
-    }
 }

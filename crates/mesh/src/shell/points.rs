@@ -10,7 +10,6 @@ use super::mask::{self, Mask, SIDE, Side};
 use super::painting::plain_colour;
 use super::voxels::Voxels;
 use crate::error::ModelFault;
-use crate::limit;
 use crate::model::Model;
 
 /// In blocks. Points that lie further apart are not joined.
@@ -40,9 +39,9 @@ pub fn mark(voxels: &mut Voxels, model: &Model, to_grid: impl Fn(DVec3) -> DVec3
                 let voxel = voxels.touch(cell);
                 voxel.surface |= cube;
                 voxel.crossed |= crossed(cube);
-                voxel.paint.add(colour, mesh.kind);
+                voxel.paint.add(colour, mesh.kind, 1);
             }
-            limit::check(limit::SHELL_SURFACE, voxels.len()).map_err(ModelFault::at_this_size)?;
+            voxels.check_count()?;
         }
     }
     Ok(())

@@ -11,13 +11,10 @@ use super::voxels::{Form, Voxels};
 
 const SWEEPS: usize = 2;
 
-/// The facing of some stairs, and of those of the same half on each of their sides.
-type Arrangement = (Direction, [Option<Direction>; 4]);
-
 /// What the game makes of stairs, worked out once for each arrangement.
 #[derive(Default)]
 pub struct StairRules {
-    known: HashMap<Arrangement, Settled, FixedState>,
+    known: HashMap<u16, Settled, FixedState>,
 }
 
 #[derive(Clone, Copy)]
@@ -38,7 +35,8 @@ impl StairRules {
             Form::Stairs { is_top: is_other_top, facing } if is_other_top == is_top => Some(facing),
             _ => None,
         });
-        Some(*self.known.entry((facing, around)).or_insert_with_key(settle))
+        let key = around.iter().fold(facing as u16, |key, other| 5 * key + other.map_or(4, |other| other as u16));
+        Some(*self.known.entry(key).or_insert_with(|| settle(facing, around)))
     }
 
     /// What a voxel's step is worth, as it stands among its neighbours.
@@ -51,7 +49,8 @@ impl StairRules {
     }
 }
 
-fn settle(&(facing, around): &Arrangement) -> Settled {
+/// `around` has the facing of the stairs of the same half on each side.
+fn settle(facing: Direction, around: [Option<Direction>; 4]) -> Settled {
     let stairs = |facing: Direction| BlockState::new("oak_stairs").with("facing", facing.name());
     let others = around.map(|facing| facing.map(stairs));
     let around = Direction::ALL.iter().zip(&others).filter_map(|(side, other)| Some((side.step(), other.as_ref()?)));
@@ -67,8 +66,7 @@ fn settle(&(facing, around): &Arrangement) -> Settled {
 
 /// Lets each stairs that is not the best it could be try the other facings, a slab and a cube.
 pub fn turn_corners(voxels: &mut Voxels, rules: &mut StairRules) {
-    let mut doubtful =
-        Vec::from_iter((0..voxels.len()).filter(|&index| matches!(voxels[index].form, Form::Stairs { .. })));
+    let mut doubtful = voxels.select(|_, voxel| matches!(voxel.form, Form::Stairs { .. }));
     for _ in 0..SWEEPS {
         doubtful.retain(|&index| improve(voxels, rules, index));
     }
@@ -79,7 +77,11 @@ fn improve(voxels: &mut Voxels, rules: &mut StairRules, index: usize) -> bool {
     let form @ Form::Stairs { is_top, .. } = voxels[index].form else { return false };
     let steps = Gains::of(&voxels[index]).steps(is_top);
     let ideal: i32 = steps.iter().map(|&step| step.max(0)).sum();
-    if rules.gain(voxels, index, is_top) + 1 >= ideal {
+    // A ridge is between straight stairs and a slab, and corners in turn with straight stairs would match its volume.
+    let runs_straight = [1, 2].into_iter().any(|axis| (0..4).all(|own| steps[own].abs_diff(steps[own ^ axis]) <= 1));
+    if runs_straight && rules.settled(voxels, index).is_some_and(|settled| SHAPES[settled.shape] == "straight")
+        || rules.gain(voxels, index, is_top) + 1 >= ideal
+    {
         return false;
     }
     let is_alike = |next: &usize| matches!(voxels[*next].form, Form::Stairs { is_top: own, .. } if own == is_top);

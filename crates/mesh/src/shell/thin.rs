@@ -11,8 +11,13 @@ const LEVEL_SIDES: [[isize; 3]; 4] = [[-1, 0, 0], [1, 0, 0], [0, 0, -1], [0, 0, 
 
 /// Wherever the surface passes between the centres of two cells, one of them gets a block.
 pub fn seal(voxels: &mut Voxels) {
+    let is_crossed_gap =
+        |index: usize, side: Side| voxels[index].crossed & side.bit() != 0 && is_gap(voxels, index, side);
+    let gaps = voxels.select(|index, voxel| {
+        voxel.form == Form::Air && Side::ALL.into_iter().any(|side| is_crossed_gap(index, side))
+    });
     for axis in [0, 2, UP] {
-        for index in 0..voxels.len() {
+        for &index in &gaps {
             for side in [false, true].map(|is_high| Side::new(axis, is_high)) {
                 if voxels[index].crossed & side.bit() != 0 && is_gap(voxels, index, side) {
                     close(voxels, index, side);
@@ -40,13 +45,16 @@ fn close(voxels: &mut Voxels, index: usize, side: Side) {
     let voxel = voxels[index];
     let thickness = mask::span(!voxel.outside, side.axis);
     let is_flat = thickness <= SIDE / 2;
+    let is_upright = side.axis != UP;
+    if is_upright && is_tip(voxels, index) {
+        return;
+    }
     if is_flat && carries_on_beyond(voxels, index, side) {
         let Some(pos) = voxels.position_beside(index, side.step()) else { return };
         let beyond = voxels.touch(pos);
         (beyond.form, beyond.material, beyond.is_sheet) = (Form::Cube, voxel.material, true);
         return;
     }
-    let is_upright = side.axis != UP;
     let form = if !voxel.can_be_cut {
         Form::Cube
     } else if is_flat && is_upright && is_railing(voxels, index, side.axis) {
@@ -62,6 +70,12 @@ fn close(voxels: &mut Voxels, index: usize, side: Side) {
         }
     };
     (voxels[index].form, voxels[index].is_sheet) = (form, true);
+}
+
+/// Whether it holds only the top of the block under it, as at a ridge.
+fn is_tip(voxels: &Voxels, index: usize) -> bool {
+    let is_on_a_block = voxels.form_beside(index, Side::BOTTOM.step()) != Form::Air;
+    !voxels[index].outside & Side::TOP.layer() == 0 && is_on_a_block
 }
 
 /// Light through a window makes a sheet of the wall round it. That should stay in the plane of the rest of the wall.
@@ -81,10 +95,14 @@ fn carries_on_beyond(voxels: &Voxels, index: usize, side: Side) -> bool {
 /// Whether a sheet across `axis` is one cell high, and stands on something solid.
 fn is_railing(voxels: &Voxels, index: usize, axis: usize) -> bool {
     let above = voxels.beside(index, Side::TOP.step()).map(|above| voxels[above]);
-    let below = voxels.beside(index, Side::BOTTOM.step()).map(|below| voxels[below]);
     voxels[index].open & Side::pair(axis) == Side::pair(axis)
         && above.is_none_or(|above| above.crossed == 0 && !above.is_block())
-        && below.is_some_and(|below| below.form == Form::Cube && !below.is_sheet)
+        && is_on_a_cube(voxels, index)
+}
+
+fn is_on_a_cube(voxels: &Voxels, index: usize) -> bool {
+    let below = voxels.beside(index, Side::BOTTOM.step()).map(|below| voxels[below]);
+    below.is_some_and(|below| below.form == Form::Cube && !below.is_sheet)
 }
 
 fn stairs_towards_solid(voxel: &Voxel) -> Form {
@@ -99,9 +117,10 @@ fn stairs_towards_solid(voxel: &Voxel) -> Form {
 
 /// Makes walls of slender posts, and gives blocks to the posts and beams that pass between the centres of cells.
 pub fn add_members(voxels: &mut Voxels) {
+    let exposed = voxels.select(|_, voxel| voxel.open.count_ones() >= 4);
     for axis in [UP, 0, 2] {
         let round = 0b11_1111 & !Side::pair(axis);
-        for index in 0..voxels.len() {
+        for &index in &exposed {
             let voxel = &voxels[index];
             if voxel.open & round == round && runs_along(voxel, axis) && (axis == UP || !voxel.is_block()) {
                 add_member(voxels, index, axis);
@@ -141,6 +160,8 @@ fn add_member(voxels: &mut Voxels, index: usize, axis: usize) {
     let voxel = &mut voxels[chosen];
     let [bottom, top] = [false, true].map(|is_top| (!voxel.outside & mask::half(is_top)).count_ones());
     voxel.form = match axis {
+        // The neck of a finial would be left out.
+        UP if matches!(voxel.form, Form::Slab { .. }) && mask::span(!voxel.outside, UP) == SIDE => Form::Wall,
         _ if !(is_slender && voxel.can_be_cut) && voxel.is_block() => voxel.form,
         _ if !(is_slender && voxel.can_be_cut) => Form::Cube,
         UP => Form::Wall,

@@ -4,10 +4,12 @@
 //! of whole cells.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use glam::{DVec2, DVec3, Vec3};
+use lancet_blocks::Size;
 
-use super::mask::{SIDE, STRIDES, Side};
+use super::mask::{Mask, SIDE, STRIDES, Side, bits};
 use super::painting::plain_colour;
 use super::voxels::Voxels;
 use crate::error::ModelFault;
@@ -17,35 +19,47 @@ use crate::model::{Mesh, Model};
 
 /// How many triangles are marked between two reports.
 const BATCH: usize = 1 << 14;
-/// For each row of sub-cells, the column at which the colour is taken: a rotated grid.
-const SAMPLED: [usize; SIDE] = [1, 3, 0, 2];
 
-pub fn mark(
-    voxels: &mut Voxels,
+/// Two halves of the work are marked at once. They are the same on any machine, and so is the result.
+pub fn marked(
+    size: Size,
     model: &Model,
-    to_grid: impl Fn(DVec3) -> DVec3,
-    report: impl Fn(f32),
-) -> Result<(), ModelFault> {
-    let area = |[a, b, c]: [DVec3; 3]| ((b - a).cross(c - a).length() + (b - a).length() + (c - a).length()) / 2.0;
-    let areas = model.meshes().flat_map(|mesh| mesh.triangles.iter().map(move |&own| area(mesh.corners(own))));
-    limit::check(limit::SHELL_AREA, areas.sum::<f64>() as u64).map_err(ModelFault::at_this_size)?;
+    to_grid: impl Fn(DVec3) -> DVec3 + Sync,
+    report: impl Fn(f32) + Sync,
+) -> Result<Voxels, ModelFault> {
+    let all = || model.meshes().flat_map(|mesh| mesh.triangles.iter().map(move |&vertices| (mesh, vertices)));
+    let areas = Vec::from_iter(all().map(|(mesh, vertices)| {
+        let [a, b, c] = mesh.corners(vertices);
+        (((b - a).cross(c - a).length() + (b - a).length() + (c - a).length()) / 2.0) as f32
+    }));
+    let area: f64 = areas.iter().copied().map(f64::from).sum();
+    limit::check(limit::SHELL_AREA, area as u64).map_err(ModelFault::at_this_size)?;
+    // A triangle costs about as much as a square block, however small it is.
+    let work_left = areas.iter().scan((area + areas.len() as f64) / 2.0, |left, &own| {
+        *left -= f64::from(own) + 1.0;
+        Some(*left)
+    });
+    let middle = work_left.take_while(|&left| left > 0.0).count();
 
-    let total = model.triangle_count();
-    let mut done = 0;
-    for mesh in model.meshes() {
-        let is_plain = mesh.colours.is_empty() && (mesh.uvs.is_empty() || mesh.material.texture.is_none());
-        let plain = is_plain.then(|| mesh.material.colour.unwrap_or(plain_colour(mesh.kind)));
-        for &vertices in &mesh.triangles {
+    let done = AtomicUsize::new(0);
+    let mark = |part: Range<usize>| {
+        let mut voxels = Voxels::new(size);
+        for (count, (mesh, vertices)) in (1..).zip(all().skip(part.start).take(part.len())) {
+            let is_plain = mesh.colours.is_empty() && (mesh.uvs.is_empty() || mesh.material.texture.is_none());
+            let plain = is_plain.then(|| mesh.material.colour.unwrap_or(plain_colour(mesh.kind)));
             let corners = mesh.corners(vertices).map(|corner| to_grid(corner) * SIDE as f64);
-            Triangle { mesh, vertices, corners, plain }.mark(voxels);
-            limit::check(limit::SHELL_SURFACE, voxels.len()).map_err(ModelFault::at_this_size)?;
-            done += 1;
-            if done % BATCH == 0 {
-                report(done as f32 / total as f32);
+            Triangle { mesh, vertices, corners, plain }.mark(&mut voxels);
+            voxels.check_count()?;
+            if count % BATCH == 0 {
+                report(done.fetch_add(BATCH, Ordering::Relaxed) as f32 / areas.len() as f32);
             }
         }
-    }
-    Ok(())
+        Ok::<_, ModelFault>(voxels)
+    };
+    let (first, second) = rayon::join(|| mark(0..middle), || mark(middle..areas.len()));
+    let mut voxels = first?;
+    voxels.absorb(second?);
+    voxels.check_count().map(|()| voxels)
 }
 
 struct Triangle<'a> {
@@ -94,38 +108,62 @@ impl Triangle<'_> {
             position
         };
 
-        view.scan(1.0, limits.map(|side| side * SIDE), |v, columns| {
-            let ray = |u: usize| DVec2::new(u as f64 + 0.5, v as f64 + 0.5);
-            let start = view.depth(ray(0));
-            let depth = |u: usize| ((start + view.depth.1.x * u as i32 as f64) as u32 as usize).min(deepest);
-            let mut u = columns.start;
-            while u < columns.end {
-                // One run of sub-cells in one cell.
-                let (first, cell) = (u, depth(u) / SIDE);
-                let end = columns.end.min((u / SIDE + 1) * SIDE);
-                let mut run = 0;
-                while u < end && depth(u) / SIDE == cell {
-                    let is_there = !has_cutouts || self.colour(|| view.weights(ray(u))).is_some();
-                    run |= u64::from(is_there) << (u % SIDE * STRIDES[U] + depth(u) % SIDE * STRIDES[W]);
-                    u += 1;
-                }
-                if run != 0 {
-                    let voxel = voxels.touch(position(first / SIDE, v / SIDE, cell));
-                    voxel.surface |= run << (v % SIDE * STRIDES[V]);
-                    let sampled = first / SIDE * SIDE + SAMPLED[v % SIDE];
-                    if ((first..u).contains(&sampled) || voxel.paint.is_empty())
-                        && let Some(colour) = self.colour(|| view.weights(ray(sampled.clamp(first, u - 1))))
-                    {
-                        voxel.paint.add(colour, self.mesh.kind);
-                    }
-                }
+        // Puts `mask` into a cell, with the colour at some of its rays.
+        let mut deposit = |[u, v, w]: [usize; 3], mask: Mask| {
+            let ray = |bit: u32| {
+                let within = |axis: usize| bit as usize / STRIDES[axis] % SIDE;
+                DVec2::new(middle(u * SIDE + within(U)), middle(v * SIDE + within(V)))
+            };
+            let colour = |bit: u32| self.colour(|| view.weights(ray(bit)));
+            let mask = if has_cutouts {
+                bits(mask).fold(0, |all, bit| all | Mask::from(colour(bit).is_some()) << bit)
+            } else {
+                mask
+            };
+            if mask == 0 {
+                return;
             }
+            let voxel = voxels.touch(position(u, v, w));
+            voxel.surface |= mask;
+            let samples = match mask & const { sampled(U, V, W) } {
+                0 if voxel.paint.is_empty() => 1 << mask.trailing_zeros(),
+                samples => samples,
+            };
+            match self.plain {
+                Some(plain) => voxel.paint.add(plain, self.mesh.kind, samples.count_ones() as u8),
+                None => bits(samples).filter_map(colour).for_each(|own| voxel.paint.add(own, self.mesh.kind, 1)),
+            }
+        };
+
+        let gradient = view.depth.1;
+        let reach = gradient * (SIDE - 1) as f64;
+        let [least, most] = [reach.min(DVec2::ZERO), reach.max(DVec2::ZERO)].map(DVec2::element_sum);
+        let layer = |depth: f64| (depth as u32 as usize).min(deepest);
+        view.tiles::<U, V>(limits, |[u, v], rays| {
+            let first = view.depth(DVec2::new(middle(u * SIDE), middle(v * SIDE)));
+            let nearest = layer(first + least);
+            if nearest == layer(first + most) {
+                return deposit([u, v, nearest / SIDE], rays << (nearest % SIDE * STRIDES[W]));
+            }
+            // Most slopes pass through two cells of a row, so one of odd and one of even depth are kept open.
+            let mut open = [(0, 0); 2];
+            for bit in bits(rays) {
+                let within = |axis: usize| f64::from(bit / STRIDES[axis] as u32 % SIDE as u32);
+                let layer = layer(first + gradient.x * within(U) + gradient.y * within(V));
+                let (cell, mask) = &mut open[layer / SIDE % 2];
+                if *cell != layer / SIDE && *mask != 0 {
+                    deposit([u, v, *cell], std::mem::take(mask));
+                }
+                *cell = layer / SIDE;
+                *mask |= 1 << (bit as usize + layer % SIDE * STRIDES[W]);
+            }
+            open.into_iter().filter(|(_, mask)| *mask != 0).for_each(|(w, mask)| deposit([u, v, w], mask));
         });
 
         view.scan(SIDE as f64, limits, |v, columns| {
             for u in columns {
-                let ray = DVec2::new(u as f64 + 0.5, v as f64 + 0.5) * SIDE as f64;
-                let depth = (view.depth(ray) as usize).min(deepest);
+                let ray = DVec2::new(middle(u), middle(v)) * SIDE as f64;
+                let depth = layer(view.depth(ray));
                 if has_cutouts && self.colour(|| view.weights(ray)).is_none() {
                     continue;
                 }
@@ -134,7 +172,7 @@ impl Triangle<'_> {
                 if voxel.paint.is_empty()
                     && let Some(colour) = self.colour(|| view.weights(ray))
                 {
-                    voxel.paint.add(colour, self.mesh.kind);
+                    voxel.paint.add(colour, self.mesh.kind, 1);
                 }
             }
         });
@@ -165,10 +203,25 @@ impl Triangle<'_> {
             if voxel.paint.is_empty()
                 && let Some(colour) = self.colour(|| weights)
             {
-                voxel.paint.add(colour, self.mesh.kind);
+                voxel.paint.add(colour, self.mesh.kind, 1);
             }
         }
     }
+}
+
+/// Of the square or the sub-cell at `index`.
+#[inline]
+fn middle(index: usize) -> f64 {
+    f64::from(index as i32) + 0.5
+}
+
+/// The rays of a cell at which its colour is taken, at every depth: a rotated grid of four.
+const fn sampled(u: usize, v: usize, w: usize) -> Mask {
+    let rays = 1 << STRIDES[u]
+        | 1 << (3 * STRIDES[u] + STRIDES[v])
+        | 1 << (2 * STRIDES[v])
+        | 1 << (2 * STRIDES[u] + 3 * STRIDES[v]);
+    rays | rays << STRIDES[w] | rays << (2 * STRIDES[w]) | rays << (3 * STRIDES[w])
 }
 
 impl View {
@@ -204,6 +257,43 @@ impl View {
         Vec3::new(1.0 - second - third, second, third)
     }
 
+    /// Gives each cell, by its column and row, and those of its rays that meet the triangle, in its nearest layer.
+    #[inline]
+    fn tiles<const U: usize, const V: usize>(&self, limits: [usize; 2], mut visit: impl FnMut([usize; 2], Mask)) {
+        let row: Mask = (0..SIDE).map(|column| 1 << (column * STRIDES[U])).sum();
+        let before = |column: usize, cell: usize| {
+            let count = column.saturating_sub(cell * SIDE).min(SIDE);
+            row & Mask::MAX.checked_shr((64 - count * STRIDES[U]) as u32).unwrap_or(0)
+        };
+        let mut finish = |v: usize, band: [Range<usize>; SIDE]| {
+            let rows = || band.iter().filter(|columns| !columns.is_empty());
+            let start = rows().map(|columns| columns.start).min().unwrap_or(0);
+            let end = rows().map(|columns| columns.end).max().unwrap_or(0);
+            let whole = band.iter().fold(0..usize::MAX, |all, own| all.start.max(own.start)..all.end.min(own.end));
+            for u in start / SIDE..end.div_ceil(SIDE) {
+                let rays =
+                    |index: usize| (before(band[index].end, u) & !before(band[index].start, u)) << (index * STRIDES[V]);
+                if whole.start <= u * SIDE && (u + 1) * SIDE <= whole.end {
+                    visit([u, v], (0..SIDE).map(|index| row << (index * STRIDES[V])).sum());
+                } else if let rays @ 1.. = (0..SIDE).map(rays).sum() {
+                    visit([u, v], rays);
+                }
+            }
+        };
+        // The rows of rays in one row of cells.
+        let mut band: [Range<usize>; SIDE] = Default::default();
+        let mut current = None;
+        self.scan(1.0, limits.map(|side| side * SIDE), |v, columns| {
+            if let Some(last) = current.replace(v / SIDE).filter(|&last| last != v / SIDE) {
+                finish(last, std::mem::take(&mut band));
+            }
+            band[v % SIDE] = columns;
+        });
+        if let Some(last) = current {
+            finish(last, band);
+        }
+    }
+
     /// Gives each row and the columns of its rays that meet the triangle. Rays are `spacing` apart, in the middles of
     /// their squares. Triangles that share an edge find it in the same place, so no ray passes between them.
     #[inline]
@@ -221,7 +311,7 @@ impl View {
         let long = edge(low, high);
         for (rows, short) in [(start..turn, edge(low, middle)), (turn..end, edge(middle, high))] {
             for row in rows {
-                let v = row as f64 + 0.5;
+                let v = self::middle(row);
                 let [one, other] = [long(v), short(v)].map(|at| first_after(at, columns));
                 if one != other {
                     visit(row, one.min(other)..one.max(other));

@@ -3,14 +3,20 @@
 use std::ops::{Index, IndexMut};
 
 use lancet_blocks::{Direction, Pos, Size};
+use rayon::prelude::*;
 
 use super::mask::{Mask, Side};
+use crate::error::ModelFault;
+use crate::limit;
 use crate::material::Srgba;
 use crate::model::SurfaceKind;
 
 /// Cells along a brick's side, as a power of two.
 const SHIFT: usize = 3;
+const LAST: usize = (1 << SHIFT) - 1;
 const BRICK: usize = 1 << (3 * SHIFT);
+/// Fewer voxels are not worth handing to another thread.
+const LEAST_SHARED: usize = 1 << 12;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Voxel {
@@ -56,11 +62,19 @@ pub struct Paint {
 
 impl Paint {
     #[inline]
-    pub fn add(&mut self, colour: Srgba, kind: SurfaceKind) {
-        if self.count < u8::MAX {
-            self.sums = std::array::from_fn(|channel| self.sums[channel] + u16::from(colour[channel]));
-            self.count += 1;
-            self.glass += u8::from(kind == SurfaceKind::Window);
+    pub fn add(&mut self, colour: Srgba, kind: SurfaceKind, times: u8) {
+        let times = times.min(u8::MAX - self.count);
+        self.sums = std::array::from_fn(|channel| self.sums[channel] + u16::from(colour[channel]) * u16::from(times));
+        self.count += times;
+        self.glass += if kind == SurfaceKind::Window { times } else { 0 };
+    }
+
+    /// Unless that would be too many.
+    #[inline]
+    fn absorb(&mut self, other: Self) {
+        if let Some(count) = self.count.checked_add(other.count) {
+            let sums = std::array::from_fn(|channel| self.sums[channel] + other.sums[channel]);
+            *self = Self { sums, count, glass: self.glass + other.glass };
         }
     }
 
@@ -120,6 +134,22 @@ impl Voxels {
         self.all.len()
     }
 
+    #[inline]
+    pub fn check_count(&self) -> Result<(), ModelFault> {
+        limit::check(limit::SHELL_SURFACE, self.len()).map_err(ModelFault::at_this_size)
+    }
+
+    /// Adds the surface that is marked in `other`.
+    pub fn absorb(&mut self, other: Self) {
+        self.all.reserve(other.len());
+        for added in other.all {
+            let voxel = self.touch(added.pos());
+            voxel.surface |= added.surface;
+            voxel.crossed |= added.crossed;
+            voxel.paint.absorb(added.paint);
+        }
+    }
+
     /// The brick of `pos`, and its place in that.
     #[inline]
     fn locate(&self, [x, y, z]: Pos) -> (usize, usize) {
@@ -130,7 +160,7 @@ impl Voxels {
     }
 
     /// The voxel at `pos`, which must lie inside. It is made if there is none.
-    #[inline]
+    #[inline(always)]
     pub fn touch(&mut self, pos: Pos) -> &mut Voxel {
         let (brick, place) = self.locate(pos);
         let index = match self.slots[self.bricks[brick] as usize + place] {
@@ -140,6 +170,7 @@ impl Voxels {
         &mut self.all[index]
     }
 
+    #[inline(never)]
     fn add(&mut self, pos: Pos) -> usize {
         let (brick, place) = self.locate(pos);
         if self.bricks[brick] == 0 {
@@ -160,15 +191,43 @@ impl Voxels {
     }
 
     /// The index of the voxel that lies a `step` from another.
-    #[inline]
+    #[inline(always)]
     pub fn beside(&self, index: usize, step: [isize; 3]) -> Option<usize> {
         let (brick, place) = self.locate(self.position_beside(index, step)?);
         (self.slots[self.bricks[brick] as usize + place] as usize).checked_sub(1)
     }
 
+    /// Those beyond each of [`Side::ALL`].
+    #[inline]
+    pub fn around(&self, index: usize) -> [Option<usize>; 6] {
+        let pos = self.all[index].pos();
+        let (brick, place) = self.locate(pos);
+        let own = self.bricks[brick] as usize + place;
+        std::array::from_fn(|side| {
+            let side = Side::ALL[side];
+            let stride = [1, 1 << (2 * SHIFT), 1 << SHIFT][side.axis];
+            let slot = match (pos[side.axis] % (1 << SHIFT), side.is_high) {
+                (0, false) | (LAST, true) => return self.beside(index, side.step()),
+                (_, false) => own - stride,
+                (_, true) => own + stride,
+            };
+            (self.slots[slot] as usize).checked_sub(1)
+        })
+    }
+
     #[inline]
     pub fn form_beside(&self, index: usize, step: [isize; 3]) -> Form {
         self.beside(index, step).map_or(Form::Air, |next| self.all[next].form)
+    }
+
+    /// The indices of those that `is_wanted`, in order.
+    pub fn select(&self, is_wanted: impl Fn(usize, &Voxel) -> bool + Sync) -> Vec<usize> {
+        let all = self.all.par_iter().with_min_len(LEAST_SHARED).enumerate();
+        all.filter(|&(index, voxel)| is_wanted(index, voxel)).map(|(index, _)| index).collect()
+    }
+
+    pub fn change_each(&mut self, change: impl Fn(&mut Voxel) + Sync + Send) {
+        self.all.par_iter_mut().with_min_len(LEAST_SHARED).for_each(change);
     }
 
     /// Puts them in an order in which those of any row come from low to high, and neighbours are near in memory.

@@ -100,7 +100,7 @@ impl SourceRequest {
         if !self.is_model() {
             return Ok(None);
         }
-        let allowed = ["--scale", "--height", "--up", "--turn", "--select"];
+        let allowed = ["--scale", "--height", "--up", "--turn", "--select", "--crop"];
         self.refuse_flags(&allowed, "a 3-D model", "Give its size with --scale or --height, and a part with --select")?;
         self.surveys.get(&self.source, &self.placement, progress).map(Some)
     }
@@ -175,6 +175,7 @@ impl SourceRequest {
             ("--up", self.placement.up.is_some()),
             ("--turn", self.placement.turn.is_some()),
             ("--select", !self.placement.select.is_empty()),
+            ("--crop", self.placement.crop.is_some()),
             ("--with", !self.with.is_empty()),
             ("--without", !self.without.is_empty()),
             ("--box", self.area.is_some()),

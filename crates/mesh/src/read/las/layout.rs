@@ -2,6 +2,7 @@
 
 use std::io::{BufReader, Read, Seek, SeekFrom};
 
+use lancet_blocks::schematic::Limit;
 use las::{Header, raw};
 
 use super::fault;
@@ -12,12 +13,14 @@ const MOST_RECORDS: u32 = 1 << 16;
 /// Where an extended record states its length, and where its content starts.
 const EXTENDED_LENGTH_AT: u64 = 20;
 const EXTENDED_HEADER: u64 = 60;
+/// Where LASzip's record lists the groups of fields that it compresses.
+const ITEMS_AT: usize = 34;
 
-pub fn check<R: Read + Seek>(file: &mut BufReader<R>, length: u64) -> Result<(), ModelFault> {
+pub fn check<R: Read + Seek>(file: &mut BufReader<R>, length: u64, most: Limit) -> Result<(), ModelFault> {
     let header = raw::Header::read_from(&mut *file).map_err(fault)?;
     let legacy_count = u64::from(header.number_of_point_records);
     let count = header.large_file.filter(|_| legacy_count == 0).map_or(legacy_count, |own| own.number_of_point_records);
-    limit::check(limit::POINTS, count.max(header.large_file.map_or(0, |own| own.number_of_point_records)))?;
+    limit::check(most, count.max(header.large_file.map_or(0, |own| own.number_of_point_records)))?;
     if header.number_of_variable_length_records > MOST_RECORDS {
         return Err(ModelFault::malformed("its header counts more records than a file can have"));
     }
@@ -46,18 +49,20 @@ fn check_chunks<R: Read + Seek>(
     start: u64,
     length: u64,
 ) -> Result<(), ModelFault> {
+    let unsuited = || ModelFault::malformed("its compression does not suit its points");
     let compression = header.laz_vlr().map_err(fault)?;
     let record = u64::from(header.point_format().len());
-    if compression.items().iter().map(|item| u64::from(item.size())).sum::<u64>() != record {
-        return Err(ModelFault::malformed("its compression does not suit its points"));
-    }
-    let record_of_compression = header.vlrs().iter().find(|vlr| las::laz::is_laszip_vlr(vlr));
-    let is_layered = match record_of_compression.and_then(|vlr| vlr.data.first()) {
-        Some(2) => false,
-        Some(3) => true,
+    let described = header.vlrs().iter().find(|vlr| las::laz::is_laszip_vlr(vlr)).map_or(&[][..], |vlr| &vlr.data);
+    let is_layered = header.point_format().is_extended;
+    let items = described.get(ITEMS_AT..).unwrap_or_default().as_chunks::<6>().0.iter().take(compression.items().len());
+    let items = items.map(|&[a, b, c, d, ..]| [[a, b], [c, d]].map(u16::from_le_bytes));
+    match described.first() {
+        _ if !items.eq(expected_items(header)) => return Err(unsuited()),
         // The oldest files have no chunks.
-        _ => return Ok(()),
-    };
+        Some(1) if !is_layered => return Ok(()),
+        Some(&compressor) if compressor == 2 + u8::from(is_layered) => {}
+        _ => return Err(unsuited()),
+    }
 
     file.seek(SeekFrom::Start(start))?;
     let mut table = i64::from_le_bytes(bytes(file)?);
@@ -95,6 +100,29 @@ fn check_chunks<R: Read + Seek>(
         }
     }
     if points < header.number_of_points() { Err(ModelFault::Truncated) } else { Ok(()) }
+}
+
+/// LASzip's number and the size of each group of fields that the points have.
+fn expected_items(header: &Header) -> impl Iterator<Item = [u16; 2]> {
+    let format = header.point_format();
+    let extra = format.extra_bytes;
+    let groups = match format.is_extended {
+        false => [
+            (true, [6, 20]),
+            (format.has_gps_time, [7, 8]),
+            (format.has_color, [8, 6]),
+            (format.has_waveform, [9, 29]),
+            (extra > 0, [0, extra]),
+        ],
+        true => [
+            (true, [10, 30]),
+            (format.has_color && !format.has_nir, [11, 6]),
+            (format.has_nir, [12, 8]),
+            (format.has_waveform, [13, 29]),
+            (extra > 0, [14, extra]),
+        ],
+    };
+    groups.into_iter().filter_map(|(is_there, item)| is_there.then_some(item))
 }
 
 /// From LAS 1.4 on, each group of fields is compressed apart.

@@ -74,6 +74,12 @@ fn counts_are_held_to_the_limits_before_anything_is_made() {
 }
 
 #[test]
+fn compression_that_names_the_wrong_fields_is_refused() {
+    let second_item = 227 + 54 + 34 + 6;
+    assert_refused(decode("laz", patched(samples::las(2, true), second_item, &[7])), &["does not suit"]);
+}
+
+#[test]
 fn nesting_is_limited_and_a_loop_is_refused() {
     let chain = Vec::from_iter((1..200).map(|child| json!({ "children": [child] })).chain([json!({ "mesh": 0 })]));
     assert_refused(decode("gltf", samples::gltf(|own| own["nodes"] = chain.into())), &["levels of nesting"]);

@@ -6,9 +6,15 @@ use super::*;
 use crate::{SurfaceKind, UpAxis};
 
 #[test]
-fn every_format_of_faces_gives_the_same_house() {
-    for (extension, bytes) in samples::all().into_iter().filter(|(extension, _)| *extension != "las") {
-        assert_is_the_house(&decode(extension, bytes).unwrap());
+fn every_format_gives_the_same_house() {
+    for (extension, bytes) in samples::all().into_iter() {
+        let model = decode(extension, bytes).unwrap();
+        match model.up {
+            Some(UpAxis::Z) => {
+                assert!(model.bounds().extent().abs_diff_eq(DVec3::new(8.0, 6.0, 7.0), 0.01), "{extension}")
+            }
+            _ => assert_is_the_house(&model),
+        }
     }
 }
 
@@ -63,9 +69,8 @@ fn credit_is_found_where_each_format_keeps_it() {
 
 #[test]
 fn a_survey_keeps_its_classes_and_loses_its_noise() {
-    for (_, bytes) in samples::all().into_iter().filter(|(extension, _)| *extension == "las") {
-        let model = decode("las", bytes).unwrap();
-        assert!(model.bounds().extent().abs_diff_eq(DVec3::new(8.0, 6.0, 7.0), 1e-9));
+    for (format, is_compressed) in [0, 1, 2, 3, 6, 7, 8].into_iter().flat_map(|own| [(own, false), (own, true)]) {
+        let model = decode("las", samples::las(format, is_compressed)).unwrap();
         assert_eq!(Vec::from_iter(model.meshes().map(|mesh| mesh.kind)), [SurfaceKind::Building]);
         assert_eq!((model.point_count(), model.up, model.metres_per_unit), (10, Some(UpAxis::Z), Some(1.0)));
     }
@@ -86,4 +91,13 @@ fn gltf_nodes_are_placed_in_full_precision() {
     .unwrap();
     assert_eq!([model.bounds().min.x, model.bounds().max.x], [2_600_000.125, 2_600_030.125]);
     assert_eq!(Vec::from_iter(model.objects.iter().flat_map(|object| object.name.clone())), ["west", "east"]);
+}
+
+#[test]
+fn a_survey_is_cropped_as_it_is_read() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("house.laz");
+    std::fs::write(&path, samples::las(7, true)).unwrap();
+    assert_eq!(Model::read_for(&path, "7,-1,9,9".parse().ok(), &|_| {}).unwrap().point_count(), 5);
+    assert_refused(Model::read_for(&path, "20,20,30,30".parse().ok(), &|_| {}), &["lies in 0,0,8,6"]);
 }
