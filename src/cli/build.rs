@@ -93,9 +93,10 @@ fn report(source: &Source, json: Value, lines: impl IntoIterator<Item = String>)
 }
 
 fn learn(request: &LearnRequest, globals: &Globals) -> Result<Report> {
-    let result = request.run(&globals.workspace())?;
+    let result = request.run(&globals.workspace(), globals.seed)?;
     let mut json = json!(StylesRequest {}.run(&globals.workspace())?);
     json["files"] = json!([spelled(&result.file)]);
+    json["parts"] = json!(result.parts.clone().unwrap_or_default());
     json["style"] = json!(result.style.name);
     json["builds"] =
         result.summaries.iter().map(|(name, summary)| json!({ "name": name, "summary": summary })).collect();
@@ -104,7 +105,9 @@ fn learn(request: &LearnRequest, globals: &Globals) -> Result<Report> {
 
 fn styles(request: &StylesRequest, globals: &Globals) -> Result<Report> {
     let result = request.run(&globals.workspace())?;
-    let styles = result.styles.iter().map(|style| [style.name.clone(), style.description.clone()]);
+    let styles = result.styles.iter().map(|style| {
+        [style.name.clone(), format!("{}{}", style.description, if style.withdrawn { " (withdrawn)" } else { "" })]
+    });
     let templates = result.templates.iter().flat_map(template_rows);
     let materials = textwrap::wrap(&result.materials.join(", "), 96).into_iter().map(String::from).collect();
     let sections = [("Styles", table(styles)), ("Templates", table(templates)), ("Materials", materials)];

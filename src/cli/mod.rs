@@ -106,7 +106,7 @@ enum Command {
     Trash(TrashRequest),
     /// Take windows back out of the trash, or end a withdrawal
     Restore(RestoreRequest),
-    /// Take a builder's work out of use, with the runs that learned from it, until it is restored
+    /// Take a builder's work out of use, with the runs and styles that learned from it, until it is restored
     Withdraw(WithdrawRequest),
     /// Send windows to the game
     Export(ExportRequest),

@@ -34,4 +34,5 @@ mod terminal;
 mod typing;
 mod voxelise;
 mod windows;
+mod withdrawn_styles;
 mod worlds;

@@ -27,6 +27,6 @@ pub fn restore(Restored { ids, builders }: Restored) -> Report {
 pub fn withdraw(result: WithdrawResult) -> Report {
     let runs =
         result.runs.iter().map(|(run, used)| json!({ "id": run.id, "folder": spelled(&run.path), "windows": used }));
-    let json = json!({ "trashed": result.trashed, "runs": Vec::from_iter(runs) });
+    let json = json!({ "trashed": result.trashed, "styles": result.styles, "runs": Vec::from_iter(runs) });
     Report::new(json, result.lines()).with_warnings(result.warnings)
 }

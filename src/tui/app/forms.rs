@@ -16,7 +16,7 @@ use super::{App, Dialog};
 use crate::tui::dialogs::{FilePicker, Form};
 use crate::tui::keys::{FormKind, Screen};
 use crate::tui::requests::{
-    FormDialog, build, curation, dream, models, render, resize, saving, schematics, stitch, voxelise,
+    FormDialog, build, curation, dream, models, render, resize, saving, schematics, stitch, styles, voxelise,
 };
 use crate::tui::screens::{Mode, ShownSample};
 use crate::tui::work::Task;
@@ -53,6 +53,11 @@ impl App {
                 self.browse(Some(kind), "Choose a plan, a blocked-out shape or a 3-D model");
                 return Ok(());
             }
+            (FormKind::Learn, _) => {
+                self.browse(Some(kind), "Choose a finished building to learn from");
+                return Ok(());
+            }
+            (FormKind::SaveStyle, Some(Mode::Learn(screen))) => styles::save(screen.examples(), &datasets),
             (FormKind::SaveBuilding, _) => build::save_building(context, &self.models, self.build.order()),
             (FormKind::SavePlan, _) => build::save_plan(context, self.build.order()),
             (FormKind::Label, _) => {
@@ -62,7 +67,7 @@ impl App {
             (FormKind::Save, Some(Mode::Editor(editor))) => {
                 saving::save(editor.build().clone(), editor.original.clone(), &datasets)
             }
-            (FormKind::Save, _) => return Ok(()),
+            (FormKind::Save | FormKind::SaveStyle, _) => return Ok(()),
             (FormKind::Adopt, _) => saving::adopt(&self.chosen_samples()?, &datasets),
             (FormKind::Spreadsheet, _) => curation::spreadsheet(self.entries_shown()),
             (FormKind::Split, _) => curation::split(dataset),
@@ -133,6 +138,8 @@ impl App {
             }
             FormKind::Voxelise => voxelise::voxelise(&self.context, &path),
             FormKind::Inspect if is_model => return self.start(voxelise::inspect(path)),
+            FormKind::Learn if schematic::is_world(&path) => styles::analyse_part(&path),
+            FormKind::Learn => return self.start(styles::analyse(path, None)),
             FormKind::Inspect => schematics::inspect(&path),
             FormKind::Convert => schematics::convert(&path),
             FormKind::Resize => resize::resize(&self.context, &path),

@@ -150,7 +150,7 @@ impl App {
             self.tab = Screen::Build;
             self.show_notice(self.keys.fill(
                 "This is a chapel. <build-next> tries another building, <next-style> another style, and \
-                <send-building> sends it to the game. <help> lists the keys.",
+                <send-building> sends it to the game. <learn> learns your own style from a build. <help> lists the keys.",
             ));
         }
     }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use lancet_app::commands::styles::LearnResult;
 use lancet_app::run::Product;
 use lancet_parts::dataset::{Catalogue, Imported, Inbox, Skip};
 use lancet_support::change::Change;
@@ -12,7 +13,7 @@ use super::{App, Dialog, UndoStep};
 use crate::tui::backup::Rescued;
 use crate::tui::dialogs::{Page, ReplaceDialog};
 use crate::tui::keys::{Action, FormKind, Move, Screen};
-use crate::tui::screens::{Mode, Subject, Viewer};
+use crate::tui::screens::{AnalysisScreen, Mode, Subject, Viewer};
 use crate::tui::watch::RunsUpdate;
 use crate::tui::window_cache::WindowCache;
 use crate::tui::work::{Task, TaskResult};
@@ -83,6 +84,11 @@ impl App {
                 self.show_warnings(caveats.iter().map(ToString::to_string));
             }
             TaskResult::Measured(source) => self.build.open(*source),
+            TaskResult::Analysed(example) => match self.modes.last_mut() {
+                Some(Mode::Learn(screen)) => screen.add(*example),
+                _ => self.modes.push(Mode::Learn(AnalysisScreen::new(*example))),
+            },
+            TaskResult::Learned(result) => description = self.show_style(&result),
             TaskResult::Sent(sent) => self.show_sent(&sent),
             TaskResult::Games { answers, then } => {
                 self.offer_games(answers, then).unwrap_or_else(|fault| self.show_fault(fault))
@@ -134,9 +140,21 @@ impl App {
                         .into_iter()
                         .for_each(|item| viewer.turn_to(Subject::of(&item.entry)));
                 }
-                Mode::Nudge(_) | Mode::Editor(_) => {}
+                Mode::Nudge(_) | Mode::Editor(_) | Mode::Learn(_) => {}
             }
         }
+    }
+
+    /// Turns to a building in the new style. Returns the name of the step that added its parts.
+    fn show_style(&mut self, LearnResult { style, parts, .. }: &LearnResult) -> String {
+        self.modes.clear();
+        self.tab = Screen::Build;
+        self.build.choose_style(&style.name);
+        let credit = if style.credit.is_empty() { "nobody" } else { &style.credit };
+        let added = format!("Added {}", count(parts.as_ref().map_or(0, Vec::len), "part"));
+        let rest = parts.as_ref().map(|_| format!(". {added}, to review in Windows")).unwrap_or_default();
+        self.show_notice(format!("Saved the style {}, credited to {credit}{rest}", style.name));
+        added
     }
 
     fn edited(&mut self, description: String) -> String {

@@ -12,6 +12,7 @@ mod replace;
 
 pub use event::{DialogResult, key_code};
 pub use form::{Field, Form, typed_path};
+pub use list::draw_list;
 pub use menu::{Answer, Menu};
 pub use page::Page;
 pub use palette::CommandPalette;

@@ -15,13 +15,14 @@ pub enum Screen {
     Queue,
     Nudge,
     Editor,
+    Learn,
 }
 
 impl Screen {
     pub const TABS: [Self; 5] = [Self::Windows, Self::Runs, Self::Samples, Self::Model, Self::Build];
 
     pub fn name(self) -> &'static str {
-        ["Windows", "Runs", "Samples", "Model", "Build", "View", "Label", "Box", "Editor"][self as usize]
+        ["Windows", "Runs", "Samples", "Model", "Build", "View", "Label", "Box", "Editor", "Learn"][self as usize]
     }
 }
 
@@ -115,6 +116,8 @@ pub enum FormKind {
     OpenShape,
     SaveBuilding,
     SavePlan,
+    Learn,
+    SaveStyle,
 }
 
 /// What a key can change about the building on the Build screen.

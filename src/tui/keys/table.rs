@@ -7,7 +7,7 @@ use lancet_building::Dimension::{Height, Length, Width};
 use lancet_parts::Token;
 
 use super::action::Action::{self, *};
-use super::action::Screen::{self, Build, Editor, Model, Runs, Samples, Viewer, Windows};
+use super::action::Screen::{self, Build, Editor, Learn, Model, Runs, Samples, Viewer, Windows};
 use super::action::Way::{Less, More};
 use super::action::{BuildChoice, FormKind, ListKind, Move};
 
@@ -36,7 +36,7 @@ const fn row(
 const QUEUE: Screen = Screen::Queue;
 const NUDGE: Screen = Screen::Nudge;
 const TABS: &[Screen] = &Screen::TABS;
-const EVERY: &[Screen] = &[Windows, Runs, Samples, Model, Build, Viewer, QUEUE, NUDGE, Editor];
+const EVERY: &[Screen] = &[Windows, Runs, Samples, Model, Build, Viewer, QUEUE, NUDGE, Editor, Learn];
 
 #[rustfmt::skip]
 pub const TABLE: &[Binding] = &[
@@ -63,6 +63,7 @@ pub const TABLE: &[Binding] = &[
 
     row("send-building", "w", Send, &[Build], "to game", "send it to the game"),
     row("save-building", "W ctrl-s", Ask(FormKind::SaveBuilding), &[Build], "save", "save the building"),
+    row("learn", "L", Ask(FormKind::Learn), &[Build], "learn a style", "learn a style from a build"),
     row("open-shape", "p", Ask(FormKind::OpenShape), &[Build], "open", "open a plan, shape or model"),
     row("save-plan", "P", Ask(FormKind::SavePlan), &[Build], "save plan", "save its plan, to edit"),
     row("view-building", "enter", Open, &[Build], "view", "enlarge it, and cut into it"),
@@ -127,6 +128,13 @@ pub const TABLE: &[Binding] = &[
     row("next-corner", "tab ]", Switch(More), &[NUDGE], "corner", "take the next corner"),
     row("previous-corner", "backtab [", Switch(Less), &[NUDGE], "", "take the previous corner"),
 
+    row("save-style", "enter ctrl-s", Ask(FormKind::SaveStyle), &[Learn], "save", "save the style"),
+    row("next-line", "tab", Switch(More), &[Learn], "next line", "choose the next line"),
+    row("previous-line", "backtab", Switch(Less), &[Learn], "", "choose the previous line"),
+    row("next-wall", "]", Layer(More), &[Learn], "next wall", "the next wall"),
+    row("previous-wall", "[", Layer(Less), &[Learn], "", "the previous wall"),
+    row("add-example", "a", Ask(FormKind::Learn), &[Learn], "add a build", "learn from another as well"),
+
     row("paint", "space", Mark, &[Editor], "paint", "paint with the brush"),
     row("save", "enter ctrl-s", Ask(FormKind::Save), &[Editor], "save", "save it to a dataset"),
     row("generate", "e", Generate, &[Editor], "generate", "draw all but the locked"),
@@ -169,7 +177,7 @@ pub const TABLE: &[Binding] = &[
     row("labels", "e", Ask(FormKind::Label), &[Windows, QUEUE], "labels", "edit the labels"),
     row("accept", "a", Accept, &[Windows, QUEUE], "", "accept it, and move on"),
     row("trash", "D delete", Discard, &[Windows, QUEUE], "", "move it to the trash"),
-    row("undo", "u ctrl-z", Undo, &[Windows, Samples, QUEUE, Editor], "undo", "undo"),
+    row("undo", "u ctrl-z", Undo, &[Windows, Samples, QUEUE, Editor, Learn], "undo", "undo"),
     row("redo", "U ctrl-y ctrl-r", Redo, &[Windows, Samples, QUEUE, Editor], "", "redo"),
     row("new", "n", New, TABS, "", "draw a new window"),
     row("find", "f", Ask(FormKind::Find), TABS, "", "find windows in a build"),

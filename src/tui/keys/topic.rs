@@ -36,7 +36,7 @@ impl Topic {
             | (Mark | MarkAll | Edit, Screen::Windows) => Self::Labelling,
             (Filter | Look(_) | Survey, _) | (Switch(_) | Reload, Screen::Windows) => Self::Finding,
             (Ask(Form::Train | Form::Sample | Form::Dream | Form::Stitch), _) | (Vary, Screen::Windows) => Self::Making,
-            (Ask(Form::Open | Form::Convert | Form::Resize), _) => Self::Files,
+            (Ask(Form::Learn), Screen::Build) | (Ask(Form::Open | Form::Convert | Form::Resize), _) => Self::Files,
             (Solid | Finish | Grid, _) | (Adjust(_), Screen::Windows | Screen::Viewer | Screen::Build) => Self::Looking,
             (Layer(_), Screen::Viewer) | (Open, Screen::Windows | Screen::Build) => Self::Looking,
             (Go(_) | Show(_) | NextScreen(_) | Back, _) => Self::Moving,

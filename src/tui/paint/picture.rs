@@ -19,6 +19,7 @@ const CHEQUER: [u8; 3] = [50, 56, 74];
 pub(super) const TINTED: u8 = 128;
 
 /// A subject on a plain ground.
+#[derive(Clone)]
 pub struct Bitmap {
     pub(super) pixels: RgbaImage,
     pub(super) ground: Rgb<u8>,
@@ -31,6 +32,11 @@ impl Bitmap {
     /// From a 3-D view with a transparent background.
     pub fn solid(pixels: RgbaImage) -> Arc<Self> {
         Arc::new(Self { key: FixedState::default().hash_one(pixels.as_raw()), pixels, ground: sky(), is_solid: true })
+    }
+
+    /// A diagram that may be shown at any size, and not only at whole multiples of a block.
+    pub fn solid_on_ground(image: &RgbImage) -> Arc<Self> {
+        Arc::new(Self { is_solid: true, ..Arc::unwrap_or_clone(Self::of_image(image)) })
     }
 
     /// The ground is the colour of the top left corner.

@@ -264,8 +264,8 @@ pub fn split(dataset: Option<&DatasetName>) -> FormDialog {
 
 pub fn withdraw(chosen: Option<&Entry>) -> FormDialog {
     let builder = chosen.and_then(|entry| entry.window.builder()).unwrap_or_default();
-    let field = Field::new("Builder", "whose windows go to the trash").holding(builder);
-    FormDialog::new(Form::new("Withdraw a builder's windows", [field]), |form, _| {
+    let field = Field::new("Builder", "whose windows, runs and styles go out of use").holding(builder);
+    FormDialog::new(Form::new("Withdraw a builder's work", [field]), |form, _| {
         let request = WithdrawRequest { builder: form.text("Builder").context("Name the builder.")? };
         Ok(Task::ordered(move |workspace| {
             let result = request.run(workspace)?;

@@ -29,7 +29,7 @@ const INSIDE: [&str; 2] = ["solid", "hollow"];
 
 pub fn dream(context: &Context) -> FormDialog {
     let usual = presets::dream(&context.workspace, presets::DEFAULT_DREAM).unwrap_or_else(|_| presets::default_dream());
-    let presets = |value: usize| format!("{} has {value}", presets::DEFAULT_DREAM);
+    let presets = |value: usize| format!("{value} in the default preset");
     let palettes = PALETTES.iter().map(|palette| palette.name.to_owned());
     let fields = [
         Field::new("Prompt", "such as: a medieval castle"),

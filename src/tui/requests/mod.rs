@@ -9,6 +9,7 @@ pub mod resize;
 pub mod saving;
 pub mod schematics;
 pub mod stitch;
+pub mod styles;
 pub mod voxelise;
 
 use anyhow::Result;

@@ -1,5 +1,6 @@
 //! One module for each screen. A screen draws itself, and takes the actions that change nothing but itself.
 
+mod analysis;
 mod box_editor;
 mod build;
 mod curves;
@@ -13,6 +14,7 @@ mod viewpoint;
 mod window_details;
 mod windows;
 
+pub use analysis::AnalysisScreen;
 pub use box_editor::BoxEditor;
 pub use build::{BuildScreen, Order};
 pub use editor::{DrawingSource, Editor};
@@ -34,6 +36,7 @@ pub enum Mode {
     Queue(Queue),
     Nudge(Box<BoxEditor>),
     Editor(Editor),
+    Learn(AnalysisScreen),
 }
 
 impl Mode {
@@ -43,6 +46,7 @@ impl Mode {
             Self::Queue(_) => Screen::Queue,
             Self::Nudge(_) => Screen::Nudge,
             Self::Editor(_) => Screen::Editor,
+            Self::Learn(_) => Screen::Learn,
         }
     }
 
@@ -61,6 +65,7 @@ impl Mode {
             Self::Queue(queue) => queue.act(action),
             Self::Nudge(nudge) => nudge.act(action),
             Self::Editor(editor) => editor.act(action),
+            Self::Learn(screen) => screen.act(action),
         }
     }
 
@@ -70,6 +75,7 @@ impl Mode {
             Self::Queue(queue) => queue.draw(view, area),
             Self::Nudge(nudge) => nudge.draw(view, area),
             Self::Editor(editor) => editor.draw(view, area),
+            Self::Learn(screen) => screen.draw(view, area),
         }
     }
 }

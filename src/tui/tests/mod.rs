@@ -3,6 +3,7 @@
 mod building;
 mod console;
 mod curating;
+mod learning;
 mod leaving;
 mod models;
 mod monkey;

@@ -6,6 +6,7 @@ use std::sync::Mutex;
 
 use lancet_app::Result;
 use lancet_app::commands::build::SourceRequest;
+use lancet_app::commands::styles::{ExampleBuild, LearnResult};
 use lancet_app::jobs::RunPlan;
 use lancet_blocks::Build;
 use lancet_blocks::schematic::Caveat;
@@ -139,6 +140,9 @@ pub enum TaskResult {
     },
     /// A 3-D model for the Build screen, with its survey cached.
     Measured(Box<SourceRequest>),
+    /// A build to learn a style from.
+    Analysed(Box<ExampleBuild>),
+    Learned(Box<LearnResult>),
     Sent(Vec<Sent>),
     /// The games that were found, and the task that waits for one to be chosen.
     Games {

@@ -16,6 +16,7 @@ use lancet_render::{PictureOutput, sheet};
 use lancet_support::output::Overwrite;
 
 use super::build::find_materials;
+use crate::commands::styles::check_not_withdrawn;
 use crate::error::{Error, Result};
 use crate::materials::MaterialsRequest;
 use crate::window_model::{ChosenModel, ModelChoice, ModelLibrary, ModelTracery, ModelUsed};
@@ -108,7 +109,12 @@ impl StitchRequest {
         let output = (!self.takes_free_name).then(|| schematic::output(&self.out, overwrite)).transpose()?;
         let picture = PictureOutput::optional(self.picture.as_deref(), overwrite)?;
         let mut models = Models { workspace, library, window_run: self.run.clone(), seed, chosen: Vec::new() };
-        let wall = self.build(workspace, &mut models, seed)?;
+        let styles = if self.style.is_some() { Styles::with_folder(&workspace.styles())? } else { Styles::built_in() };
+        let style = self.style.as_deref().map(|name| styles.get(name)).transpose()?;
+        let credit = style.filter(|style| style.is_learned()).map(|style| style.credit.clone());
+        check_not_withdrawn(workspace, credit.as_deref())?;
+        let mut wall = self.build(workspace, &styles, &mut models, seed)?;
+        wall.builders.extend(credit);
 
         let export = Export::usual(Target::new(self.game_version, workspace.game_version()?));
         let author = joint_credit([STITCHER].into_iter().chain(wall.builders.iter().map(String::as_str)));
@@ -124,11 +130,10 @@ impl StitchRequest {
         Ok(StitchResult { wall, author, file, exported, models })
     }
 
-    fn build(&self, workspace: &Workspace, models: &mut Models, seed: u64) -> Result<BuiltWall> {
+    fn build(&self, workspace: &Workspace, styles: &Styles, models: &mut Models, seed: u64) -> Result<BuiltWall> {
         let version = self.game_version.or(workspace.game_version()?);
         let mut options = Options { style: self.style.clone(), seed, ..Options::default() };
         options.version = version.unwrap_or(options.version);
-        let styles = if self.style.is_some() { Styles::with_folder(&workspace.styles())? } else { Styles::built_in() };
         if self.style.is_some() {
             let MaterialsRequest { materials, glazing } = &self.materials;
             let wanted = materials.iter().cloned().chain(glazing.iter().map(|glass| format!("glass={glass}")));
@@ -139,7 +144,7 @@ impl StitchRequest {
 
         let Some(windows) = wall.parts.windows.take() else {
             let mut tracery = ModelTracery::new(models.choose(PartKind::Window)?.clone());
-            let mut built = wall.build(&styles, &options, &mut tracery)?;
+            let mut built = wall.build(styles, &options, &mut tracery)?;
             tracery.record(workspace)?;
             built.builders.extend(tracery.builders());
             return Ok(built);
@@ -148,7 +153,7 @@ impl StitchRequest {
         let materials = self.materials.resolve(workspace, version, None)?;
         let in_palette = |build, is_wanted| if is_wanted { materials.built(build) } else { build };
         wall.parts.windows = Some(windows.map(|build| in_palette(materials.glazed(build), self.style.is_some())));
-        let built = wall.build(&styles, &options, &mut RuleTracery)?;
+        let built = wall.build(styles, &options, &mut RuleTracery)?;
         Ok(BuiltWall { build: in_palette(built.build, self.style.is_none()), ..built })
     }
 

@@ -8,6 +8,7 @@ mod example;
 pub(crate) mod fixtures;
 mod lines;
 mod materials;
+mod parts;
 mod roof;
 #[cfg(test)]
 mod tests;

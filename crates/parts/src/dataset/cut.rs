@@ -49,6 +49,16 @@ impl FromStr for ImportMode {
     }
 }
 
+/// Where a bay, a buttress or the like lies in a build.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PartBox {
+    /// Its `kind` label.
+    pub kind: &'static str,
+    pub region: Region,
+    /// The side that looks outwards.
+    pub facing: Direction,
+}
+
 /// A schematic that has been read, and what the user said of it.
 pub struct Cutter<'a> {
     pub path: &'a Path,
@@ -129,6 +139,21 @@ impl Cutter<'_> {
             Ok(Window { labels, ..self.piece(build, proposal.region, facing)? })
         };
         proposals.iter().filter(is_new).map(window).collect()
+    }
+
+    /// One of each design, with its kind. They wait for a review. Any that a window file could not hold is left out.
+    pub(super) fn parts(&self, boxes: &[PartBox]) -> Result<Vec<(&'static str, Window)>, Error> {
+        let build = self.schematic.build()?;
+        let mut seen = HashSet::new();
+        let mut parts = Vec::new();
+        for &PartBox { kind, region, facing } in boxes.iter().filter(|part| fits(part.region.size())) {
+            let window = self.piece(&build, region, facing)?;
+            if window.build.bounds().is_some() && seen.insert((kind, window.design(), window.build.size())) {
+                let labels = Labels::from_iter([("kind".into(), kind.into())]);
+                parts.push((kind, Window { labels, is_reviewed: false, ..window }));
+            }
+        }
+        Ok(parts)
     }
 
     fn piece(&self, build: &Build, region: Region, facing: Direction) -> Result<Window, Error> {

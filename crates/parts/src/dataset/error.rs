@@ -54,7 +54,7 @@ pub enum Error {
         listed(conflicts)
     )]
     Conflicts { path: PathBuf, conflicts: Vec<CellConflict> },
-    #[error("no window is credited to \"{name}\". There are windows by: {known}")]
+    #[error("no window or style is credited to \"{name}\". There is work by: {known}")]
     NoBuilder { name: String, known: String },
     #[error("the work of \"{name}\" is not withdrawn. There are withdrawals for: {known}")]
     NotWithdrawn { name: String, known: String },

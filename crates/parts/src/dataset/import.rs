@@ -10,7 +10,7 @@ use lancet_support::{files, text};
 use rayon::prelude::*;
 
 use super::catalogue::Catalogue;
-use super::cut::{Cutter, ImportMode};
+use super::cut::{Cutter, ImportMode, PartBox};
 use super::edit::{Edit, Edited, apply_all};
 use super::editing::Editing;
 use super::entry::{DatasetName, Entry, WindowFile};
@@ -99,12 +99,19 @@ impl Import {
             importer.outcome.faults.extend(fault.map(|fault| (source.clone(), fault)));
         }
         on_progress(sources.len(), sources.len());
-        importer.update_present()?;
-        if !importer.outcome.added.is_empty() {
-            // A failure here loses nothing: the user is asked where a source is.
-            let _ = remember(workspace, sources.iter().map(|path| (files::name(path), path.as_path())));
+        importer.finish(&sources)
+    }
+
+    /// Imports the parts at `boxes`, which count from the corner of the [`Self::region`] of one file.
+    pub fn run_on_parts(&self, workspace: &Workspace, path: &Path, boxes: &[PartBox]) -> Result<Imported, Error> {
+        let mut schematic = schematic::read(path, self.region)?;
+        let parts = Cutter { path, schematic: &mut schematic, is_boxed: true, facing: None }.parts(boxes)?;
+        let stem = text::slug(&files::stem(path), "build");
+        let mut importer = Importer::new(self, workspace, Imported::default())?;
+        for (kind, window) in parts {
+            importer.add_window(path, &format!("{stem}-{kind}"), window)?;
         }
-        Ok(importer.outcome)
+        importer.finish(&[path.into()])
     }
 
     /// Makes ids differ between windows, and between datasets that hold the same window.
@@ -243,8 +250,13 @@ impl<'a> Importer<'a> {
         Ok(())
     }
 
-    fn update_present(&mut self) -> Result<(), Error> {
+    /// Edits the windows that were there already, and notes where the new ones came from.
+    fn finish(mut self, sources: &[PathBuf]) -> Result<Imported, Error> {
         self.outcome.updated = apply_all(&self.editing, self.outdated.iter().map(|file| (file, &self.import.edit)))?;
-        Ok(())
+        if !self.outcome.added.is_empty() {
+            // A failure here loses nothing: the user is asked where a source is.
+            let _ = remember(self.editing.workspace, sources.iter().map(|path| (files::name(path), path.as_path())));
+        }
+        Ok(self.outcome)
     }
 }

@@ -35,7 +35,7 @@ mod withdrawal;
 pub use catalogue::{Catalogue, find_files};
 pub use coverage::Coverage;
 pub use credit::{builders_in, joint_credit};
-pub use cut::{Cutter, ImportMode};
+pub use cut::{Cutter, ImportMode, PartBox};
 pub use duplicates::{Duplicate, duplicates, leaks};
 pub use edit::{Edit, Edited, edit};
 pub use editing::undo;

@@ -10,7 +10,7 @@ use lancet_support::files;
 use rayon::prelude::*;
 
 use super::catalogue::{Catalogue, Listing};
-use super::credit::is_same_builder;
+use super::credit::{is_same_builder, names};
 use super::editing::Editing;
 use super::entry::{Entry, WindowFile, full_id};
 use super::error::Error;
@@ -30,8 +30,14 @@ pub fn discard(workspace: &Workspace, files: &[WindowFile]) -> Result<Vec<String
 
 /// Withdraws the work of `builder`, and returns the ids in the trash of the windows that went there.
 ///
-/// `used` are the windows that runs have learned from, which may be all that is left of it.
-pub fn withdraw(workspace: &Workspace, builder: &str, used: &[&Entry]) -> Result<Vec<String>, Error> {
+/// `used` are the windows that runs have learned from, which may be all that is left of it. `other_credits` are those
+/// of work that is no window, such as styles.
+pub fn withdraw(
+    workspace: &Workspace,
+    builder: &str,
+    used: &[&Entry],
+    other_credits: &[&str],
+) -> Result<Vec<String>, Error> {
     let editing = Editing::begin(workspace)?;
     let mut ledger = Ledger::settle(&editing)?;
     let earlier = ledger.withdrawals.extract_if(.., |own| is_same_builder(&own.builder, builder)).next();
@@ -39,9 +45,11 @@ pub fn withdraw(workspace: &Workspace, builder: &str, used: &[&Entry]) -> Result
     withdrawal.restored.clear();
     withdrawal.add_designs(used.iter().map(|entry| &entry.window));
     let moved = trash_work_of(&editing, &mut withdrawal)?;
-    if withdrawal.designs.is_empty() {
+    if withdrawal.designs.is_empty() && !other_credits.iter().any(|credit| names(credit, builder)) {
         let all = [Catalogue::stored(workspace)?.entries, Catalogue::discarded(workspace)?.entries].concat();
-        let known = listed(all.iter().filter_map(|entry| entry.window.builder()));
+        let known = listed(
+            all.iter().filter_map(|entry| entry.window.builder()).chain(other_credits.iter().map(ToString::to_string)),
+        );
         return Err(Error::NoBuilder { name: builder.into(), known });
     }
     ledger.withdrawals.push(withdrawal);

@@ -48,6 +48,13 @@ impl Choices {
         self.turn_to(source);
     }
 
+    /// In its own materials.
+    pub fn choose_style(&mut self, name: &str) {
+        self.source.style = Some(name.into());
+        self.stone = None;
+        self.covering = None;
+    }
+
     /// Keeps the building and the seed.
     pub fn reset(&mut self) {
         let opened = self.opened.clone().filter(|opened| opened.source == self.source.source);

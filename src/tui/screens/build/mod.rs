@@ -67,6 +67,12 @@ impl BuildScreen {
         self.choices.open(source);
     }
 
+    /// Its file may have changed under the same name.
+    pub fn choose_style(&mut self, name: &str) {
+        self.choices.choose_style(name);
+        self.reloads += 1;
+    }
+
     pub fn act(&mut self, action: Action, workspace: &Workspace) -> bool {
         match action {
             Action::Change(choice, way) => {

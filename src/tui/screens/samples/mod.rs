@@ -234,11 +234,14 @@ fn details(view: &mut View, area: Rect, sample: &ShownSample) {
     let facts = chrome::facts(sample.facts(), padded(area).width);
     let parts = [Constraint::Length(1), Constraint::Fill(1), Constraint::Length(facts.len() as u16)];
     let [names, pictures, below] = Layout::vertical(parts).areas(area);
-    let halves = |area: Rect| Layout::horizontal(pair(sample).map(|_| Constraint::Fill(1))).split(area);
+    let halves = Layout::horizontal(pair(sample).map(|_| Constraint::Fill(1)));
     let headings = [Line::styled("new", ACCENT.bold()), Line::styled("nearest in training", QUIET)];
-    headings.into_iter().zip(halves(names).iter()).for_each(|(heading, &place)| view.show(heading.centered(), place));
+    headings
+        .into_iter()
+        .zip(halves.split(names).iter())
+        .for_each(|(heading, &place)| view.show(heading.centered(), place));
     view.ground(pictures);
-    let places = halves(pictures);
+    let places = halves.spacing(2).split(pictures);
     let rows_per_block =
         |build: &Build| f32::from(Picture::from(build).fit(places[0].as_size()).height) / build.size()[1] as f32;
     let scale = pair(sample).map(rows_per_block).fold(f32::INFINITY, f32::min);

@@ -9,6 +9,7 @@ use lancet_parts::workspace::Workspace;
 
 use super::like::LikeRequest;
 use super::source::{Source, SourceRequest};
+use crate::commands::styles::check_not_withdrawn;
 use crate::error::Result;
 use crate::window_model::{ModelChoice, ModelLibrary, ModelTracery, ModelUsed};
 
@@ -48,6 +49,7 @@ impl GenerateRequest {
         let options =
             Options { seed, version: source.version, varies_windows: self.vary_windows, ..Options::default() };
         let building = generate(&source.plan, &source.styles, &options, &mut tracery)?;
+        check_not_withdrawn(workspace, building.builders.iter().map(String::as_str))?;
         Ok(GeneratedBuilding { source, building, tracery })
     }
 }
@@ -66,6 +68,8 @@ impl GeneratedBuilding {
     ///
     /// Its windows now reach the user, so they are recorded as the model's samples.
     pub fn deliver(&self, workspace: &Workspace) -> Result<(Structure, Point)> {
+        // The workbench may have held it since before a withdrawal.
+        check_not_withdrawn(workspace, self.building.builders.iter().map(String::as_str))?;
         self.tracery.record(workspace)?;
         let teachers = Vec::from_iter(self.building.builders.iter().cloned().chain(self.tracery.builders()));
         let credits = [GENERATOR].into_iter().chain(self.source.author()).chain(teachers.iter().map(String::as_str));

@@ -1,5 +1,6 @@
-//! `withdraw`: taking a builder's work out of use, and naming the runs that learned from it.
+//! `withdraw`: taking a builder's work out of use, and naming the runs and styles that learned from it.
 
+use lancet_building::Styles;
 use lancet_parts::dataset::{self, Catalogue, Withdrawals};
 use lancet_parts::workspace::Workspace;
 use lancet_support::text::count;
@@ -20,6 +21,8 @@ pub struct WithdrawResult {
     pub trashed: Vec<String>,
     /// Each with how many of the builder's windows it had.
     pub runs: Vec<(Run, usize)>,
+    /// The names of those that credit the builder.
+    pub styles: Vec<String>,
     /// What could not be looked into, and look-alikes that are credited to others.
     pub warnings: Vec<String>,
 }
@@ -40,7 +43,14 @@ impl WithdrawRequest {
             snapshots.push((run, entries));
         }
         let used = Vec::from_iter(snapshots.iter().flat_map(|(_, entries)| entries));
-        let trashed = dataset::withdraw(workspace, &self.builder, &used)?;
+        // A style that cannot be read is of no use to anyone, and is checked once it is mended.
+        let styles = Styles::with_folder(&workspace.styles()).unwrap_or_else(|fault| {
+            warnings.push(fault.to_string());
+            Styles::built_in()
+        });
+        let learned = || styles.all().iter().filter(|style| style.is_learned() && !style.credit.is_empty());
+        let credits = Vec::from_iter(learned().map(|style| style.credit.as_str()));
+        let trashed = dataset::withdraw(workspace, &self.builder, &used, &credits)?;
 
         let theirs = Withdrawals::load(workspace)?.only(&self.builder);
         let Catalogue { entries, faults } = Catalogue::stored(workspace)?;
@@ -52,7 +62,14 @@ impl WithdrawRequest {
         }
         let runs =
             snapshots.into_iter().filter_map(|(run, entries)| Some((run, theirs.among(&entries).pop()?.windows)));
-        Ok(WithdrawResult { builder: self.builder.trim().into(), trashed, runs: runs.collect(), warnings })
+        let styles = learned().filter(|style| theirs.named_in(&style.credit).is_some()).map(|style| style.name.clone());
+        Ok(WithdrawResult {
+            styles: styles.collect(),
+            builder: self.builder.trim().into(),
+            trashed,
+            runs: runs.collect(),
+            warnings,
+        })
     }
 }
 
@@ -69,6 +86,9 @@ impl WithdrawResult {
             _ => "These runs used their windows, and until then neither sample nor resume. Their folders keep copies:",
         };
         let runs = self.runs.iter().map(|(run, used)| format!("{} ({})", run.path.display(), count(*used, "window")));
-        [moved, heading.into()].into_iter().chain(runs).collect()
+        let styles = (!self.styles.is_empty()).then(|| {
+            format!("Until then nothing is built in these styles, whose files stay: {}", self.styles.join(", "))
+        });
+        [moved].into_iter().chain(styles).chain([heading.into()]).chain(runs).collect()
     }
 }

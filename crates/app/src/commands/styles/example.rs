@@ -24,10 +24,16 @@ pub enum StyleError {
     Name(String),
     #[error("{0} is a built-in style. Choose another name")]
     BuiltIn(String),
+    #[error(
+        "the style is the work of {0}, which is withdrawn. Choose another, or end that with `lancet restore --builder`"
+    )]
+    Withdrawn(String),
 }
 
 #[derive(Clone)]
 pub struct ExampleBuild {
+    pub path: PathBuf,
+    pub area: Option<Bounds>,
     /// The file's name.
     pub name: String,
     /// The file's author.
@@ -43,7 +49,7 @@ impl ExampleBuild {
         Analysis::check_size(structure.size()).map_err(blame)?;
         let build = structure.build()?;
         let analysis = Analysis::of(&build).map_err(blame)?;
-        Ok(Self { name: files::name(path), credit: structure.credit.author, build, analysis })
+        Ok(Self { path: path.into(), area, name: files::name(path), credit: structure.credit.author, build, analysis })
     }
 
     /// There are no `areas`, or one for each path, or several in one path.

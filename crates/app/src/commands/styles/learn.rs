@@ -4,11 +4,13 @@ use std::path::PathBuf;
 
 use lancet_blocks::Bounds;
 use lancet_building::{Style, Styles};
+use lancet_parts::dataset::{Assignment, DatasetName, Edit, Import, ImportMode};
 use lancet_parts::workspace::Workspace;
 use lancet_support::output::{Output, Overwrite};
-use lancet_support::text::slug;
+use lancet_support::text::{count, slug};
 
 use super::example::{ExampleBuild, StyleError};
+use super::withdrawn::check_not_withdrawn;
 use crate::error::Result;
 
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -28,6 +30,9 @@ pub struct LearnRequest {
     /// The licence or permission under which you use them
     #[arg(long, visible_alias = "permission", alias = "license", value_name = "TEXT")]
     pub licence: Option<String>,
+    /// Also add its bays, buttresses and parapets to this dataset, to be reviewed
+    #[arg(long, value_name = "NAME")]
+    pub dataset: Option<DatasetName>,
     /// Replace a style of that name
     #[arg(long)]
     pub force: bool,
@@ -38,22 +43,33 @@ pub struct LearnResult {
     pub file: PathBuf,
     /// For each build, its name and what was understood of it.
     pub summaries: Vec<(String, String)>,
+    /// The ids of the parts that were added, if a dataset was named.
+    pub parts: Option<Vec<String>>,
 }
 
 impl LearnRequest {
-    pub fn run(&self, workspace: &Workspace) -> Result<LearnResult> {
+    /// `seed` deals the splits of the parts.
+    pub fn run(&self, workspace: &Workspace, seed: u64) -> Result<LearnResult> {
         self.output(workspace)?;
-        self.save(workspace, &ExampleBuild::read_all(&self.builds, &self.areas)?)
+        self.save(workspace, &ExampleBuild::read_all(&self.builds, &self.areas)?, seed)
     }
 
     /// From builds that have been read already, and perhaps corrected.
-    pub fn save(&self, workspace: &Workspace, examples: &[ExampleBuild]) -> Result<LearnResult> {
+    pub fn save(&self, workspace: &Workspace, examples: &[ExampleBuild], seed: u64) -> Result<LearnResult> {
         let output = self.output(workspace)?;
+        // Naming another builder does not get round the authors that the files state.
+        let authors = examples.iter().filter_map(|example| example.credit.as_deref());
+        check_not_withdrawn(workspace, authors.chain(self.builder.as_deref()))?;
         let text = ExampleBuild::style_file(examples, self.builder.as_deref(), self.licence.as_deref());
         let mut styles = Styles::built_in();
         styles.add(&self.name, output.path(), &text)?;
         output.write(text.as_bytes())?;
         Ok(LearnResult {
+            parts: self
+                .dataset
+                .as_ref()
+                .map(|dataset| self.add_parts(workspace, dataset, examples, seed))
+                .transpose()?,
             style: styles.get(&self.name)?.clone(),
             file: output.path().into(),
             summaries: examples.iter().map(|example| (example.name.clone(), example.analysis.summary())).collect(),
@@ -72,6 +88,30 @@ impl LearnRequest {
         Ok(workspace.styles().join(format!("{name}.toml")))
     }
 
+    fn add_parts(
+        &self,
+        workspace: &Workspace,
+        dataset: &DatasetName,
+        examples: &[ExampleBuild],
+        seed: u64,
+    ) -> Result<Vec<String>> {
+        let mut added = Vec::new();
+        for example in examples {
+            let labels = vec![Assignment::new("style", &Styles::plain_name(&self.name))];
+            let import = Import {
+                dataset: dataset.clone(),
+                mode: ImportMode::Whole,
+                region: example.area,
+                facing: None,
+                edit: Edit { labels, builder: self.builder.clone(), licence: self.licence.clone(), accepts: false },
+                skips_exports: false,
+                seed,
+            };
+            added.extend(import.run_on_parts(workspace, &example.path, &example.analysis.parts())?.added);
+        }
+        Ok(added)
+    }
+
     fn output(&self, workspace: &Workspace) -> Result<Output> {
         Ok(Output::new(self.file(workspace)?, Overwrite::if_forced(self.force))?)
     }
@@ -84,7 +124,9 @@ impl LearnResult {
         let understood = self.summaries.iter().map(|(build, summary)| format!("{build}: {summary}"));
         let credited = if credit.is_empty() { String::new() } else { format!(", credited to {credit}") };
         let wrote = format!("Wrote {}{credited}. Build in it with --style {name}", self.file.display());
-        understood.chain([wrote]).collect()
+        let parts =
+            self.parts.iter().map(|ids| format!("Added {} to the dataset, to be reviewed", count(ids.len(), "part")));
+        understood.chain(parts).chain([wrote]).collect()
     }
 
     pub fn warnings(&self) -> Vec<String> {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use lancet_building::{Dimension, Material, Style, Styles, Template};
+use lancet_parts::dataset::Withdrawals;
 use lancet_parts::materials::own_palette_names;
 use lancet_parts::workspace::Workspace;
 use serde::Serialize;
@@ -28,6 +29,8 @@ pub struct StyleSummary {
     pub credit: String,
     /// The builds that it was learned from.
     pub sources: Vec<String>,
+    /// Whether it is out of use, as its builder's work is.
+    pub withdrawn: bool,
 }
 
 #[derive(Serialize)]
@@ -42,11 +45,13 @@ pub struct TemplateSummary {
 
 impl StylesRequest {
     pub fn run(&self, workspace: &Workspace) -> Result<StylesResult> {
+        let withdrawals = Withdrawals::load(workspace)?;
         let summary = |style: &Style| StyleSummary {
             name: style.name.clone(),
             description: style.description.clone(),
             credit: style.credit.clone(),
             sources: style.sources.clone(),
+            withdrawn: withdrawals.named_in(&style.credit).is_some(),
         };
         Ok(StylesResult {
             styles: Styles::with_folder(&workspace.styles())?.all().iter().map(summary).collect(),

@@ -3,7 +3,9 @@
 mod example;
 mod learn;
 mod list;
+mod withdrawn;
 
 pub use example::{ExampleBuild, StyleError};
 pub use learn::{LearnRequest, LearnResult};
 pub use list::{StyleSummary, StylesRequest, StylesResult, TemplateSummary};
+pub(super) use withdrawn::check_not_withdrawn;

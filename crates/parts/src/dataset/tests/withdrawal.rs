@@ -74,7 +74,7 @@ fn assert_stays_out_until_restored(workspace: &Workspace, trashed: &[String]) {
 fn a_withdrawn_design_stays_out_however_it_is_cut() {
     let (_folder, workspace) = workspace();
     store(&workspace, "a/hers", &credited(ADAS, Some("Bob, ADA  l")));
-    let trashed = withdraw(&workspace, "Ada L", &[]).unwrap();
+    let trashed = withdraw(&workspace, "Ada L", &[], &[]).unwrap();
     assert_stays_out_until_restored(&workspace, &trashed);
 }
 
@@ -82,7 +82,7 @@ fn a_withdrawn_design_stays_out_however_it_is_cut() {
 fn other_tracery_in_the_same_frame_is_no_copy_nor_is_anothers_likeness() {
     let (_folder, workspace) = workspace();
     store(&workspace, "a/hers", &credited(ADAS, Some("Ada L")));
-    withdraw(&workspace, "Ada L", &[]).unwrap();
+    withdraw(&workspace, "Ada L", &[], &[]).unwrap();
     let other = materialise(&drawn(&ADAS.replace(".JF.^L. JF_|.7L", ".JF.7L. JF7_F7L")));
     assert_eq!(import(&workspace, importing("b"), &other, None).added.len(), 1);
     let alike = materialise(&drawn(&ADAS.replace("JF_|.7L", "JF.|_7L")));
@@ -118,7 +118,7 @@ fn uncredited_copies_go_too_and_windows_come_back_one_by_one_or_all_at_once() {
     let used = Catalogue::stored(&workspace).unwrap().entries;
     let withdrawn_among_used = || Withdrawals::load(&workspace).unwrap().among(&used).pop().map(|work| work.windows);
 
-    assert_eq!(withdraw(&workspace, "ada l", &[]).unwrap(), ["first", "second", "copy"]);
+    assert_eq!(withdraw(&workspace, "ada l", &[], &[]).unwrap(), ["first", "second", "copy"]);
     assert_eq!(withdrawn_among_used(), Some(3));
     assert!(restore(&workspace, &["second".into()]).unwrap().builders.is_empty());
     assert_eq!(withdrawn_among_used(), Some(2));
@@ -132,11 +132,11 @@ fn a_withdrawal_outlasts_the_trash_takes_what_is_credited_later_and_can_be_undon
     let (_folder, workspace) = workspace();
     store(&workspace, "a/hers", &credited(ADAS, Some("Ada L")));
     let unknown = store(&workspace, "a/unknown", &credited(LANCET, None));
-    let (_, change) = workspace.recording(|workspace| withdraw(workspace, "Ada L", &[]).unwrap());
+    let (_, change) = workspace.recording(|workspace| withdraw(workspace, "Ada L", &[], &[]).unwrap());
     undo(&workspace, &change).unwrap();
     assert!(Withdrawals::load(&workspace).unwrap().is_empty() && stored_ids(&workspace) == ["hers", "unknown"]);
 
-    withdraw(&workspace, "Ada L", &[]).unwrap();
+    withdraw(&workspace, "Ada L", &[], &[]).unwrap();
     assert_eq!(relabel(&workspace, &unknown, "builder=ada l").withdrawn, ["unknown"]);
     fs::remove_dir_all(workspace.trash()).unwrap();
     for drawing in [ADAS, LANCET] {
