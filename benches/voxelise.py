@@ -66,13 +66,14 @@ def quarters(state: str) -> list[list[float]]:
     if "_stairs[" not in state or "half=top" in state:
         return [[1.0, 1.0], [1.0, 1.0]]
     stated = dict(pair.split("=") for pair in state[state.index("[") + 1 : -1].split(","))
-    facing_north = {
+    by_shape: dict[str, list[list[float]]] = {
         "straight": [[1, 1], [0.5, 0.5]],
         "outer_left": [[1, 0.5], [0.5, 0.5]],
         "outer_right": [[0.5, 1], [0.5, 0.5]],
         "inner_left": [[1, 1], [1, 0.5]],
         "inner_right": [[1, 1], [0.5, 1]],
-    }[stated["shape"]]
+    }
+    facing_north = by_shape[stated["shape"]]
     turned: list[list[float]] = np.rot90(facing_north, FACINGS.index(stated["facing"])).tolist()
     return turned
 
@@ -126,7 +127,7 @@ def placed(path: Path, said: Any) -> Floats:
     return np.asarray(corners - corners.min(axis=(0, 1)) + said["offset"], dtype=float)
 
 
-def by_block(fine: Floats) -> Floats:
+def by_block(fine: NDArray[Any]) -> NDArray[Any]:
     """With the columns of each block on the last two axes."""
     return fine.reshape(len(fine) // FINE, FINE, -1, FINE).transpose(0, 2, 1, 3)
 
@@ -222,7 +223,7 @@ def refusals(lancet: str, models: Path, folder: Path) -> None:
         "nan-after-5M-faces.obj": lambda: [vertices, faces, b"v 0 nan 0\n"],
         "index-after-5M-faces.obj": lambda: [vertices, faces, b"f 1 2 99999999\n"],
         "51M-faces.obj": lambda: [vertices[:180].rsplit(b"\n", 1)[0], b"\n", *[b"f 1 2 3\n" * 10**6] * 51],
-        "deep.gltf": lambda: [b'{"asset":{"version":"2.0"},"nodes":' + b"[" * 10**6],
+        "deep.gltf": lambda: [b'{"asset":{"version":"2.0"},"nodes":[{"extensions":{"a":' + b"[" * 10**6],
     }
     for name, parts in files.items():
         with (folder / name).open("wb") as file:

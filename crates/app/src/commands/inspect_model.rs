@@ -31,11 +31,12 @@ impl ModelInspection {
         let model = &self.model;
         let extent = model.bounds().extent() * model.metres_per_unit.unwrap_or(1.0);
         let unit = if model.metres_per_unit.is_some() { " m" } else { ", in no stated unit" };
+        let things = if model.is_collection { "buildings" } else { "objects" };
         let above = |least: usize, count: usize| (count > least).then(|| count.to_string());
         let facts = [
             ("size", Some(extent.to_array().map(three_figures).join("×") + unit)),
-            (if model.is_collection { "buildings" } else { "objects" }, above(1, model.objects.len())),
-            ("triangles", above(0, model.triangle_count())),
+            ("holds", above(1, model.objects.len()).map(|count| format!("{count} {things}"))),
+            ("faces", above(0, model.triangle_count())),
             ("points", above(0, model.point_count())),
             ("up", Some(format!("{}{}", self.up, if model.up.is_some() { "" } else { ", at a guess" }))),
             ("credit", model.credit.clone()),

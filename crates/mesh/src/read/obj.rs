@@ -1,11 +1,11 @@
 //! Wavefront OBJ: faces or bare vertices, with vertex colours, groups and materials.
 
 use std::collections::HashMap;
-use std::io::{BufRead, BufReader, Seek};
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 
 use glam::{DVec3, Vec2};
 
-use super::lines::{Lines, not_a_number, numbers, statement, words};
+use super::lines::{Lines, decode, not_a_number, numbers, statement, words};
 use super::vertices::{Corner, VertexPool};
 use super::{Input, credit, mtl};
 use crate::error::ModelFault;
@@ -20,6 +20,8 @@ const NAME_CHARACTERS: usize = 256;
 const UNUSED_IF_CUT: usize = 20;
 /// In bytes, as in `f 1 2 3`.
 const SHORTEST_STATEMENT: u64 = 8;
+/// How many bytes at the end are looked at first.
+const TAIL: u64 = 512;
 
 /// What the statements so far say of the next face.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -44,6 +46,9 @@ struct Parser {
 }
 
 pub fn read(mut input: Input) -> Result<Model, ModelFault> {
+    if ends_early(&mut input)? {
+        return Err(ModelFault::Truncated);
+    }
     if input.length > SHORTEST_STATEMENT * limit::TRIANGLES.most {
         check_counts(&mut input)?;
     }
@@ -63,9 +68,6 @@ pub fn read(mut input: Input) -> Result<Model, ModelFault> {
             None => parser.take(&(std::mem::take(&mut continued) + text)),
         };
         outcome.map_err(|fault| line.blame(fault))?;
-        if !is_ended && is_unfinished(text) {
-            return Err(ModelFault::Truncated);
-        }
     }
     let unused = parser.vertices.unused();
     if !is_ended && unused * UNUSED_IF_CUT > parser.vertices.len() {
@@ -198,13 +200,17 @@ fn check_counts(input: &mut Input) -> Result<(), ModelFault> {
     Ok(input.rewind()?)
 }
 
-/// Whether a last line that has no end shows that more was to come.
-fn is_unfinished(text: &str) -> bool {
-    match statement(text) {
+/// Whether its last line has no end, and shows that more was to come.
+fn ends_early(input: &mut Input) -> Result<bool, ModelFault> {
+    let mut tail = Vec::new();
+    input.seek(SeekFrom::Start(input.length.saturating_sub(TAIL)))?;
+    input.take(TAIL).read_to_end(&mut tail)?;
+    input.rewind()?;
+    Ok(match statement(decode(&tail).rsplit(['\r', '\n']).next().unwrap_or_default()) {
         ("v" | "vt" | "vn", _) => true,
         ("f", corners) => words(corners).count() < 3 || corners.ends_with('/'),
         _ => false,
-    }
+    })
 }
 
 /// Indices count from 1, or back from the last of `count`.

@@ -13,7 +13,9 @@ const BITS: usize = 5;
 const WORTH_ADDING: f32 = 2e-4;
 /// What a cell pays for each neighbour of another material: as much as for a colour that is plainly, but not far, off.
 const SEAM: f32 = 0.003;
-const PATCH_SEAM: f32 = 2.0 * SEAM;
+const PATCH_SEAM: f32 = 1.3 * SEAM;
+/// In blocks. A longer patch is a band or a rib, however long its border.
+const LARGEST_PATCH: usize = 20;
 const SWEEPS: usize = 3;
 
 /// For a surface that the file gives no colour: those of stone bricks, deepslate tiles and moss.
@@ -130,6 +132,9 @@ impl Painting {
                         patch.push(next);
                     }
                 }
+            }
+            if patch.len() > LARGEST_PATCH {
+                continue;
             }
             let has_shapes = patch.iter().any(|&index| voxels[index].form != Form::Cube);
             let energy = |material: u8| {

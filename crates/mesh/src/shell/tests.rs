@@ -193,6 +193,16 @@ fn a_slender_post_is_a_wall_and_a_sheet_is_kept() {
     assert!(positions([3, 5, 1]).all(|[x, y, _]| (6..8).any(|z| kind(&build, [6 + x, 1 + y, z]) != Kind::Air)));
 }
 
+#[test]
+fn the_top_of_a_sheet_is_level() {
+    for tenths in 0..10 {
+        let top = 4.0 + f64::from(tenths) / 10.0;
+        let build =
+            build([mesh(quad([[0.0, 0.0], [0.0, top], [9.0, top], [9.0, 0.0]].map(|[x, y]| DVec3::new(x, y, 0.0))))]);
+        assert!(positions(build.size()).all(|pos @ [_, y, z]| kind(&build, pos) == kind(&build, [0, y, z])), "{top}");
+    }
+}
+
 /// A wall 24 blocks square, with two texels to a block.
 fn painted(has_cutouts: bool, mut colour: impl FnMut(u32, u32) -> Srgba) -> Mesh {
     let mut wall = mesh(quad([[0.0, 0.0], [24.0, 0.0], [24.0, 24.0], [0.0, 24.0]].map(|[x, y]| DVec3::new(x, y, 0.0))));

@@ -46,7 +46,7 @@ fn close(voxels: &mut Voxels, index: usize, side: Side) {
     let thickness = mask::span(!voxel.outside, side.axis);
     let is_flat = thickness <= SIDE / 2;
     let is_upright = side.axis != UP;
-    if is_upright && is_tip(voxels, index) {
+    if is_upright && thickness > 1 && is_tip(voxels, index) {
         return;
     }
     if is_flat && carries_on_beyond(voxels, index, side) {
@@ -144,6 +144,10 @@ fn add_member(voxels: &mut Voxels, index: usize, axis: usize) {
     let section = || steps.clone().filter_map(|step| voxels.beside(index, step));
     let is_alone = match voxels[index].is_block() {
         true => LEVEL_SIDES.iter().all(|&step| voxels.form_beside(index, step) == Form::Air),
+        // What is as wide as its cell is the edge of a sheet, and would become a row of teeth.
+        false if axis == UP && [0, 2].into_iter().any(|level| mask::span(!voxels[index].outside, level) == SIDE) => {
+            false
+        }
         false => section().all(|own| !voxels[own].is_block()),
     };
     if !is_alone {

@@ -70,7 +70,7 @@ fn counts_are_held_to_the_limits_before_anything_is_made() {
     assert_refused(decode("ply", samples::text_ply().replace("face 7", &format!("face {many}"))), &triangles);
     assert_refused(decode("gltf", samples::gltf(|own| own["accessors"][1]["count"] = (3 * many).into())), &triangles);
     assert_refused(decode("las", patched(samples::las(0, false), 107, &many.to_le_bytes())), &["50000000 points"]);
-    assert_refused(decode("obj", "v ".repeat(1 << 20)), &["line 1", "bytes in one line"]);
+    assert_refused(decode("obj", "v ".repeat(1 << 20) + "\n"), &["line 1", "bytes in one line"]);
 }
 
 #[test]
