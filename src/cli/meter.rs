@@ -61,6 +61,14 @@ impl Meter {
         }
     }
 
+    /// One more of so many slices of a build has been searched.
+    pub fn search(&mut self, total: usize) {
+        if self.bar.is_none() {
+            self.begin(STEPS, "Searching", 0, total as u64);
+        }
+        self.advance(self.bar.as_ref().map_or(0, ProgressBar::position) + 1, "slices".into());
+    }
+
     fn begin(&mut self, template: &str, subject: &str, done: u64, total: u64) {
         let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
         // The old bar must leave the screen before the new one is drawn.

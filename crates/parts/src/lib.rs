@@ -13,7 +13,7 @@ mod tokens;
 pub mod workspace;
 
 pub use drawing::Drawing;
-pub use find::{Proposal, find, guess_facing, split_sheet};
+pub use find::{Embrasure, Proposal, embrasures, find, find_counting, guess_facing, split_sheet};
 pub use materials::glazing::{glazed, glazing_layer, reglazed, unglazed};
 pub use materials::materialise::materialise;
 pub use materials::paste::{as_stored, ready_to_paste};
@@ -21,7 +21,7 @@ pub use measure::anatomy::{Anatomy, Zones};
 pub use measure::design::{Design, Difference, without_repeated_rows};
 pub use measure::face_pattern::FacePattern;
 pub use measure::soundness::{Flaw, flaws};
-pub use tokens::colour::{Colouring, token_colour};
+pub use tokens::colour::{Colouring, best_side, token_colour};
 pub use tokens::grid::{
     Digest, Tokens, digest, drawn, is_symmetric, mirrored, stacks, token_bytes, token_counts, tokenise,
 };

@@ -3,8 +3,8 @@
 use image::{Rgb, Rgba, RgbaImage};
 use lancet_blocks::{BlockState, Build, Cuboid, Kind, positions, shape};
 
-use crate::colour::{from_hex, to_bytes};
-use crate::textures::swatch::Swatch;
+use crate::colour::{Colour, from_hex, to_bytes};
+use crate::textures::swatch::{Swatch, stain};
 
 /// Pixels along a block, at which every shape is exact.
 pub const BLOCK_PIXELS: usize = 16;
@@ -12,9 +12,10 @@ pub const BACKDROP: Rgb<u8> = Rgb([24, 28, 40]);
 
 /// A block's colour in an elevation. It is paled, so that dark stone still shows on a dark ground.
 pub fn material_colour(state: &BlockState) -> [u8; 3] {
+    let paled = |colour: Colour| colour.map(|channel| 0.32 + 0.68 * channel);
     match Kind::of(state) {
-        Kind::Pane | Kind::Glass => to_bytes(from_hex(0x5b93cf)),
-        _ => to_bytes(Swatch::resembling(state.short_name()).colour.map(|channel| 0.32 + 0.68 * channel)),
+        Kind::Pane | Kind::Glass => to_bytes(stain(state.short_name()).map_or(from_hex(0x5b93cf), paled)),
+        _ => to_bytes(paled(Swatch::resembling(state.short_name()).colour)),
     }
 }
 

@@ -21,7 +21,7 @@ pub use montage::Montage;
 pub use output::{PictureError, PictureFormat, PictureOutput, write_png, write_unused_picture};
 pub use ray::{Face, Ray};
 pub use reference::{BadPicture, read_reference};
-pub use sheet::{contact_sheet, sheet};
+pub use sheet::{captioned_sheet, contact_sheet, sheet};
 pub use textures::{FaceTextures, TEXELS, TextureError, Textures, find_pack};
 pub use turntable::{TURNTABLE_FRAMES, TURNTABLE_SIDE, TurntableOutput, encode_turntable};
 pub use view::{OCCLUSION, Scene};

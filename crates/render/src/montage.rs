@@ -6,7 +6,7 @@ use image::{Rgb, RgbImage, Rgba, RgbaImage, imageops};
 use crate::elevation::BACKDROP;
 
 const INK: [u8; 3] = [205, 211, 224];
-const LETTER: u32 = 8;
+pub(crate) const LETTER: u32 = 8;
 
 pub struct Montage(RgbImage);
 

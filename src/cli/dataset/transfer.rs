@@ -1,5 +1,7 @@
 //! `find`, `import`, `export` and `folders`: between datasets and the game's files.
 
+use std::sync::Mutex;
+
 use anyhow::Result;
 use lancet_app::commands::dataset::{ExportResult, FindRequest, FindResult, FoldersResult, FoundPart, ImportRequest};
 use lancet_blocks::launcher::{Instance, Launcher};
@@ -15,7 +17,10 @@ use crate::cli::meter::Meter;
 use crate::cli::report::{Report, spelled, warn};
 
 pub fn find(request: &FindRequest) -> Result<Report> {
-    let FindResult { parts, caveats } = request.run()?;
+    let meter = Mutex::new(Meter::default());
+    let FindResult { parts, caveats } =
+        request.run(|_, total| meter.lock().into_iter().for_each(|mut meter| meter.search(total)))?;
+    drop(meter);
     let record = |FoundPart { proposal, bounds }: &FoundPart| {
         let &Proposal { axis, facing, score, group, .. } = proposal;
         let score = (f64::from(score) * 1000.0).round() / 1000.0;

@@ -144,6 +144,26 @@ impl Region {
         std::array::from_fn(|axis| self.max[axis] - self.min[axis] + 1)
     }
 
+    pub fn contains(self, pos: Pos) -> bool {
+        (0..3).all(|axis| (self.min[axis]..=self.max[axis]).contains(&pos[axis]))
+    }
+
+    pub fn encloses(self, other: Self) -> bool {
+        self.contains(other.min) && self.contains(other.max)
+    }
+
+    pub fn overlaps(self, other: Self) -> bool {
+        (0..3).all(|axis| self.min[axis] <= other.max[axis] && other.min[axis] <= self.max[axis])
+    }
+
+    /// Larger by `margin` on every side, as far as a grid of `size` goes.
+    pub fn grown(self, margin: usize, size: Size) -> Self {
+        Self {
+            min: self.min.map(|along| along.saturating_sub(margin)),
+            max: std::array::from_fn(|axis| (self.max[axis] + margin).min(size[axis] - 1)),
+        }
+    }
+
     /// Where the region's own position `pos` lies in the grid round it.
     pub fn locate(self, pos: Pos) -> Pos {
         std::array::from_fn(|axis| self.min[axis] + pos[axis])

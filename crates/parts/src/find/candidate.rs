@@ -5,6 +5,7 @@ use lancet_blocks::{BlockState, Build, Direction, Region};
 use super::features::{Contour, Features, share};
 use super::opening::Opening;
 use super::section::{SectionCell, Slice, SlicePos};
+use super::surround::{hood, relief};
 use crate::{Design, tokenise};
 
 /// A frame that goes on for this many layers is a passage.
@@ -17,7 +18,7 @@ pub struct Candidate<'a> {
 }
 
 impl Candidate<'_> {
-    /// The opening with a block of frame round it, and the layers next to it that dress it.
+    /// The opening with a block of frame round it, its hood mould, and the layers next to it that dress it.
     pub fn region(&self) -> Region {
         let Self { slice, opening: Opening { min, max, .. }, .. } = self;
         // Stairs, slabs and bars that have something on top of them are still part of the head.
@@ -30,6 +31,16 @@ impl Candidate<'_> {
             (-back..=front).any(|layers| self.has_sill(layers, 2) && !self.has_sill(layers, 1) && self.has_sill(0, 1));
         let low = [min[0] - 1, min[1] - 1 - isize::from(has_step), slice.layer - back];
         let high = [max[0] + 1, max[1] + 1 + hollow.count() as isize, slice.layer + front];
+        let layers = (1..=front + 1).chain(-back - 1..0);
+        let hoods =
+            layers.filter_map(|layers| Some((hood(slice.beyond(layers), &self.opening)?, slice.layer + layers)));
+        let surround = hoods.chain(relief(*slice, &self.opening).map(|corners| (corners, slice.layer)));
+        let [low, high] = surround.fold([low, high], |[low, high], ([min, max], layer)| {
+            [
+                [low[0].min(min[0]), low[1].min(min[1]), low[2].min(layer)],
+                [high[0].max(max[0]), high[1].max(max[1]), high[2].max(layer)],
+            ]
+        });
         let axis = slice.sections.axis;
         let size = slice.sections.size();
         let inside = |corner: [isize; 3]| axis.swap([0, 1, 2].map(|n| corner[n].clamp(0, size[n] - 1) as usize));
@@ -51,6 +62,30 @@ impl Candidate<'_> {
             _ if across(1, SectionCell::Solid) > 0.5 => 0,
             _ => isize::from(across(1, SectionCell::Glass) > 0.3 || self.has_sill(side, 1) || framed(1) > 0.4),
         }
+    }
+
+    /// The side that it is seen from, if it is a blind arch or a niche.
+    pub fn open_side(&self) -> Option<Direction> {
+        let is_open = self.features.backing.map(|layers| layers.is_none());
+        (is_open[0] != is_open[1]).then(|| self.slice.sections.axis.sides()[usize::from(is_open[1])])
+    }
+
+    /// Whether the box of its opening lies inside that of `other`'s, and is smaller.
+    pub fn is_part_of(&self, other: &Self) -> bool {
+        let [own, whole] = [&self.opening, &other.opening];
+        self.is_in_wall_of(other)
+            && (0..2).all(|axis| whole.min[axis] <= own.min[axis] && own.max[axis] <= whole.max[axis])
+            && 2 * own.width() * own.height() <= whole.width() * whole.height()
+    }
+
+    pub fn overlaps(&self, other: &Self) -> bool {
+        let [a, b] = [&self.opening, &other.opening];
+        self.is_in_wall_of(other) && (0..2).all(|axis| a.min[axis] <= b.max[axis] && b.min[axis] <= a.max[axis])
+    }
+
+    fn is_in_wall_of(&self, other: &Self) -> bool {
+        self.slice.sections.axis == other.slice.sections.axis
+            && (self.slice.layer - other.slice.layer).abs() <= THICKEST_WALL / 2
     }
 
     /// Whether stairs run along it, `layers` beyond it and `rows` below.

@@ -32,6 +32,8 @@ pub struct Features {
     head: f32,
     /// How far its frame ends in free space, on the more open side and on the other.
     exposure: [f32; 2],
+    /// How many layers away a wall closes it, behind and before.
+    pub backing: [Option<isize>; 2],
     /// Whether it has a sill, where a doorway has the floor.
     is_raised: bool,
 }
@@ -55,6 +57,8 @@ impl Features {
             glazing: mean(spots.iter().map(|&spot| glazing(slice, spot))),
             head: head(opening, contour, slice),
             exposure,
+            backing: [-1, 1]
+                .map(|side| (1..=REACH).find(|&layers| !is_seen_through(opening, slice.beyond(side * layers)))),
             is_raised: drops(-1) && drops(1),
         }
     }
@@ -63,6 +67,9 @@ impl Features {
     pub fn score(&self) -> f32 {
         let [width, height] = self.size.map(|extent| extent as f32);
         let [near, far] = self.exposure;
+        if self.is_accident() {
+            return 0.0;
+        }
         let has_tracery = self.holes > 1 && width >= 3.0 && height >= 3.0;
 
         // Any one of these makes a window, so they combine as independent probabilities.
@@ -88,9 +95,33 @@ impl Features {
         (1.0 - reasons.iter().map(|reason| 1.0 - reason).product::<f32>()) * penalties.iter().product::<f32>()
     }
 
+    /// Whether it is an unglazed hole of a kind that rooms, roofs and porches leave without anybody meaning it.
+    fn is_accident(&self) -> bool {
+        let [width, height] = self.size;
+        let is_rounded = self.head == 1.0;
+        let is_end_of_room = self.is_blind() && (!is_rounded || width > height || self.exposure[0] < 0.5);
+        let is_gap = self.head == 0.0 && self.holes == 1 && width >= height;
+        let is_hall = width * height > 240 && !is_rounded;
+        self.glazing < 0.3 && (self.symmetry < 0.9 || is_end_of_room || is_gap || is_hall)
+    }
+
+    fn is_blind(&self) -> bool {
+        self.backing.contains(&Some(1))
+    }
+
+    /// Whether it is a window with stone in it and no glass, which can be seen through from both sides.
+    pub fn is_bare_tracery(&self) -> bool {
+        self.is_raised
+            && self.holes > 1
+            && self.glazing < 0.1
+            && self.exposure[1] > 0.5
+            && self.size[0] >= 3
+            && self.size[1] >= 4
+    }
+
     /// Whether one could walk through it, or up to its back wall.
     pub fn is_arch(&self) -> bool {
-        !self.is_raised && self.glazing < 0.3 && self.holes < 3
+        !self.is_raised && self.glazing < 0.3 && (self.holes < 3 || self.is_blind())
     }
 }
 
@@ -159,7 +190,7 @@ fn head(opening: &Opening, contour: &Contour, slice: Slice) -> f32 {
 /// The most of its frame that gives way in any layer to one `side`, as far as one can see through the opening.
 fn exposure(opening: &Opening, contour: &Contour, slice: Slice, side: isize) -> f32 {
     let layers = (1..=REACH).map(|layers| (layers, slice.beyond(side * layers)));
-    let seen = layers.take_while(|(_, layer)| share(&opening.spots, |&spot| layer.at(spot).solidity() < 0.5) >= 0.5);
+    let seen = layers.take_while(|(_, layer)| is_seen_through(opening, *layer));
     let given_way = |(layers, layer): (isize, Slice)| {
         let lost = |&spot: &SlicePos| match slice.at(spot).solidity() {
             0.0 => 0.0,
@@ -170,6 +201,10 @@ fn exposure(opening: &Opening, contour: &Contour, slice: Slice, side: isize) -> 
         mean(contour.frame.iter().map(lost)) * trust * (1.1 - 0.1 * layers as f32)
     };
     seen.map(given_way).fold(0.0, f32::max)
+}
+
+fn is_seen_through(opening: &Opening, layer: Slice) -> bool {
+    share(&opening.spots, |&spot| layer.at(spot).solidity() < 0.5) >= 0.5
 }
 
 /// 0 up to `low`, rising to 1 at `high`.

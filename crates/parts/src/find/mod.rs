@@ -5,35 +5,46 @@
 //! bounded amount of work for a cell, so the time is linear in the build's volume.
 
 mod candidate;
+mod embrasure;
 mod facing;
 mod features;
 mod opening;
 mod section;
 mod sheet;
+mod slanted;
+mod surround;
 #[cfg(test)]
 mod tests;
 
+pub use embrasure::Embrasure;
 pub use facing::guess_facing;
 pub use sheet::split_sheet;
 
 use std::collections::{HashMap, HashSet};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
 use lancet_blocks::{Build, Direction, Region};
 
 use self::candidate::Candidate;
+use self::embrasure::{glazed_openings, with_tracery};
 use self::facing::outward;
 use self::features::{Contour, Features, share};
 use self::opening::{Opening, openings};
 use self::section::{Axis, Sections, Slice};
-use crate::tokenise;
+use self::slanted::slanted_windows;
+use crate::{Design, tokenise};
 
 const LEAST_SCORE: f32 = 0.33;
 /// An opening this many layers from a better one is another layer of the same window.
 const SAME_WALL: isize = 2;
 /// A light looks as good by itself as in its window, so the whole is taken if it has this share of a part's score.
 const WHOLE_OVER_PART: f32 = 0.7;
+/// A sheet of glass in a frame is a window, whatever its shape.
+const GLAZED_SCORE: f32 = 0.5;
+/// What an unglazed window must score to have its tracery replaced.
+const SURE_SCORE: f32 = 0.6;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Proposal {
@@ -63,21 +74,45 @@ impl Proposal {
 
 /// Every occurrence, the best first.
 pub fn find(build: &Build) -> Vec<Proposal> {
+    find_counting(build, |_, _| ())
+}
+
+/// The same. `on_progress` is told how many slices have been searched, and of how many.
+pub fn find_counting(build: &Build, on_progress: impl Fn(usize, usize) + Sync) -> Vec<Proposal> {
     let sections = [Axis::Z, Axis::X].map(|axis| Sections::new(build, axis));
-    let slices = Vec::from_iter(sections.iter().flat_map(|along| (0..along.size()[2]).map(|layer| along.slice(layer))));
-    let candidates = slices.into_par_iter().flat_map_iter(candidates).collect();
+    let slices = slices(&sections);
+    let searched = AtomicUsize::new(0);
+    let search = |&slice| {
+        let found = (candidates(slice), sheets_of_glass(slice));
+        on_progress(searched.fetch_add(1, Ordering::Relaxed) + 1, slices.len());
+        found
+    };
+    let (holes, sheets): (Vec<_>, Vec<_>) = slices.par_iter().map(search).unzip();
+    let best =
+        with_whole_sheets(suppress_overlaps(holes.into_iter().flatten().collect()), sheets.into_iter().flatten());
 
     let tokens = tokenise(build);
-    let propose = |candidate: &Candidate| {
+    let propose = |(candidate, score): &(Candidate, f32)| {
         let region = candidate.region();
         let axis = candidate.slice.sections.axis;
-        let is_arch = candidate.features.is_arch();
-        let score = candidate.features.score();
-        let facing = outward(&tokens, region, axis.sides()).unwrap_or(axis.sides()[1]);
-        let proposal = Proposal { region, axis, facing, is_arch, score, group: 0 };
+        let facing =
+            candidate.open_side().or_else(|| outward(&tokens, region, axis.sides())).unwrap_or(axis.sides()[1]);
+        let proposal =
+            Proposal { region, axis, facing, is_arch: candidate.features.is_arch(), score: *score, group: 0 };
         (proposal, candidate.design(build, region, facing))
     };
-    let proposals: Vec<_> = suppress_overlaps(candidates).par_iter().map(propose).collect();
+    let mut proposals: Vec<_> = best.par_iter().map(propose).collect();
+    for glass in slanted_windows(&tokens) {
+        let region = glass.grown(1, build.size());
+        let axis = if region.size()[0] >= region.size()[2] { Axis::Z } else { Axis::X };
+        let facing = outward(&tokens, region, axis.sides()).unwrap_or(axis.sides()[1]);
+        let proposal = Proposal { region, axis, facing, is_arch: false, score: GLAZED_SCORE, group: 0 };
+        proposals.retain(|(other, _)| {
+            !(other.region.overlaps(glass) && glass.grown(2, build.size()).encloses(other.region))
+        });
+        proposals.push((proposal, Design::of(&tokenise(&proposal.cut(build)))));
+    }
+    proposals.sort_by(|(a, _), (b, _)| b.score.total_cmp(&a.score));
 
     let mut groups = HashMap::new();
     let grouped = |(proposal, design)| {
@@ -85,6 +120,26 @@ pub fn find(build: &Build) -> Vec<Proposal> {
         Proposal { group: *groups.entry(design).or_insert(next), ..proposal }
     };
     proposals.into_iter().map(grouped).collect()
+}
+
+/// The opening of each glazed window, and of each unglazed one that has tracery.
+pub fn embrasures(build: &Build) -> Vec<Embrasure> {
+    let sections = [Axis::Z, Axis::X].map(|axis| Sections::new(build, axis));
+    let tokens = &tokenise(build);
+    let glazed = |slice| glazed_openings(slice).into_iter().map(move |opening| Embrasure::of(slice, &opening, tokens));
+    let mut found: Vec<_> = slices(&sections).into_par_iter().flat_map_iter(glazed).collect();
+    let candidates = suppress_overlaps(slices(&sections).into_par_iter().flat_map_iter(candidates).collect());
+    for candidate @ Candidate { slice, opening, features } in &candidates {
+        let is_glazed = || found.iter().any(|own| own.region.overlaps(candidate.region().grown(1, build.size())));
+        if features.is_bare_tracery() && features.score() >= SURE_SCORE && !is_glazed() {
+            found.push(Embrasure::of(*slice, &with_tracery(*slice, opening), tokens));
+        }
+    }
+    found
+}
+
+fn slices<'a>(sections: &'a [Sections<'a>]) -> Vec<Slice<'a>> {
+    sections.iter().flat_map(|along| (0..along.size()[2]).map(|layer| along.slice(layer))).collect()
 }
 
 fn candidates(slice: Slice) -> Vec<Candidate> {
@@ -100,6 +155,31 @@ fn candidates(slice: Slice) -> Vec<Candidate> {
         Some(Candidate { slice, opening, features })
     };
     openings(slice).into_iter().rev().filter_map(candidate).collect()
+}
+
+/// Each sheet of glass that is larger than a peephole.
+fn sheets_of_glass(slice: Slice) -> Vec<Candidate> {
+    let sheets = glazed_openings(slice).into_iter().filter(|opening| opening.height() > 1 && opening.spots.len() > 2);
+    sheets
+        .map(|opening| Candidate { slice, features: Features::of(&opening, &Contour::of(&opening), slice), opening })
+        .collect()
+}
+
+/// Each with its score. A sheet of glass is added where nothing was found, or only pieces of it, such as the eye of a rose.
+fn with_whole_sheets<'a>(
+    found: Vec<Candidate<'a>>,
+    sheets: impl Iterator<Item = Candidate<'a>>,
+) -> Vec<(Candidate<'a>, f32)> {
+    let mut found =
+        Vec::from_iter(found.into_iter().map(|own| (own.features.score(), own)).map(|(score, own)| (own, score)));
+    for sheet in sheets {
+        if found.iter().all(|(own, _)| !own.overlaps(&sheet) || own.is_part_of(&sheet)) {
+            let pieces = found.extract_if(.., |(own, _)| own.overlaps(&sheet));
+            let score = pieces.map(|(_, score)| score).fold(GLAZED_SCORE, f32::max);
+            found.push((sheet, score));
+        }
+    }
+    found
 }
 
 /// Those that no better one overlaps in the same wall, the best first.

@@ -10,7 +10,7 @@ const LARGEST: SlicePos = [62, 124];
 const THICKNESSES: [usize; 2] = [1, 3];
 /// Lights that a whole block parts belong together if they are no wider than this, and are otherwise an arcade.
 const WIDEST_LIGHT: isize = 2;
-const STEPS: [SlicePos; 4] = [[1, 0], [-1, 0], [0, 1], [0, -1]];
+pub const STEPS: [SlicePos; 4] = [[1, 0], [-1, 0], [0, 1], [0, -1]];
 
 /// One hole, or several with tracery between them.
 #[derive(Clone, Debug)]
@@ -23,7 +23,7 @@ pub struct Opening {
 }
 
 impl Opening {
-    fn new(spots: Vec<SlicePos>, holes: Vec<usize>) -> Self {
+    pub fn new(spots: Vec<SlicePos>, holes: Vec<usize>) -> Self {
         let along = |axis: usize| spots.iter().map(move |spot| spot[axis]);
         let min = [0, 1].map(|axis| along(axis).min().unwrap_or(0));
         let max = [0, 1].map(|axis| along(axis).max().unwrap_or(0));
@@ -38,7 +38,25 @@ impl Opening {
         self.max[1] - self.min[1] + 1
     }
 
-    fn fits(&self) -> bool {
+    /// With every cell that lies between two of its own, in a row and then in a column.
+    pub fn filled(self) -> Self {
+        let fill = |spots: Vec<SlicePos>, axis: usize| {
+            let mut spans = BTreeMap::new();
+            for spot in spots {
+                let [first, last] = spans.entry(spot[1 - axis]).or_insert([spot[axis]; 2]);
+                *first = spot[axis].min(*first);
+                *last = spot[axis].max(*last);
+            }
+            let spot = move |line, along| if axis == 0 { [along, line] } else { [line, along] };
+            spans
+                .into_iter()
+                .flat_map(|(line, [first, last])| (first..=last).map(move |along| spot(line, along)))
+                .collect()
+        };
+        Self { spots: [0, 1].into_iter().fold(self.spots, fill), ..self }
+    }
+
+    pub fn fits(&self) -> bool {
         self.width() <= LARGEST[0] && self.height() <= LARGEST[1]
     }
 }
@@ -69,7 +87,7 @@ pub fn openings(slice: Slice) -> Vec<Opening> {
     openings
 }
 
-fn moved(spot: SlicePos, step: SlicePos) -> SlicePos {
+pub fn moved(spot: SlicePos, step: SlicePos) -> SlicePos {
     [spot[0] + step[0], spot[1] + step[1]]
 }
 

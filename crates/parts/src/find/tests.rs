@@ -75,3 +75,34 @@ fn rooms_tunnels_and_railings_are_not_windows() {
     let end = "##### ##### ##### ##### #####";
     assert!(find(&materialise(&drawn(&format!("{end} / {vault} / {end}")))).is_empty());
 }
+
+#[test]
+fn a_hood_mould_comes_with_its_window_and_a_rose_comes_whole() {
+    let hooded = "........... ....J#L.... ...JF.7L... ..JF...7L.. .JF.....7L. .#.......#. ........... ........... / \
+        ########### ########### ########### #####:##### ####:::#### ####:::#### ####:::#### ###########";
+    let rose = "######### ##:|:|:## #:|###|:# #|#:::#|# #:#:::#:# #|#:::#|# #:|###|:# ##:|:|:## #########";
+    for (layers, size) in [(hooded, [9, 7, 2]), (rose, [9, 9, 1])] {
+        assert_eq!(
+            Vec::from_iter(find(&hall(layers)).iter().map(|window| window.region.size())),
+            [size; 2],
+            "{layers}"
+        );
+    }
+}
+
+#[test]
+fn a_window_in_a_slanting_wall_is_found_once() {
+    let wall = Grid::from_fn([9, 7, 9], |[x, y, z]| match x.checked_sub(z) {
+        Some(0 | 1) if (3..6).contains(&z) && (2..5).contains(&y) => Token::Pane,
+        Some(0 | 1) => Token::Full,
+        _ => Token::Air,
+    });
+    let found = Vec::from_iter(find(&materialise(&wall)).iter().map(|window| window.region));
+    assert_eq!(found, [Region { min: [2, 1, 2], max: [7, 5, 6] }]);
+}
+
+#[test]
+fn a_blind_arch_faces_away_from_its_back() {
+    let blind = materialise(&drawn("##### #F^7# #...# #...# #...# / ##### ##### ##### ##### #####"));
+    assert_eq!([0, 2].map(|turns| find(&blind.clone().turned(turns))[0].facing), [Direction::South, Direction::North]);
+}

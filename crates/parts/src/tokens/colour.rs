@@ -1,6 +1,6 @@
 //! The colours that tell tokens apart in pictures.
 
-use lancet_blocks::BlockState;
+use lancet_blocks::{BlockState, Build};
 use lancet_render::{from_hex, material_colour, to_bytes};
 
 use crate::Token;
@@ -39,4 +39,9 @@ pub fn token_colour(token: Token) -> [u8; 3] {
     ];
     let (first, hue) = FAMILIES.into_iter().rfind(|&(first, _)| first <= token.index()).unwrap_or(FAMILIES[0]);
     to_bytes(from_hex(hue).map(|channel| channel * [1.0, 0.8, 0.92, 0.7][(token.index() - first) % 4]))
+}
+
+/// Turned so that an elevation shows most of it. From the front, a buttress is only a strip.
+pub fn best_side(part: &Build, kind: &str) -> Build {
+    part.clone().turned(usize::from(kind.eq_ignore_ascii_case("buttress") && part.size()[2] > part.size()[0]))
 }

@@ -4,11 +4,14 @@ use std::path::PathBuf;
 
 use lancet_blocks::Bounds;
 use lancet_blocks::schematic::{self, Caveat};
-use lancet_parts::{Proposal, find};
-use lancet_render::{PictureOutput, sheet};
+use lancet_parts::{Proposal, find_counting};
+use lancet_render::{PictureOutput, captioned_sheet};
 use lancet_support::output::Overwrite;
 
 use crate::error::Result;
+
+/// A build of so many cells takes a second or more.
+const LARGE: u128 = 1 << 22;
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct FindRequest {
@@ -38,17 +41,28 @@ pub struct FindResult {
 }
 
 impl FindRequest {
-    pub fn run(&self) -> Result<FindResult> {
+    /// `on_progress` is told how many slices of a large build have been searched, and of how many.
+    pub fn run(&self, on_progress: impl Fn(usize, usize) + Sync) -> Result<FindResult> {
         let picture = PictureOutput::optional(self.picture.as_deref(), Overwrite::if_forced(self.force))?;
         let mut structure = schematic::read(&self.file, self.area)?;
         let build = structure.trim().then(|| structure.build()).transpose()?;
-        let proposals = build.as_ref().map(find).unwrap_or_default();
-        if let Some(picture) = picture {
-            let parts = build.iter().flat_map(|build| proposals.iter().map(|proposal| proposal.cut(build)));
-            picture.write(&sheet(&Vec::from_iter(&Vec::from_iter(parts))))?;
-        }
+        let is_large = structure.selection().cells() >= LARGE;
+        let count = |done, total| {
+            if is_large {
+                on_progress(done, total)
+            }
+        };
+        let proposals = build.iter().flat_map(|build| find_counting(build, count));
         let parts =
-            proposals.into_iter().map(|proposal| FoundPart { bounds: structure.locate(proposal.region), proposal });
-        Ok(FindResult { parts: parts.collect(), caveats: structure.caveats })
+            Vec::from_iter(proposals.map(|proposal| FoundPart { bounds: structure.locate(proposal.region), proposal }));
+        if let Some(picture) = picture {
+            let tile = |build, (FoundPart { proposal, bounds }, number): (&FoundPart, usize)| {
+                let [from, to] = [bounds.min, bounds.max].map(|[x, y, z]| format!("{x},{y},{z}"));
+                (proposal.cut(build), format!("{number} {} {:.2}\n{from},\n{to}", proposal.kind(), proposal.score))
+            };
+            let tiles = build.iter().flat_map(|build| parts.iter().zip(1..).map(move |part| tile(build, part)));
+            picture.write(&captioned_sheet(&Vec::from_iter(tiles)))?;
+        }
+        Ok(FindResult { parts, caveats: structure.caveats })
     }
 }

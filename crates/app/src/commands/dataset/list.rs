@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
+use lancet_parts::best_side;
 use lancet_parts::dataset::{self, Coverage, Duplicate, Entry, SortKey};
 use lancet_parts::workspace::Workspace;
-use lancet_render::{PictureOutput, sheet};
+use lancet_render::{PictureOutput, captioned_sheet};
 use lancet_support::output::{Output, Overwrite, numbered};
 
 use super::selection::{Filter, Matches};
@@ -53,9 +54,9 @@ impl ListRequest {
         if let Some(csv) = csv {
             csv.write(&dataset::labels_csv(&entries))?;
         }
+        let tile = |Entry { id, window, .. }: &Entry| (best_side(&window.build, &window.kind()), id.clone());
         for (index, page) in pages.iter().enumerate() {
-            let builds = entries.iter().skip(index * PAGE).take(PAGE).map(|entry| &entry.window.build);
-            page.write(&sheet(&Vec::from_iter(builds)))?;
+            page.write(&captioned_sheet(&Vec::from_iter(entries.iter().skip(index * PAGE).take(PAGE).map(tile))))?;
         }
         Ok(ListResult { entries, pictures: pages.iter().map(|page| page.path().into()).collect(), warnings })
     }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use lancet_learn::layout::MAX_COUNT;
+use lancet_parts::best_side;
 use lancet_parts::workspace::Workspace;
 use lancet_render::{PictureOutput, sheet};
 use lancet_support::output::Overwrite;
@@ -56,7 +57,8 @@ impl SampleRequest {
         let parts = Vec::from_iter(batch.samples.iter().map(|sample| sample.part.clone()));
         let files = write_samples(&parts, &self.out, sampler.version)?;
         if let Some(picture) = picture {
-            picture.write(&sheet(&Vec::from_iter(parts.iter().map(|part| &part.build))))?;
+            let shown = Vec::from_iter(parts.iter().map(|part| best_side(&part.build, &batch.model.kind)));
+            picture.write(&sheet(&Vec::from_iter(&shown)))?;
         }
         Ok(SampleResult { batch, files, count })
     }
