@@ -1,7 +1,9 @@
 //! Drawing a window in tokens. What is not drawn over keeps its material, and new blocks copy its materials.
 
-use lancet_blocks::{BlockState, Build, Grid, Kind, Pos, Size, positions};
+use lancet_blocks::game::DataVersion;
+use lancet_blocks::{BlockState, Build, Grid, Pos, Size, positions};
 
+use crate::materials::MaterialPalette;
 use crate::materials::materialise::{bare_state, joined};
 use crate::{Token, Tokens};
 
@@ -47,7 +49,13 @@ impl Drawing {
     fn set_tokens(&mut self, changes: impl Iterator<Item = (Pos, Token)>) {
         let changes = Vec::from_iter(changes.filter(|&(pos, token)| self.token(pos) != token));
         let mut states = self.build.map(BlockState::clone);
-        changes.iter().for_each(|&(pos, token)| states[pos] = self.block_for(token));
+        let counts = self.build.palette().iter().cloned().zip(self.build.counts()).collect();
+        let palette = MaterialPalette::of_build(counts, DataVersion::NEWEST);
+        for &(pos, token) in &changes {
+            let own = palette.restated(bare_state(token));
+            // A fence always has a post, so it cannot stand for every wall.
+            states[pos] = if Token::of(&own) == token { own } else { bare_state(token) };
+        }
         let is_near = |cell: &Pos| {
             changes.iter().any(|(pos, _)| (0..3).map(|axis| pos[axis].abs_diff(cell[axis])).sum::<usize>() <= 1)
         };
@@ -80,20 +88,6 @@ impl Drawing {
                 pos[axis] = slices[pos[axis]];
                 pos
             });
-        }
-    }
-
-    /// The block for `token`, made of what the window has most of in that shape.
-    fn block_for(&self, token: Token) -> BlockState {
-        let plain = bare_state(token);
-        let kind = Kind::of(&plain);
-        let alike = self.build.palette().iter().zip(self.build.counts()).filter(|(own, _)| Kind::of(own) == kind);
-        match (kind, alike.max_by_key(|&(_, count)| count)) {
-            (Kind::Air | Kind::Decorative | Kind::Other, _) | (_, None) => plain,
-            (Kind::Full | Kind::Glass, Some((own, _))) => own.clone(),
-            (_, Some((own, _))) => {
-                Some(plain.clone().renamed(own.name())).filter(|state| Token::of(state) == token).unwrap_or(plain)
-            }
         }
     }
 

@@ -1,7 +1,7 @@
 //! Inpainting: sampling that keeps some cells of a drawing and draws the rest.
 
-use lancet_blocks::{Build, Grid, Pos, Size, positions};
-use lancet_parts::{Anatomy, Token, tokenise};
+use lancet_blocks::{Build, Grid, Pos, Size};
+use lancet_parts::{Token, tokenise};
 use lancet_support::random::Rng;
 use rand::RngExt;
 
@@ -31,13 +31,13 @@ impl Keep {
     /// `kept`, or everything if that is empty, without `changed`.
     pub fn zones(build: &Build, kept: &[Zone], changed: &[Zone]) -> Result<Self, Error> {
         let tokens = tokenise(build);
-        let anatomy = Anatomy::measure(&tokens);
-        let is_in = |zones: &[Zone], pos| zones.iter().any(|zone| zone.contains(pos, &tokens, anatomy));
-        if kept.iter().chain(changed).any(|&zone| !positions(build.size()).any(|pos| is_in(&[zone], pos))) {
+        let [kept, changed] = [kept, changed].map(|zones| Vec::from_iter(zones.iter().map(|zone| zone.cells(&tokens))));
+        let is_in = |zones: &[Grid<bool>], pos| zones.iter().any(|zone| zone[pos]);
+        if kept.iter().chain(&changed).any(|zone| !zone.cells().contains(&true)) {
             return Err(Error::EmptyZone(build.size()));
         }
         Ok(Self::Cells(Grid::from_fn(build.size(), |pos| {
-            (kept.is_empty() || is_in(kept, pos)) && !is_in(changed, pos)
+            (kept.is_empty() || is_in(&kept, pos)) && !is_in(&changed, pos)
         })))
     }
 }
@@ -71,7 +71,7 @@ mod tests {
     fn zones_add_up_and_cut_out() {
         let build = materialise(&drawn(".J#L. #F^7# #.|.# #.|.# #nnn#"));
         for (kept, changed, expected) in [
-            ("Frame", "", "##.## #...# #...# #...# #####"),
+            ("Frame", "", "##### #...# #...# #...# #####"),
             ("", "tracery", "..... ..... ##### ##### #####"),
             ("left;rows:1-2", "sill;1,3,0,2,4,0", "#..## #..## ###.. ###.. ....."),
         ] {

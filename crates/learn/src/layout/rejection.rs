@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fmt;
 
-use lancet_parts::{Design, Tokens, tokenise};
+use lancet_parts::{Design, Flaw, Tokens, tokenise};
 use lancet_support::text::count;
 use rayon::prelude::*;
 
@@ -78,15 +78,13 @@ impl RejectionSampler {
         let mut seen = HashSet::new();
         if let Some(start) = &options.start {
             let original = tokenise(&start.build);
-            match start.keep {
-                // A variation need be no sounder than its original.
-                Keep::AllBut(_) => {
-                    let waived = own_flaws(&original);
-                    acceptance.rules.retain(|rule| !waived.contains(rule));
-                }
-                // The head may be what is kept.
-                Keep::Cells(_) => acceptance = acceptance.of_whole_parts(known),
-                Keep::Blocks => {}
+            // A variation need be no sounder than its original, unless that is only half drawn.
+            let waived = if start.keep == Keep::Blocks { Vec::new() } else { own_flaws(&original) };
+            let is_variation = matches!(start.keep, Keep::AllBut(_));
+            acceptance.rules.retain(|rule| !waived.contains(rule) || !is_variation && Flaw::OF_TRACERY.contains(rule));
+            // The head may be what is kept.
+            if matches!(start.keep, Keep::Cells(_)) {
+                acceptance = acceptance.of_whole_parts(known);
             }
             seen.insert(acceptance.design(&original));
         }

@@ -2,8 +2,8 @@
 
 use std::str::FromStr;
 
-use lancet_blocks::Pos;
-use lancet_parts::{Anatomy, Token, Tokens};
+use lancet_blocks::Grid;
+use lancet_parts::{Anatomy, Tokens, within_frame};
 use lancet_support::text::numbers;
 
 /// A set of cells, as a user names it.
@@ -12,7 +12,7 @@ pub enum Zone {
     Tracery,
     Lights,
     Sill,
-    /// The outermost blocks of each row and the air beyond them, and the sill.
+    /// All but the face's opening: the sill, the jambs, the arch, the wall round them and the other layers.
     Frame,
     /// Either half has the middle column.
     Left,
@@ -23,20 +23,22 @@ pub enum Zone {
 }
 
 impl Zone {
-    pub(super) fn contains(self, pos @ [x, y, z]: Pos, tokens: &Tokens, Anatomy { zones, .. }: Anatomy) -> bool {
+    pub(super) fn cells(self, tokens: &Tokens) -> Grid<bool> {
+        let anatomy = Anatomy::measure(tokens);
+        let zones = anatomy.zones;
+        let opening = within_frame(&anatomy.face_of(tokens));
         let [width, height, _] = tokens.size();
         let is_between = |value, a: usize, b: usize| (a.min(b)..=a.max(b)).contains(&value);
-        let is_clear = |columns: std::ops::Range<usize>| columns.into_iter().all(|x| tokens[[x, y, z]] == Token::Air);
-        match self {
+        Grid::from_fn(tokens.size(), |pos @ [x, y, z]| match self {
             Self::Tracery => y >= zones.sill + zones.lights,
             Self::Lights => (zones.sill..zones.sill + zones.lights).contains(&y),
             Self::Sill => y < zones.sill,
-            Self::Frame => y < zones.sill || is_clear(0..x) || is_clear(x + 1..width),
+            Self::Frame => y < zones.sill || z != anatomy.face_layer(tokens) || !opening[[x, y, 0]],
             Self::Left => 2 * x < width,
             Self::Right => 2 * x + 1 >= width,
             Self::Rows(first, last) => is_between(height - y, first, last),
             Self::Box(corners) => (0..3).all(|axis| is_between(pos[axis], corners[axis], corners[axis + 3])),
-        }
+        })
     }
 }
 

@@ -48,7 +48,7 @@ fn wall(token: Token, site: Neighbourhood) -> BlockState {
 }
 
 /// A token's block, before it is joined to its neighbours.
-pub(crate) fn bare_state(token: Token) -> BlockState {
+pub fn bare_state(token: Token) -> BlockState {
     let dry = |name| BlockState::new(name).with("waterlogged", false);
     let stairs = |half, facing: Direction| dry("stone_brick_stairs").with("half", half).with("facing", facing.name());
     let wall = |has_post: bool, arms: &[Direction]| {

@@ -1,6 +1,7 @@
 //! From tokens to blocks, in the materials and with the glass that a builder chooses.
 
 mod choice;
+mod exemplar;
 pub(crate) mod glazing;
 pub(crate) mod materialise;
 pub(crate) mod palette;
@@ -9,5 +10,6 @@ pub(crate) mod paste;
 mod tests;
 
 pub use choice::{Finish, MaterialsError, PLAIN_GLASS, find_palette, own_palette_names, palette_faults, palette_names};
+pub use exemplar::in_materials_of;
 pub use palette::MaterialPalette;
 pub use paste::clearing_openings;

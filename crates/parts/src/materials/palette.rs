@@ -1,5 +1,7 @@
 //! What a part is built of: one block for each shape.
 
+use std::collections::HashMap;
+
 use lancet_blocks::game::{self, DataVersion};
 use lancet_blocks::{BlockState, Build, Direction, Kind};
 
@@ -72,14 +74,22 @@ impl MaterialPalette {
         )
     }
 
-    /// The commonest block of each shape.
+    /// The commonest block of each shape. A shape that is missing is cut from the commonest stone or wood that has it.
     pub fn of_build(mut counts: Vec<(BlockState, u64)>, version: DataVersion) -> Self {
         // A double slab is whole only with its properties.
         counts.retain(|(state, _)| !state.is("type", "double"));
-        let total = |name: &str| counts.iter().filter(|(state, _)| state.name() == name).map(|(_, n)| n).sum::<u64>();
+        let mut totals = HashMap::<_, u64>::new();
+        counts.iter().for_each(|(state, count)| *totals.entry(state.name()).or_default() += count);
         let mut blocks = Vec::from_iter(counts.iter().filter(|(_, count)| *count > 0).map(|(state, _)| state.clone()));
-        blocks.sort_by_cached_key(|state| std::cmp::Reverse(total(state.name())));
-        Self::of_blocks(blocks, version)
+        blocks.sort_by_cached_key(|state| std::cmp::Reverse(totals[state.name()]));
+        blocks.dedup_by(|a, b| a.name() == b.name());
+        let masonry = blocks
+            .iter()
+            .filter(|block| matches!(shape_of(block), Kind::Full | Kind::Stairs | Kind::Slab | Kind::Wall));
+        let cuts =
+            masonry.flat_map(|block| ["_stairs", "_slab", "_wall", "_fence"].map(|ending| cut_from(block, ending)));
+        let cuts = Vec::from_iter(cuts.flatten().filter(|block| exists(block, version)));
+        Self::of_blocks([blocks, cuts].concat(), version)
     }
 
     /// With the blocks of `other` for the shapes that it has none for.
@@ -100,15 +110,25 @@ impl MaterialPalette {
 
     /// Rebuilds each block in the material for its shape.
     pub fn apply(&self, build: Build) -> Build {
-        build.restated(|state| match self.0.iter().find(|block| shape_of(block) == shape_of(&state)) {
+        build.restated(|state| self.restated(state))
+    }
+
+    /// The same for one block.
+    pub fn restated(&self, state: BlockState) -> BlockState {
+        match self.0.iter().find(|block| shape_of(block) == shape_of(&state)) {
+            Some(block) => recut(state, block),
             None => state,
-            Some(block) => match (Kind::of(&state), Kind::of(block)) {
-                (_, Kind::Full | Kind::Glass) => block.clone(),
-                (Kind::Wall, Kind::Fence) => with_arms(block, &state, ["false", "true"]),
-                (Kind::Fence, Kind::Wall) => with_arms(block, &state, ["none", "low"]).with("up", true),
-                _ => state.renamed(block.name()),
-            },
-        })
+        }
+    }
+}
+
+/// `state` in the material of `block`, which has its [`shape_of`].
+pub(crate) fn recut(state: BlockState, block: &BlockState) -> BlockState {
+    match (Kind::of(&state), Kind::of(block)) {
+        (_, Kind::Full | Kind::Glass | Kind::Decorative | Kind::Other) => block.clone(),
+        (Kind::Wall, Kind::Fence) => with_arms(block, &state, ["false", "true"]),
+        (Kind::Fence, Kind::Wall) => with_arms(block, &state, ["none", "low"]).with("up", true),
+        _ => state.renamed(block.name()),
     }
 }
 
@@ -129,10 +149,14 @@ pub fn exists(block: &BlockState, version: DataVersion) -> bool {
     block.vanilla_name().is_none() || game::first_version(block).is_some_and(|since| since <= version)
 }
 
-/// The game's block in the material of `full` whose name has this `ending`.
-pub(crate) fn cut_from(full: &BlockState, ending: &str) -> Option<BlockState> {
-    let name = full.name();
-    let stems = [name.trim_end_matches("_planks").trim_end_matches("_block"), name.trim_end_matches('s')];
+/// The game's block in the material of `block` whose name has this `ending`.
+pub(crate) fn cut_from(block: &BlockState, ending: &str) -> Option<BlockState> {
+    let name = ["cracked_", "chiseled_", "infested_"]
+        .iter()
+        .fold(block.name().to_owned(), |name, wear| name.replace(wear, ""));
+    let shapes = ["_planks", "_block", "_stairs", "_slab", "_wall", "_fence"];
+    let stems =
+        [shapes.iter().fold(name.as_str(), |stem, shape| stem.trim_end_matches(shape)), name.trim_end_matches('s')];
     stems.into_iter().map(|stem| BlockState::new(&format!("{stem}{ending}"))).find(|cut| game::block(cut).is_some())
 }
 

@@ -3,5 +3,6 @@
 pub mod anatomy;
 pub mod design;
 pub mod face_pattern;
+pub(crate) mod lights;
 pub mod outline;
 pub mod soundness;

@@ -60,6 +60,14 @@ pub fn places(face: &Tokens) -> Grid<FacePlace> {
     })
 }
 
+/// The cells of a `face` that lie between the jambs and under the arch, with the tracery there.
+pub fn within_frame(face: &Tokens) -> Grid<bool> {
+    let places = places(face);
+    let is_opening = |x, y| matches!(places[[x, y, 0]], FacePlace::Opening | FacePlace::Doorway);
+    let width = face.size()[0];
+    Grid::from_fn(face.size(), |[x, y, _]| (0..=x).any(|x| is_opening(x, y)) && (x..width).any(|x| is_opening(x, y)))
+}
+
 /// Whether `token` fills its cell, seen from the front.
 pub fn is_solid(token: Token) -> bool {
     matches!(token, Token::Full | Token::StairBottom(North | South) | Token::StairTop(North | South))

@@ -28,6 +28,8 @@ pub enum Flaw {
 impl Flaw {
     /// A window that has none of these is called sound.
     pub const GRAVE: [Self; 5] = [Self::Pieces, Self::Gap, Self::Narrows, Self::Lights, Self::Mullion];
+    /// Those that drawing the tracery afresh can mend. The others may lie in the frame.
+    pub const OF_TRACERY: [Self; 2] = [Self::Lights, Self::Mullion];
     pub const ALL: [Self; 8] =
         [Self::Pieces, Self::Gap, Self::Narrows, Self::Lights, Self::Mullion, Self::Sill, Self::Frayed, Self::Lopsided];
 
