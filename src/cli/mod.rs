@@ -12,6 +12,7 @@ mod globals;
 mod inspect;
 mod keys;
 mod meter;
+mod refit;
 mod render;
 mod report;
 mod resize;
@@ -38,6 +39,7 @@ use lancet_app::commands::dream::DreamRequest;
 use lancet_app::commands::explain::ExplainRequest;
 use lancet_app::commands::inspect::InspectRequest;
 use lancet_app::commands::plan::PlanRequest;
+use lancet_app::commands::refit::RefitRequest;
 use lancet_app::commands::render::RenderRequest;
 use lancet_app::commands::resize::ResizeRequest;
 use lancet_app::commands::sample::SampleRequest;
@@ -70,6 +72,8 @@ enum Command {
     Plan(Box<PlanRequest>),
     /// Show the styles, templates and materials of buildings, or learn a style
     Styles(build::Styles),
+    /// Put new windows in place of a build's old ones, or cut one in a blank wall
+    Refit(RefitRequest),
     /// Turn a 3-D model into a faithful shell of blocks, with no style
     Voxelise(VoxeliseRequest),
     /// Make a finished build longer, wider or taller, or smaller, by whole bays and storeys
@@ -208,6 +212,7 @@ fn execute(command: Option<Command>, globals: &Globals) -> Result<Report> {
         Some(Command::Build(request)) => build::build(&request, globals),
         Some(Command::Plan(request)) => build::plan(&request, globals),
         Some(Command::Styles(styles)) => styles.run(globals),
+        Some(Command::Refit(request)) => refit::run(&request, globals),
         Some(Command::Voxelise(request)) => voxelise::run(&request, &workspace),
         Some(Command::Resize(request)) => resize::run(&request, &workspace),
         Some(Command::Stitch(request)) => stitch::stitch(&request, globals),

@@ -72,6 +72,10 @@ pub enum Error {
     #[error(transparent)]
     Resize(#[from] crate::commands::resize::NotResized),
     #[error(transparent)]
+    Window(#[from] lancet_building::BadWindow),
+    #[error(transparent)]
+    Refit(#[from] commands::refit::RefitError),
+    #[error(transparent)]
     Wall(#[from] lancet_parts::stitch::StitchError),
     #[error(transparent)]
     Setting(#[from] nn::OutOfRange),

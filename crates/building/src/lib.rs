@@ -11,6 +11,7 @@ pub mod massing;
 mod material;
 mod piece;
 pub mod plan;
+pub mod refit;
 pub mod resize;
 mod section;
 mod site;
@@ -24,4 +25,6 @@ pub use material::{BadMaterial, Material, Materials};
 pub use plan::Plan;
 pub use style::{MOST_EXAMPLES, Style, StyleOrigin, Styles, learn_style};
 pub use template::{Dimension, Template, TemplateOptions};
-pub use tracery::{Arch, RuleTracery, TraceryRequest, TracerySource};
+pub use tracery::{
+    Arch, BadWindow, LANCETS, MULLIONED, ROSE, RuleTracery, TraceryRequest, TracerySource, UnknownArch, WindowOrder,
+};

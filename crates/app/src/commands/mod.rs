@@ -12,6 +12,7 @@ pub mod inspect;
 pub mod inspect_model;
 pub mod placement;
 pub mod plan;
+pub mod refit;
 pub mod render;
 pub mod resize;
 pub mod runs;

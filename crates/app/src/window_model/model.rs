@@ -1,5 +1,6 @@
 //! A model in memory, ready to draw.
 
+use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use burn::tensor::Device;
@@ -8,7 +9,8 @@ use lancet_learn::layout::{
     self, Diagnostics, DrawCounts, Generator, Inpainting, Keep, ModelConfig, SampleOptions, TrainingPart,
 };
 use lancet_learn::nn::Checkpoint;
-use lancet_parts::dataset::{Catalogue, Entry};
+use lancet_parts::dataset::{Catalogue, Entry, Origin, Window};
+use lancet_parts::materials::in_materials_of;
 use lancet_parts::{Anatomy, Drawing, FacePattern, Flaw, Tokens};
 use lancet_parts::{flaws, glazing_layer, materialise, reglazed, tokenise, unglazed};
 use lancet_support::text::percent;
@@ -136,6 +138,42 @@ impl WindowModel {
         &self.learned
     }
 
+    /// The styles that its parts are labelled with, in lower case and in order.
+    pub(crate) fn styles(&self) -> Vec<String> {
+        let styles = self.learned.iter().filter_map(|part| part.style.as_deref());
+        Vec::from_iter(BTreeSet::from_iter(styles.map(str::to_lowercase)))
+    }
+
+    /// Those of its own parts that are not starter parts.
+    fn builders_parts(&self) -> impl Iterator<Item = &Window> {
+        train_split(&self.parts).map(|entry| &entry.window).filter(|own| own.provenance.origin != Origin::ModelAuthored)
+    }
+
+    pub(crate) fn has_builders_part_near(&self, width: usize) -> bool {
+        self.builders_parts().any(|window| (window.anatomy().width..=window.anatomy().width + 2).contains(&width))
+    }
+
+    /// Whether its samples take their materials from its parts.
+    pub(crate) fn has_own_materials(&self) -> bool {
+        self.builders_parts().next().is_some()
+    }
+
+    /// The parts from real walls that it was tuned on: those that are glazed, or several layers deep.
+    pub(crate) fn hosts(&self) -> impl Iterator<Item = &Window> {
+        let is_tuned = matches!(self.config, ModelConfig::FineTune(_));
+        let is_in_a_wall =
+            |own: &Window| own.build.size()[2] > 1 || own.tokens().cells().iter().any(|token| token.is_glass());
+        self.builders_parts()
+            .filter(move |own| is_tuned && own.provenance.origin == Origin::Imported && is_in_a_wall(own))
+    }
+
+    /// In the materials of the training part that it is most like, or else in stone brick.
+    pub(crate) fn built(&self, tokens: &Tokens) -> Build {
+        let plain = materialise(tokens);
+        let exemplar = self.has_own_materials().then(|| self.nearest_entry(tokens)).flatten();
+        exemplar.map_or_else(|| plain.clone(), |(entry, _)| in_materials_of(&plain, &entry.window.upgraded()))
+    }
+
     pub(crate) fn diagnostics(&self, parts: &[TrainingPart]) -> Result<Diagnostics> {
         Ok(self.config.diagnostics(parts, &self.checkpoint, &self.device)?)
     }
@@ -159,7 +197,7 @@ impl WindowModel {
         Ok(Draws { accepted, rejects, counts })
     }
 
-    /// In stone brick, or in the blocks of the drawing that they start from.
+    /// In the materials of its parts, or in the blocks of the drawing that they start from.
     pub fn draw(&self, options: &SampleOptions) -> Result<Draws> {
         // A model that has never met glass is shown the drawing without it.
         let mut shown = options.clone();
@@ -168,7 +206,7 @@ impl WindowModel {
         let build = |tokens: &Tokens| match options.start.as_ref().zip(shown.start.as_ref()) {
             Some((start, _)) if self.knows_glass => Drawing::new(start.build.clone()).redrawn(tokens),
             Some((start, bare)) => reglazed(&Drawing::new(bare.build.clone()).redrawn(tokens), &start.build),
-            None => materialise(tokens),
+            None => self.built(tokens),
         };
         let [accepted, rejects] = [accepted, rejects].map(|parts| parts.par_iter().map(build).collect());
         Ok(Draws { accepted, rejects, counts })
@@ -176,7 +214,10 @@ impl WindowModel {
 
     /// As [`Self::draw`], but it fails unless at least one part is accepted.
     pub fn sample(&self, options: &SampleOptions) -> Result<Draws> {
-        let draws = self.draw(options)?;
+        self.unless_empty(self.draw(options)?, options)
+    }
+
+    pub(crate) fn unless_empty(&self, draws: Draws, options: &SampleOptions) -> Result<Draws> {
         if !draws.accepted.is_empty() {
             return Ok(draws);
         }
@@ -205,16 +246,21 @@ impl WindowModel {
                 }
             }
         };
-        self.shortcoming.get_or_init(trial).as_deref()
+        // Windows are made from its hosts where it cannot draw them whole.
+        self.shortcoming.get_or_init(|| self.hosts().next().is_none().then(trial).flatten()).as_deref()
     }
 
     /// `None` only if the run has lost its copy of its parts.
     pub fn nearest(&self, sample: &Build) -> Option<Neighbour> {
+        let (entry, likeness) = self.nearest_entry(&tokenise(sample))?;
+        Some(Neighbour { id: entry.id.clone(), build: entry.window.build.clone(), likeness })
+    }
+
+    fn nearest_entry(&self, sample: &Tokens) -> Option<(&Entry, f32)> {
         let pattern = |entry: &Entry| FacePattern::of(&entry.window.tokens());
         let patterns = self.patterns.get_or_init(|| train_split(&self.parts).map(pattern).collect());
-        let (place, likeness) = FacePattern::of(&tokenise(sample)).nearest(patterns)?;
-        let entry = train_split(&self.parts).nth(place)?;
-        Some(Neighbour { id: entry.id.clone(), build: entry.window.build.clone(), likeness })
+        let (place, likeness) = FacePattern::of(sample).nearest(patterns)?;
+        Some((train_split(&self.parts).nth(place)?, likeness))
     }
 
     /// By the rules that `eval` uses. A solid part, such as a buttress, need only be one piece.

@@ -2,10 +2,12 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use lancet_building::{TraceryRequest, TracerySource};
-use lancet_learn::layout::{Inpainting, Keep, SampleOptions};
+use lancet_building::{LANCETS, MULLIONED, Styles, TraceryRequest, TracerySource};
+use lancet_learn::layout::{self, Inpainting, Keep, SampleOptions};
 use lancet_parts::workspace::Workspace;
 use lancet_parts::{Anatomy, Token, Tokens, materialise};
+use lancet_support::random;
+use rand::seq::IndexedRandom;
 use rayon::prelude::*;
 
 use super::library::{ChosenModel, ModelUsed};
@@ -20,16 +22,32 @@ const CANDIDATES: usize = 6;
 const MOST_DESIGNS: usize = 12;
 
 impl WindowModel {
-    /// Up to `count` windows in the frame `outline`, which have the same lights and differ slightly in their heads.
+    /// The label for the tracery of a `style`, which is one of the model's, a rule's or a built-in building's.
+    ///
+    /// With none, the starter model takes one of its own by the `seed`, and any other model draws as its parts are.
+    pub fn label(&self, style: Option<&str>, seed: u64) -> Result<String> {
+        let own = self.styles();
+        let mut rng = random::stream(seed, "style", 0);
+        let Some(asked) = style.map(|style| style.trim().to_lowercase()) else {
+            return Ok(own.choose(&mut rng).filter(|_| self.id() == STARTER).cloned().unwrap_or_default());
+        };
+        let known = [own, vec![MULLIONED.into(), LANCETS.into()]].concat();
+        let of_building = || Styles::built_in().get(&asked).ok()?.tracery().choose(&mut rng).cloned();
+        let label = known.contains(&asked).then(|| asked.clone()).or_else(of_building);
+        Ok(label.ok_or_else(|| layout::Error::OtherStyle { asked, known: known.join(", ") })?)
+    }
+
+    /// Up to `count` windows in the frame of `request`, which have the same lights and differ slightly in their heads.
     ///
     /// A style that it does not know is ignored. The air beside the arch may be drawn on too.
-    fn draw_family(&self, outline: &Tokens, style: &str, count: usize, seed: u64) -> Vec<Tokens> {
+    fn draw_family(&self, request: &TraceryRequest, count: usize, usual: &SampleOptions) -> Vec<Tokens> {
+        let &TraceryRequest { ref outline, label: ref style, lights, seed, .. } = request;
         let is_known =
             self.learned().iter().any(|part| part.style.as_deref().is_some_and(|own| own.eq_ignore_ascii_case(style)));
         let draw = |start: &Tokens, keep, count| {
             let start = Some(Inpainting { build: materialise(start), keep });
             let options =
-                SampleOptions { count, seed, style: is_known.then(|| style.into()), start, ..SampleOptions::default() };
+                SampleOptions { count, seed, lights, style: is_known.then(|| style.into()), start, ..usual.clone() };
             self.draw_tokens(&options).map(|draws| draws.accepted).unwrap_or_default()
         };
         let light_rows = |window: &Tokens| {
@@ -42,7 +60,8 @@ impl WindowModel {
         let has_tall_lights = |window: &Tokens| 2 * light_rows(window) >= window.size()[1];
         let stone = |window: &Tokens| stone_in(window, outline);
         // A builder's own model keeps its own way of dividing a window.
-        let lights = set_out(outline, style).filter(|_| self.id() == STARTER);
+        let is_as_asked = |begun: &Begun| lights.is_none_or(|asked| Anatomy::measure(&begun.window).lights == asked);
+        let lights = set_out(outline, style).filter(|begun| self.id() == STARTER && is_as_asked(begun));
         let keep = lights.as_ref().map_or(Keep::Blocks, |begun| Keep::Cells(begun.kept()));
         let start = lights.unwrap_or_else(|| Begun { window: outline.clone(), rows: 0 });
         let candidates = draw(&start.window, keep, CANDIDATES).into_iter();
@@ -90,12 +109,18 @@ fn is_woodwork(token: Token) -> bool {
 /// A model that draws a building's tracery, and remembers what it drew.
 pub struct ModelTracery {
     chosen: ChosenModel,
+    options: SampleOptions,
     drawn: Vec<Tokens>,
 }
 
 impl ModelTracery {
     pub fn new(chosen: ChosenModel) -> Self {
-        Self { chosen, drawn: Vec::new() }
+        Self { chosen, options: SampleOptions::default(), drawn: Vec::new() }
+    }
+
+    /// With the temperature, the top-k and the symmetry of `options`.
+    pub fn sampling_as(self, &SampleOptions { temperature, top_k, mirror, .. }: &SampleOptions) -> Self {
+        Self { options: SampleOptions { temperature, top_k, mirror, ..SampleOptions::default() }, ..self }
     }
 
     pub fn model(&self) -> &ModelUsed {
@@ -118,27 +143,29 @@ impl ModelTracery {
     }
 }
 
+fn family(request: &TraceryRequest) -> (&Tokens, &str, Option<usize>) {
+    (&request.outline, &request.label, request.lights)
+}
+
 /// Requests for one outline and style are drawn as one batch, which is quicker and gives each another design.
 impl TracerySource for ModelTracery {
     fn draw(&mut self, requests: &[TraceryRequest]) -> Vec<Option<Tokens>> {
-        // By outline and style, the seeds in the order that they are first asked for.
-        let mut groups = HashMap::<_, Vec<u64>>::new();
+        // The first request of each family, and its seeds in the order that they are first asked for.
+        let mut families = HashMap::<_, (&TraceryRequest, Vec<u64>)>::new();
         for request in requests {
-            let seeds = groups.entry((&request.outline, &request.label)).or_default();
+            let (_, seeds) = families.entry(family(request)).or_insert((request, Vec::new()));
             if !seeds.contains(&request.seed) {
                 seeds.push(request.seed);
             }
         }
-        let batches: HashMap<_, _> = groups
+        let model = &self.chosen.model;
+        let batches: HashMap<_, _> = families
             .par_iter()
-            .map(|(&(outline, style), seeds)| {
-                ((outline, style), self.chosen.model.draw_family(outline, style, seeds.len(), seeds[0]))
-            })
+            .map(|(&key, (first, seeds))| (key, model.draw_family(first, seeds.len(), &self.options)))
             .collect();
         let answer = |request: &TraceryRequest| {
-            let key = (&request.outline, &request.label);
-            let place = groups[&key].iter().position(|&seed| seed == request.seed)?;
-            batches[&key].iter().cycle().nth(place).cloned()
+            let place = families[&family(request)].1.iter().position(|&seed| seed == request.seed)?;
+            batches[&family(request)].iter().cycle().nth(place).cloned()
         };
         let answers = Vec::from_iter(requests.iter().map(answer));
         self.drawn.extend(answers.iter().flatten().cloned());
@@ -168,7 +195,7 @@ mod tests {
         let model = chosen.model.clone();
         let request = |(frame, seed): (&str, u64)| {
             let outline = drawn(frame);
-            TraceryRequest { width: outline.size()[0] - 2, outline, label: "geometric".into(), seed }
+            TraceryRequest { width: outline.size()[0] - 2, outline, label: "geometric".into(), lights: None, seed }
         };
         let requests =
             Vec::from_iter(FRAMES.into_iter().flat_map(|frame| [1, 2, 1].map(|seed| request((frame, seed)))));
@@ -180,7 +207,16 @@ mod tests {
         }
         assert_eq!(HashSet::<_>::from_iter(&answers).len(), 6);
         assert!(answers.chunks(3).all(|alike| alike[0] == alike[2]));
-        assert_eq!(model.draw_family(&requests[0].outline, "baroque", 1, 0).len(), 1);
+        assert_eq!(
+            model
+                .draw_family(
+                    &TraceryRequest { label: "baroque".into(), ..requests[0].clone() },
+                    1,
+                    &SampleOptions::default()
+                )
+                .len(),
+            1
+        );
     }
 
     #[test]
@@ -189,7 +225,8 @@ mod tests {
         let chosen =
             ModelLibrary::new(DeviceChoice::Cpu).choose(&Workspace::new(folder.path()), &ModelChoice::default());
         let outline = drawn(&format!("...J#L... ..JF.7L.. .JF...7L. JF.....7L {}#nnnnnnn#", "#.......# ".repeat(14)));
-        let request = |seed| TraceryRequest { outline: outline.clone(), width: 7, label: "geometric".into(), seed };
+        let request =
+            |seed| TraceryRequest { outline: outline.clone(), width: 7, label: "geometric".into(), lights: None, seed };
         let windows = Vec::from_iter(
             ModelTracery::new(chosen.unwrap()).draw(&[0, 1, 2, 3, 4].map(request)).into_iter().flatten(),
         );

@@ -62,6 +62,20 @@ impl Build {
         Self { palette: self.palette.into_iter().map(convert).collect(), cells: self.cells }
     }
 
+    /// With other blocks in some cells. Once the palette is full, a cell whose new block is not in it stays as it is.
+    pub fn with<'a>(&self, changes: impl IntoIterator<Item = &'a (Pos, BlockState)>) -> Self {
+        let mut build = self.clone();
+        let mut indexes: HashMap<_, _> = self.palette.iter().zip(0..=PaletteIndex::MAX).collect();
+        for (pos, state) in changes {
+            if let (false, Ok(index)) = (indexes.contains_key(state), PaletteIndex::try_from(build.palette.len())) {
+                indexes.insert(state, index);
+                build.palette.push(state.clone());
+            }
+            indexes.get(state).into_iter().for_each(|&index| build.cells[*pos] = index);
+        }
+        build
+    }
+
     /// Which cells hold anything but air.
     pub fn occupied(&self) -> Grid<bool> {
         self.map(|state| Kind::of(state) != Kind::Air)

@@ -1,5 +1,7 @@
 //! Making a structure from blocks, and cutting, pasting and turning it.
 
+use std::collections::HashSet;
+
 use super::canvas::{BlockCanvas, Gaps};
 use super::entity::Entity;
 use super::palettes::LATER_PALETTES;
@@ -70,6 +72,31 @@ impl Structure {
             *self = Self { zero: self.zero, ..self.rearranged(Transform::default()) };
         }
         self.paste_at(&part.rearranged(Transform::default()), place).map_err(|fault| self.error(fault))
+    }
+
+    /// Sets blocks at positions of [`Self::build`]. Only the contents and the ticks of the blocks that were there go.
+    pub fn replace_blocks<'a>(
+        &mut self,
+        changes: impl IntoIterator<Item = &'a (Pos, BlockState)>,
+    ) -> Result<(), Error> {
+        let mut replaced = HashSet::new();
+        for (pos, state) in changes {
+            let point = offset(self.selection.min, pos.map(|n| n as i64));
+            let state = game::upgrade(state.clone(), DataVersion::NEWEST);
+            if state.name() != self.canvas.state_at(point).name() {
+                replaced.insert(point);
+            }
+            let index =
+                self.canvas.add(state, Dialect::Java(DataVersion::NEWEST)).map_err(|fault| self.error(fault))?;
+            self.canvas.cells.set(point, index);
+            if self.palettes.take().is_some() {
+                self.losses.dropped.add(LATER_PALETTES, 1);
+            }
+        }
+        for list in [&mut self.block_entities, &mut self.block_ticks, &mut self.fluid_ticks] {
+            list.retain(|placed| placed.point().is_none_or(|point| !replaced.contains(&point)));
+        }
+        Ok(())
     }
 
     /// With what goes with the blocks of a `part` whose minimum corner is at `corner`: its entities, and its block

@@ -102,20 +102,9 @@ impl<'a> Aperture<'a> {
         }
     }
 
-    /// A moulding that follows the arch, in front of the wall. Over a square head it is a thin label.
     pub fn add_hood(&self, works: &mut Works) {
-        let springing = self.outline.springing();
-        if springing == self.outline.height || self.outline.width == 1 {
-            for x in 0..self.outline.width {
-                works.add(self.cell([x, self.outline.height], 1), self.stone(Token::SlabBottom));
-            }
-            return;
-        }
-        let soffit = self.outline.cells().map(|point @ [x, y]| (point, self.outline.token(x, y)));
-        for (point, token) in self.outline.frame().chain(soffit) {
-            if point[1] >= springing && token != Token::Air {
-                works.add(self.cell(point, 1), self.stone(token));
-            }
+        for (point, token) in self.outline.hood() {
+            works.add(self.cell(point, 1), self.stone(token));
         }
     }
 

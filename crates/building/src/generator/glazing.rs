@@ -11,7 +11,7 @@ use crate::geometry::{Cell, beside, cell, spot, square, touching};
 use crate::piece::{Piece, Role, turned};
 use crate::plan::VolumeKind;
 use crate::site::{Body, Facade};
-use crate::tracery::{Arch, Archway, Commission, LANCETS, Tracery};
+use crate::tracery::{Arch, Archway, Commission, LANCETS, MULLIONED, Tracery, Transoms};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Filling {
@@ -101,7 +101,7 @@ impl<'a> WindowBrief<'a> {
         let left = self.span.start + (self.span.len() as i32 - width) / 2;
         let sized = |bottom, height| Aperture::new(self.body, self.face, self.arch, [left, bottom], [width, height]);
         if self.filling == Filling::Rose {
-            let outline = Tracery::rose(width).filter(|rose| rose.outline.width == width)?.outline;
+            let outline = Tracery::small_rose(width).filter(|rose| rose.outline.width == width)?.outline;
             let bottoms = (self.rows.start..=self.rows.end - width).rev();
             let mut roses = bottoms.map(|bottom| Aperture { outline: outline.clone(), ..sized(bottom, 0) });
             return roses.find(|rose| self.fits(works, rose, -1..width + 1));
@@ -232,14 +232,12 @@ impl<'a> WindowBrief<'a> {
         opening.keep_clear(works, -body.thickness);
 
         let commission = (layer < 1 && self.filling != Filling::Rose).then(|| Commission {
-            arch: self.arch,
-            outline: opening.outline.clone(),
-            label: self.label.into(),
-            has_transom: body.treatment.transoms,
+            transoms: if body.treatment.transoms { Transoms::IF_TALL } else { Transoms::NONE },
+            ..Commission::new(opening.outline.clone(), if self.arch == Arch::Square { MULLIONED } else { self.label })
         });
         let window = GlazedWindow { opening, layer, commission };
         if let Some(rose) =
-            Tracery::rose(window.opening.outline.width).filter(|_| self.filling == Filling::Rose && layer < 1)
+            Tracery::small_rose(window.opening.outline.width).filter(|_| self.filling == Filling::Rose && layer < 1)
         {
             window.set_tracery(works, &rose);
         }

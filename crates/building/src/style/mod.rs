@@ -58,6 +58,11 @@ impl Style {
         &self.treatments[&kind]
     }
 
+    /// The labels of the tracery in its halls.
+    pub fn tracery(&self) -> &[String] {
+        &self.treatment(VolumeKind::Hall).tracery
+    }
+
     pub(crate) fn set_treatment(&mut self, kind: VolumeKind, treatment: Treatment) {
         self.treatments.insert(kind, treatment);
     }

@@ -2,14 +2,33 @@
 
 mod arch;
 mod design;
+mod flush;
+mod great;
+mod rose;
+mod ruled;
+#[cfg(test)]
+mod tests;
+mod window;
 
 use std::ops::RangeInclusive;
 
-pub use arch::{Arch, Archway};
-pub use design::{LANCETS, Tracery};
+pub use arch::{Arch, Archway, UnknownArch};
+pub use design::{Tracery, Transoms, upside_down};
 use lancet_parts::Tokens;
+pub use window::{BadWindow, WindowOrder};
 
-/// The widths that the window model draws well. Wider windows are divided into two sub-arches.
+/// The label for a group of graded lancets, which the window model does not draw.
+pub const LANCETS: &str = "lancets";
+/// The label for plain lights between straight mullions, which it does not draw either.
+pub const MULLIONED: &str = "tudor";
+/// The label for a round window.
+pub const ROSE: &str = "rose";
+/// The label whose bars all run straight up.
+pub const PERPENDICULAR: &str = "perpendicular";
+
+/// Between the jambs.
+pub const WIDEST_WINDOW: usize = 25;
+/// The widths that the window model draws well. Wider windows are divided into sub-arches.
 const MODEL_WIDTHS: RangeInclusive<i32> = 5..=9;
 
 /// One window to be drawn.
@@ -22,6 +41,8 @@ pub struct TraceryRequest {
     pub width: usize,
     /// A label of the window model's, such as `geometric`.
     pub label: String,
+    /// `None` leaves their number to the model.
+    pub lights: Option<usize>,
     pub seed: u64,
 }
 
@@ -44,64 +65,86 @@ impl TracerySource for RuleTracery {
 /// A window that is to be given tracery.
 #[derive(Clone, Debug)]
 pub struct Commission {
-    pub arch: Arch,
     pub outline: Archway,
     pub label: String,
-    pub has_transom: bool,
+    pub lights: Option<usize>,
+    pub transoms: Transoms,
+    /// Chooses wherever a rule leaves a choice. 0 is the most usual.
+    pub variant: u64,
+}
+
+/// How a commission is met.
+enum Method {
+    /// By the model, in this pointed arch. The window's own head then cuts the design off.
+    Model(Archway),
+    Division(Box<great::Division>),
+    Rule,
 }
 
 impl Commission {
-    /// One of its two sub-arches, if it is too wide to draw whole.
-    fn half(&self) -> Option<Self> {
-        let is_divided = self.outline.width > *MODEL_WIDTHS.end() && self.arch != Arch::Square && self.label != LANCETS;
-        is_divided.then(|| {
-            let width = (self.outline.width - 1) / 2;
-            let fits = |half: &Archway| half.cells().all(|[x, y]| self.outline.contains(x, y + 1));
-            let highest = self.outline.springing() + Archway::new(Arch::Pointed, width, 0).height;
-            let outline = (1..=highest).rev().map(|height| Archway::new(Arch::Pointed, width, height)).find(fits);
-            Some(Self { arch: Arch::Pointed, outline: outline?, ..self.clone() })
-        })?
+    pub fn new(outline: Archway, label: &str) -> Self {
+        Self { outline, label: label.into(), lights: None, transoms: Transoms::NONE, variant: 0 }
+    }
+
+    fn method(&self) -> Method {
+        let Archway { width, .. } = self.outline;
+        if [LANCETS, MULLIONED].contains(&self.label.as_str()) {
+            return Method::Rule;
+        }
+        if !MODEL_WIDTHS.contains(&width) {
+            return self.division().map_or(Method::Rule, |division| Method::Division(division.into()));
+        }
+        let cover = self.outline.pointed_cover();
+        // A low head would cut off too much, and above all the panels of a Perpendicular one.
+        let is_shown = cover.height - self.outline.height <= i32::from(self.label != PERPENDICULAR);
+        // Tracery reaches about half the width below the springing, and there must be lights under that.
+        if is_shown && cover.springing() >= width / 2 + 3 { Method::Model(cover) } else { Method::Rule }
     }
 
     /// What the window model is asked for on its behalf.
-    fn request(&self, seed: u64) -> Option<TraceryRequest> {
-        if let Some(half) = self.half() {
-            return half.request(seed);
+    fn requests(&self, seed: u64) -> Vec<TraceryRequest> {
+        match self.method() {
+            Method::Model(cover) => vec![TraceryRequest {
+                outline: cover.framed(),
+                width: cover.width as usize,
+                label: self.label.clone(),
+                lights: self.lights,
+                seed,
+            }],
+            Method::Division(division) => {
+                [&division.side].into_iter().chain(&division.middle).flat_map(|part| part.requests(seed)).collect()
+            }
+            Method::Rule => Vec::new(),
         }
-        let Archway { width, .. } = self.outline;
-        let suits_model = self.arch == Arch::Pointed && MODEL_WIDTHS.contains(&width) && self.label != LANCETS;
-        // Tracery reaches about half the width below the springing, and there must be lights under that.
-        (suits_model && self.outline.springing() >= width / 2 + 3).then(|| TraceryRequest {
-            outline: self.outline.framed(),
-            width: width as usize,
-            label: self.label.clone(),
-            seed,
-        })
     }
 
-    fn design(&self, window: Option<&Tokens>) -> Tracery {
-        let outline = self.outline.clone();
-        match (self.half(), window) {
-            (Some(half), _) => Tracery::of_halves(outline, &half.design(window), &self.label),
-            (None, Some(window)) => Tracery::of_window(outline, window),
-            (None, None) => Tracery::by_rule(outline, &self.label),
-        }
+    /// As it is drawn where the model gives no answer.
+    pub fn without_model(&self) -> Tracery {
+        self.design(&mut std::iter::empty())
+    }
+
+    /// It takes one of the `answers` for each of its [`Self::requests`].
+    fn design(&self, answers: &mut impl Iterator<Item = Option<Tokens>>) -> Tracery {
+        let mut design = match self.method() {
+            Method::Model(cover) => match answers.next().flatten().filter(|own| own.size() == cover.framed().size()) {
+                Some(window) => Tracery::of_window(self.outline.clone(), &window),
+                None => self.by_rule(),
+            },
+            Method::Division(division) => {
+                let side = division.side.design(answers);
+                self.of_sub_arches(&side, division.middle.map(|middle| middle.design(answers)).as_ref())
+            }
+            Method::Rule => self.by_rule(),
+        };
+        design.add_transoms(self.transoms);
+        design
     }
 }
 
 /// A design for each commission. `source` is asked once, for all that it can draw.
 pub fn draw_all(commissions: &[&Commission], seed: u64, source: &mut dyn TracerySource) -> Vec<Tracery> {
     let seeds = (0..).map(|index| seed.wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(index));
-    let requests = Vec::from_iter(commissions.iter().zip(seeds).map(|(commission, seed)| commission.request(seed)));
-    let mut answers = source.draw(&Vec::from_iter(requests.iter().flatten().cloned())).into_iter();
-    let design = |(commission, request): (&&Commission, &Option<TraceryRequest>)| {
-        let window =
-            request.as_ref().and_then(|request| answers.next()?.filter(|own| own.size() == request.outline.size()));
-        let mut design = commission.design(window.as_ref());
-        if commission.has_transom {
-            design.add_transom();
-        }
-        design
-    };
-    commissions.iter().zip(&requests).map(design).collect()
+    let requests = commissions.iter().zip(seeds).flat_map(|(commission, seed)| commission.requests(seed));
+    let mut answers = source.draw(&Vec::from_iter(requests)).into_iter();
+    commissions.iter().map(|commission| commission.design(&mut answers)).collect()
 }
