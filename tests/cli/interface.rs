@@ -52,6 +52,8 @@ folders --litematica data
 patches --shared-with rose
 stitch --windows 1 --width 5 --height 14 --sections 1 --out bay.schem --dataset starter
 build house --out house.schem
+refit house.schem --out left.schem
+refit wall.schem --out refitted.schem
 plan house --out house.toml
 build house.obj --scale 2 --out measured.schem
 plan house.obj --scale 2 --out measured.toml

@@ -3,6 +3,7 @@
 //! Ignored tests need something that a fresh machine lacks. `.ci/run` provides it and runs them.
 #![cfg(test)]
 
+mod any_window;
 mod buildings;
 mod choosing;
 mod constraints;
@@ -21,6 +22,7 @@ mod hygiene;
 mod interface;
 mod kills;
 mod learned_styles;
+mod refit;
 mod releases;
 mod render;
 mod resize;

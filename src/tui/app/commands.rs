@@ -11,7 +11,7 @@ use crate::tui::context::Context;
 use crate::tui::dialogs::{CommandPalette, Page};
 use crate::tui::keys::{Action, Keymap, Move, Screen, Way};
 use crate::tui::requests::curation::{self, named};
-use crate::tui::requests::{build, dream, saving, schematics};
+use crate::tui::requests::{build, dream, refit, saving, schematics};
 use crate::tui::screens::{DrawingSource, Editor, Mode, Queue, Shown, Viewer};
 use crate::tui::window_list::WindowList;
 use crate::tui::work::{Task, TaskResult};
@@ -31,6 +31,9 @@ impl App {
 
     fn command(&mut self, action: Action) -> Result<()> {
         let Context { device, seed, .. } = self.context;
+        if let (Action::Reroll, Some(Mode::Refit(screen))) = (action, self.modes.last()) {
+            return self.start(refit::reroll(screen));
+        }
         match (action, self.screen()) {
             (Action::Quit, _) => self.quit(),
             (Action::Help, screen) => self.dialogs.push(Dialog::Page(Page::help(screen))),

@@ -16,7 +16,7 @@ use super::{App, Dialog};
 use crate::tui::dialogs::{FilePicker, Form};
 use crate::tui::keys::{FormKind, Screen};
 use crate::tui::requests::{
-    FormDialog, build, curation, dream, models, render, resize, saving, schematics, stitch, styles, voxelise,
+    FormDialog, build, curation, dream, models, refit, render, resize, saving, schematics, stitch, styles, voxelise,
 };
 use crate::tui::screens::{Mode, ShownSample};
 use crate::tui::work::Task;
@@ -39,6 +39,7 @@ impl App {
                 | FormKind::Convert
                 | FormKind::Render
                 | FormKind::Resize
+                | FormKind::Refit
                 | FormKind::Source,
                 _,
             ) => {
@@ -67,14 +68,17 @@ impl App {
             (FormKind::Save, Some(Mode::Editor(editor))) => {
                 saving::save(editor.build().clone(), editor.original.clone(), &datasets)
             }
-            (FormKind::Save | FormKind::SaveStyle, _) => return Ok(()),
+            (FormKind::SaveRefit, Some(Mode::Refit(screen))) => refit::save(context, screen),
+            (FormKind::Save | FormKind::SaveStyle | FormKind::SaveRefit, _) => return Ok(()),
             (FormKind::Adopt, _) => saving::adopt(&self.chosen_samples()?, &datasets),
             (FormKind::Spreadsheet, _) => curation::spreadsheet(self.entries_shown()),
             (FormKind::Split, _) => curation::split(dataset),
             (FormKind::Withdraw, _) => curation::withdraw(self.windows.chosen().map(|shown| shown.entry())),
             (FormKind::Patches, _) => curation::patches(dataset),
             (FormKind::Folders, _) => curation::folders(context)?,
-            (FormKind::Train, _) => models::train(context, &datasets, dataset),
+            (FormKind::Train, _) => {
+                models::train(context, &datasets, dataset, self.windows.cache.members(dataset).count())
+            }
             (FormKind::Sample, _) => {
                 models::sample(context, &self.models, self.with_chosen_model(self.samples.rerolled()))
             }
@@ -141,6 +145,7 @@ impl App {
             FormKind::Learn if schematic::is_world(&path) => styles::analyse_part(&path),
             FormKind::Learn => return self.start(styles::analyse(path, None)),
             FormKind::Inspect => schematics::inspect(&path),
+            FormKind::Refit => refit::survey(&path, &self.models),
             FormKind::Convert => schematics::convert(&path),
             FormKind::Resize => resize::resize(&self.context, &path),
             FormKind::Render => render::render(&self.context, &path),

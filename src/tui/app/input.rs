@@ -106,6 +106,10 @@ impl App {
                 viewer.turn(degrees);
                 false
             }
+            (Some(Mode::Refit(refit)), MouseEventKind::Drag(_)) => {
+                refit.turn(degrees);
+                false
+            }
             (None, MouseEventKind::Drag(_)) if self.tab == Screen::Build => {
                 self.build.turn(degrees);
                 false

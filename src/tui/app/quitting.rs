@@ -33,9 +33,11 @@ impl App {
     fn warns_of_loss(&mut self, action: Action) -> bool {
         let has_drawing = self.modes.last().and_then(Mode::unsaved).is_some();
         let has_samples = action == Action::Quit && self.samples.has_unsaved();
+        let has_refit = matches!(self.modes.last(), Some(Mode::Refit(screen)) if screen.is_unsaved());
         let has_corrections = matches!(self.modes.last(), Some(Mode::Learn(screen)) if screen.is_corrected());
         let losses = [
             has_corrections.then_some("What you moved is not saved: <save-style> saves the style. "),
+            has_refit.then_some("The windows that you chose are not saved: <save-refit> saves the build. "),
             has_drawing.then_some("The drawing is not saved: <save> saves it. "),
             has_samples.then_some("What you kept in Samples is not saved: there <export-samples> exports it. "),
         ];

@@ -109,6 +109,21 @@ impl App {
                     self.show_notice(notice);
                 }
             }
+            TaskResult::Surveyed(screen) => {
+                self.show_notice(screen.refit.remarks(&screen.chosen()).join(". "));
+                self.modes.push(Mode::Refit(screen));
+            }
+            TaskResult::Redrawn(windows) => {
+                if let Some(Mode::Refit(screen)) = self.modes.last_mut() {
+                    screen.take_in(windows);
+                }
+            }
+            TaskResult::Refitted(result) => {
+                if let Some(Mode::Refit(screen)) = self.modes.last_mut() {
+                    screen.note_saved();
+                }
+                return self.apply_result(change, *result);
+            }
             TaskResult::ConfirmReplace { paths, task } => {
                 self.dialogs.push(Dialog::Replace(ReplaceDialog::new(paths), task))
             }
@@ -140,7 +155,7 @@ impl App {
                         .into_iter()
                         .for_each(|item| viewer.turn_to(Subject::of(&item.entry)));
                 }
-                Mode::Nudge(_) | Mode::Editor(_) | Mode::Learn(_) => {}
+                Mode::Nudge(_) | Mode::Editor(_) | Mode::Learn(_) | Mode::Refit(_) => {}
             }
         }
     }

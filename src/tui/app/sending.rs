@@ -10,7 +10,8 @@ use lancet_support::text::count;
 use super::{App, Dialog};
 use crate::tui::dialogs::{Answer, Menu};
 use crate::tui::keys::Screen;
-use crate::tui::requests::{build, schematics};
+use crate::tui::requests::{build, refit, schematics};
+use crate::tui::screens::Mode;
 use crate::tui::work::{Task, TaskResult};
 
 /// An instance's other worlds are left to `lancet folders --world`.
@@ -19,8 +20,9 @@ const MOST_WORLDS: usize = 8;
 impl App {
     /// The first time, it asks which game.
     pub(super) fn send(&mut self) -> Result<()> {
-        let task = match self.screen() {
-            Screen::Build => build::send(&self.build, &self.models),
+        let task = match (self.modes.last(), self.screen()) {
+            (Some(Mode::Refit(screen)), _) => refit::send(screen),
+            (_, Screen::Build) => build::send(&self.build, &self.models),
             _ => schematics::send(self.builds_to_send()?, None),
         };
         let workspace = &self.context.workspace;

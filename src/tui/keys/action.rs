@@ -16,13 +16,15 @@ pub enum Screen {
     Nudge,
     Editor,
     Learn,
+    Refit,
 }
 
 impl Screen {
     pub const TABS: [Self; 5] = [Self::Windows, Self::Runs, Self::Samples, Self::Model, Self::Build];
 
     pub fn name(self) -> &'static str {
-        ["Windows", "Runs", "Samples", "Model", "Build", "View", "Label", "Box", "Editor", "Learn"][self as usize]
+        ["Windows", "Runs", "Samples", "Model", "Build", "View", "Label", "Box", "Editor", "Learn", "Refit"]
+            [self as usize]
     }
 }
 
@@ -118,6 +120,8 @@ pub enum FormKind {
     SavePlan,
     Learn,
     SaveStyle,
+    Refit,
+    SaveRefit,
 }
 
 /// What a key can change about the building on the Build screen.

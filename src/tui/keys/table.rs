@@ -7,7 +7,7 @@ use lancet_building::Dimension::{Height, Length, Width};
 use lancet_parts::Token;
 
 use super::action::Action::{self, *};
-use super::action::Screen::{self, Build, Editor, Learn, Model, Runs, Samples, Viewer, Windows};
+use super::action::Screen::{self, Build, Editor, Learn, Model, Refit, Runs, Samples, Viewer, Windows};
 use super::action::Way::{Less, More};
 use super::action::{BuildChoice, FormKind, ListKind, Move};
 
@@ -36,7 +36,7 @@ const fn row(
 const QUEUE: Screen = Screen::Queue;
 const NUDGE: Screen = Screen::Nudge;
 const TABS: &[Screen] = &Screen::TABS;
-const EVERY: &[Screen] = &[Windows, Runs, Samples, Model, Build, Viewer, QUEUE, NUDGE, Editor, Learn];
+const EVERY: &[Screen] = &[Windows, Runs, Samples, Model, Build, Viewer, QUEUE, NUDGE, Editor, Learn, Refit];
 
 #[rustfmt::skip]
 pub const TABLE: &[Binding] = &[
@@ -135,6 +135,15 @@ pub const TABLE: &[Binding] = &[
     row("previous-wall", "[", Layer(Less), &[Learn], "", "the previous wall"),
     row("add-example", "a", Ask(FormKind::Learn), &[Learn], "add a build", "learn from another as well"),
 
+    row("next-opening", "] tab", Switch(More), &[Refit], "next", "the next window"),
+    row("previous-opening", "[ backtab", Switch(Less), &[Refit], "", "the previous window"),
+    row("reroll-opening", "r", Reroll, &[Refit], "reroll", "reroll it and its repeats"),
+    row("keep-new", "space", Mark, &[Refit], "keep", "keep the new window"),
+    row("keep-old", "x", Discard, &[Refit], "leave old", "leave the old window"),
+    row("save-refit", "W ctrl-s", Ask(FormKind::SaveRefit), &[Refit], "save", "save the build"),
+    row("send-refit", "w", Send, &[Refit], "to game", "send it to the game"),
+    row("whole-build", "v", Compare, &[Refit], "whole", "the whole build or not"),
+
     row("paint", "space", Mark, &[Editor], "paint", "paint with the brush"),
     row("save", "enter ctrl-s", Ask(FormKind::Save), &[Editor], "save", "save it to a dataset"),
     row("generate", "e", Generate, &[Editor], "generate", "draw all but the locked"),
@@ -182,6 +191,7 @@ pub const TABLE: &[Binding] = &[
     row("new", "n", New, TABS, "", "draw a new window"),
     row("find", "f", Ask(FormKind::Find), TABS, "", "find windows in a build"),
     row("open", "O", Ask(FormKind::Open), TABS, "", "open a schematic in 3-D"),
+    row("refit", "N", Ask(FormKind::Refit), TABS, "", "refit a build's windows"),
     row("stitch", "S", Ask(FormKind::Stitch), TABS, "", "stitch a wall"),
     row("convert", "c", Ask(FormKind::Convert), TABS, "", "convert a schematic"),
     row("resize", "F", Ask(FormKind::Resize), TABS, "", "resize a finished build"),
@@ -195,8 +205,8 @@ pub const TABLE: &[Binding] = &[
     row("restore", "r", Restore, &[Windows], "", "restore it from the trash"),
     row("next-dataset", "]", Switch(More), &[Windows], "", "the next dataset"),
     row("previous-dataset", "[", Switch(Less), &[Windows], "", "the previous dataset"),
-    row("larger", "+", Adjust(More), &[Windows, Viewer, Build], "", "zoom in"),
-    row("smaller", "-", Adjust(Less), &[Windows, Viewer, Build], "", "zoom out"),
+    row("larger", "+", Adjust(More), &[Windows, Viewer, Build, Refit], "", "zoom in"),
+    row("smaller", "-", Adjust(Less), &[Windows, Viewer, Build, Refit], "", "zoom out"),
     row("report", "I", Survey, &[Windows], "", "a report, with gaps"),
     row("spreadsheet", "C", Ask(FormKind::Spreadsheet), &[Windows], "", "labels to or from CSV"),
     row("split", "P", Ask(FormKind::Split), &[Windows], "", "mend or deal the splits"),

@@ -27,16 +27,19 @@ impl Topic {
         use FormKind as Form;
         match (binding.action, screen) {
             (Change(..) | Part(_), Screen::Build) => Self::Choices,
+            (Discard, Screen::Refit) => Self::Own,
             (Paint(_) | Resize(..) | Mirror, _) => Self::Drawing,
             (New | Ask(Form::Import | Form::Find | Form::Adopt), _) => Self::Adding,
             (Send | ChooseGame | Ask(Form::Export | Form::ExportAll | Form::Folders | Form::Picture), _)
-            | (Ask(Form::SaveBuilding | Form::SavePlan), _) => Self::Sending,
+            | (Ask(Form::SaveBuilding | Form::SavePlan | Form::SaveRefit), _) => Self::Sending,
             (Queue | Answer(_) | Accept | Discard | Restore | Flip | Nudge, _)
             | (Ask(Form::Label | Form::Spreadsheet | Form::Split | Form::Withdraw), _)
             | (Mark | MarkAll | Edit, Screen::Windows) => Self::Labelling,
             (Filter | Look(_) | Survey, _) | (Switch(_) | Reload, Screen::Windows) => Self::Finding,
             (Ask(Form::Train | Form::Sample | Form::Dream | Form::Stitch), _) | (Vary, Screen::Windows) => Self::Making,
-            (Ask(Form::Learn), Screen::Build) | (Ask(Form::Open | Form::Convert | Form::Resize), _) => Self::Files,
+            (Ask(Form::Learn), Screen::Build) | (Ask(Form::Open | Form::Convert | Form::Resize | Form::Refit), _) => {
+                Self::Files
+            }
             (Solid | Finish | Grid, _) | (Adjust(_), Screen::Windows | Screen::Viewer | Screen::Build) => Self::Looking,
             (Layer(_), Screen::Viewer) | (Open, Screen::Windows | Screen::Build) => Self::Looking,
             (Go(_) | Show(_) | NextScreen(_) | Back, _) => Self::Moving,

@@ -97,7 +97,7 @@ fn usual_file(context: &Context, order: &Order, extension: &str) -> PathBuf {
 }
 
 /// `write` is told the file, and whether the user has agreed to replace it.
-fn saving(title: &str, usual: PathBuf, write: impl Fn(PathBuf, bool) -> Task + 'static) -> FormDialog {
+pub(super) fn saving(title: &str, usual: PathBuf, write: impl Fn(PathBuf, bool) -> Task + 'static) -> FormDialog {
     let field = Field::path("File", usual.display().to_string()).holding("");
     FormDialog::new(Form::new(title, [field]), move |form, _| {
         let mut path = form.path("File").unwrap_or_else(|| usual.clone());

@@ -4,6 +4,7 @@ pub mod build;
 pub mod curation;
 pub mod dream;
 pub mod models;
+pub mod refit;
 pub mod render;
 pub mod resize;
 pub mod saving;

@@ -3,13 +3,14 @@
 use anyhow::Result;
 use lancet_app::commands::bench::BenchRequest;
 use lancet_app::commands::eval::EvalRequest;
-use lancet_app::commands::sample::{DrawRequest, write_samples};
-use lancet_app::commands::train::TrainRequest;
+use lancet_app::commands::sample::{DrawRequest, ShapeRequest, write_samples};
+use lancet_app::commands::train::{FEW_EXAMPLES, TrainRequest};
 use lancet_app::materials::MaterialsRequest;
 use lancet_app::presets;
 use lancet_app::training::{STARTER, StarterModel};
 use lancet_app::window_model::{ModelChoice, ModelLibrary};
 use lancet_blocks::game::DataVersion;
+use lancet_building::{Arch, LANCETS, MULLIONED, ROSE};
 use lancet_parts::dataset::{DEFAULT_KIND, DatasetName, NamedBuild, STYLES};
 use lancet_parts::materials::{MaterialPalette, PLAIN_GLASS, palette_names};
 use lancet_support::files;
@@ -24,6 +25,7 @@ use crate::tui::work::{Task, TaskResult};
 
 const START: [&str; 2] = ["after the others", "at once"];
 const DRAWS: [&str; 2] = ["ranked", "raw"];
+const HOOD: [&str; 2] = ["none", "hood mould"];
 const SYMMETRY: [&str; 2] = ["learned", "mirrored"];
 const GLASS: [&str; 7] = [PLAIN_GLASS, "light_blue", "yellow", "red", "purple", "glass", "iron_bars"];
 const BASELINES: [&str; 2] = ["none", "train them"];
@@ -40,12 +42,15 @@ pub(super) fn start_of(form: &Form, context: &Context) -> Result<(u64, bool)> {
     Ok((form.number("Seed")?.unwrap_or(context.seed), !form.is_second("Start", START)?))
 }
 
-pub fn train(context: &Context, datasets: &[DatasetName], shown: Option<&DatasetName>) -> FormDialog {
+/// The `shown` dataset has so many `parts`. For a few of the user's own, it offers to tune.
+pub fn train(context: &Context, datasets: &[DatasetName], shown: Option<&DatasetName>, parts: usize) -> FormDialog {
+    let is_few = parts < FEW_EXAMPLES && shown.is_some_and(|dataset| !dataset.is_starter());
+    let preset = Field::new("Preset", presets::DEFAULT_TRAIN).among(presets::for_training(&context.workspace));
     let fields = [
         Field::new("Datasets", "all; or names with commas between")
             .among(datasets)
             .holding(shown.map(ToString::to_string).unwrap_or_default()),
-        Field::new("Preset", presets::DEFAULT_TRAIN).among(presets::for_training(&context.workspace)),
+        if is_few { preset.holding("tune") } else { preset },
         Field::new("Steps", "the preset's"),
         Field::new("Kind", DEFAULT_KIND),
     ];
@@ -86,7 +91,16 @@ pub fn sample(context: &Context, models: &ModelLibrary, BatchRequest { draw: las
         size("Height", last.height),
         size("Lights", last.lights),
         size("Depth", last.depth),
-        filled(Field::new("Style", "any").among(STYLES), last.style.as_ref()),
+        filled(
+            Field::new("Style", "any").among(STYLES.into_iter().chain([MULLIONED, LANCETS, ROSE])),
+            last.style.as_ref(),
+        ),
+        filled(
+            Field::new("Head", "as in the training data").among(Arch::ALL.map(Arch::name)),
+            last.shape.head.map(Arch::name),
+        ),
+        size("Transoms", last.shape.transoms),
+        filled(Field::new("Hood", HOOD[0]).among(HOOD), last.shape.hood.then_some(HOOD[1])),
         filled(Field::new("Materials", materials).among(palettes), last.materials.materials.as_ref()),
         filled(Field::new("Glazing", "none; or a colour or a block").among(GLASS), last.materials.glazing.as_ref()),
         filled(Field::new("Temperature", "1; lower is safer, and higher is wilder"), last.temperature),
@@ -108,6 +122,11 @@ pub fn sample(context: &Context, models: &ModelLibrary, BatchRequest { draw: las
             lights: form.number("Lights")?,
             depth: form.number("Depth")?,
             style: form.text("Style"),
+            shape: ShapeRequest {
+                head: form.parsed("Head")?,
+                transoms: form.number("Transoms")?,
+                hood: form.is_second("Hood", HOOD)?,
+            },
             materials: MaterialsRequest { materials: form.text("Materials"), glazing: form.text("Glazing") },
             temperature: form.parsed("Temperature")?,
             top_k: form.number("Top-k")?,

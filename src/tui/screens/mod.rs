@@ -7,6 +7,7 @@ mod curves;
 mod editor;
 mod model;
 mod queue;
+mod refit;
 mod runs;
 mod samples;
 mod viewer;
@@ -20,6 +21,7 @@ pub use build::{BuildScreen, Order};
 pub use editor::{DrawingSource, Editor};
 pub use model::ModelScreen;
 pub use queue::Queue;
+pub use refit::RefitScreen;
 pub use runs::RunsScreen;
 pub use samples::{Batch, BatchRequest, Samples, ShownSample};
 pub use viewer::{Subject, Viewer, sketch};
@@ -37,6 +39,7 @@ pub enum Mode {
     Nudge(Box<BoxEditor>),
     Editor(Editor),
     Learn(AnalysisScreen),
+    Refit(Box<RefitScreen>),
 }
 
 impl Mode {
@@ -47,6 +50,7 @@ impl Mode {
             Self::Nudge(_) => Screen::Nudge,
             Self::Editor(_) => Screen::Editor,
             Self::Learn(_) => Screen::Learn,
+            Self::Refit(_) => Screen::Refit,
         }
     }
 
@@ -66,6 +70,7 @@ impl Mode {
             Self::Nudge(nudge) => nudge.act(action),
             Self::Editor(editor) => editor.act(action),
             Self::Learn(screen) => screen.act(action),
+            Self::Refit(refit) => refit.act(action),
         }
     }
 
@@ -76,6 +81,7 @@ impl Mode {
             Self::Nudge(nudge) => nudge.draw(view, area),
             Self::Editor(editor) => editor.draw(view, area),
             Self::Learn(screen) => screen.draw(view, area),
+            Self::Refit(refit) => refit.draw(view, area),
         }
     }
 }

@@ -8,6 +8,7 @@ mod leaving;
 mod models;
 mod monkey;
 mod outputs;
+mod refitting;
 mod screens;
 mod sending;
 mod sharing;

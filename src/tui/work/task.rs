@@ -10,13 +10,14 @@ use lancet_app::commands::styles::{ExampleBuild, LearnResult};
 use lancet_app::jobs::RunPlan;
 use lancet_blocks::Build;
 use lancet_blocks::schematic::Caveat;
+use lancet_building::refit::NewWindow;
 use lancet_parts::dataset::{Catalogue, Imported, Sent};
 use lancet_parts::workspace::{GameChoice, Workspace};
 use lancet_support::output::Overwrite;
 
 use crate::tui::backup::Rescued;
 use crate::tui::dialogs::{Answer, Page};
-use crate::tui::screens::{Batch, BoxEditor, Subject};
+use crate::tui::screens::{Batch, BoxEditor, RefitScreen, Subject};
 use crate::tui::watch::RunsUpdate;
 use crate::tui::window_list::{ListedWindow, WindowList};
 
@@ -154,6 +155,11 @@ pub enum TaskResult {
     Sampled(Box<Batch>),
     /// A drawing for the editor, and the notice.
     Generated(Build, String),
+    Surveyed(Box<RefitScreen>),
+    /// New windows for the refit that is open, each with its place.
+    Redrawn(Vec<(usize, NewWindow)>),
+    /// The result of a task that has written that refit to disk.
+    Refitted(Box<TaskResult>),
     Runs(RunsUpdate),
     /// Nothing has been done yet: see [`Task::Replacing`].
     ConfirmReplace {

@@ -14,7 +14,7 @@ use crate::training::examples::{check_examples, is_for, train_split};
 use crate::training::{Error, StarterModel, Training, WithdrawalCheck};
 
 /// Training from scratch on fewer parts than this gets a warning.
-const FEW_EXAMPLES: usize = 10;
+pub const FEW_EXAMPLES: usize = 10;
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct TrainRequest {
@@ -79,7 +79,7 @@ impl TrainRequest {
         }
         let is_tuning = matches!(config, ModelConfig::FineTune(_));
         if is_tuning {
-            StarterModel::of(kind)?;
+            StarterModel::for_tuning(kind)?;
             parts.retain(|entry| !self.datasets.is_empty() || !entry.dataset.is_starter());
             train_split(&parts).next().ok_or_else(|| Error::NothingToTune(kind.into()))?;
         }

@@ -25,7 +25,7 @@ pub fn training_part(Entry { window, .. }: &Entry) -> TrainingPart {
 /// The starter model's parts, which a model that is tuned from it goes on seeing so as not to forget them.
 pub fn replay_set(config: &ModelConfig, kind: &str) -> Result<Vec<TrainingPart>> {
     let ModelConfig::FineTune(_) = config else { return Ok(Vec::new()) };
-    let parts = StarterModel::of(kind)?.parts();
+    let parts = StarterModel::for_tuning(kind)?.parts();
     Ok(train_split(&parts).map(|entry| TrainingPart { is_inherited: true, ..training_part(entry) }).collect())
 }
 
@@ -63,7 +63,7 @@ pub fn learner(
     }));
     Ok(config.learner(
         &examples,
-        || StarterModel::of(kind).unwrap_or(StarterModel::WINDOW).checkpoint(),
+        || StarterModel::for_tuning(kind).unwrap_or(StarterModel::WINDOW).checkpoint(),
         seed,
         device,
     )?)

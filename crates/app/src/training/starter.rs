@@ -34,6 +34,11 @@ impl StarterModel {
         Ok(Self(place.ok_or_else(|| Error::NoStarter { kind: kind.into(), known: Self::kinds().join(", ") })?))
     }
 
+    /// The one that a model of `kind` is tuned from. An arch is a doorway without a door.
+    pub fn for_tuning(kind: &str) -> Result<Self> {
+        Self::of(if kind.trim().eq_ignore_ascii_case("arch") { "doorway" } else { kind })
+    }
+
     pub fn checkpoint(self) -> std::result::Result<Checkpoint, CheckpointError> {
         Checkpoint::parse(Path::new(STARTER), MODELS[self.0].1)
     }

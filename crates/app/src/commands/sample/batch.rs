@@ -1,11 +1,20 @@
 //! What a model has drawn.
 
-use lancet_blocks::Build;
-use lancet_learn::layout::DrawCounts;
-use lancet_parts::dataset::NamedBuild;
-use lancet_support::text::ascii_slug;
+use std::collections::HashSet;
 
-use crate::window_model::{ModelUsed, Neighbour};
+use lancet_blocks::Build;
+use lancet_learn::layout::{DrawCounts, SampleOptions};
+use lancet_parts::dataset::NamedBuild;
+use lancet_parts::{Design, tokenise};
+use lancet_support::random;
+use lancet_support::text::ascii_slug;
+use rand::RngExt;
+use rayon::prelude::*;
+
+use crate::window_model::{Draws, ModelUsed, Neighbour};
+
+/// [`first_sound`] stops after this many draws in a row have added nothing.
+const PATIENCE: usize = 24;
 
 #[derive(Clone)]
 pub struct Sample {
@@ -23,6 +32,33 @@ impl Sample {
 
 pub(super) fn file_name(kind: &str) -> String {
     ascii_slug(kind, "part")
+}
+
+/// The first parts that `draw` gives, from one seed after another, that are sound and repeat no design.
+pub(super) fn first_sound(
+    options: &SampleOptions,
+    draw: impl Fn(u64) -> Build + Sync,
+    is_sound: impl Fn(&Build) -> bool,
+) -> Draws {
+    let mut draws = Draws { accepted: Vec::new(), rejects: Vec::new(), counts: DrawCounts::default() };
+    let mut seen = HashSet::new();
+    let mut last_accepted_at = 0;
+    while draws.accepted.len() < options.count && draws.counts.drawn < last_accepted_at + PATIENCE {
+        let numbers = draws.counts.drawn..draws.counts.drawn + options.count - draws.accepted.len();
+        let seed = |number| random::stream(options.seed, "sample", number).random();
+        for build in Vec::from_par_iter(numbers.into_par_iter().map(|number| draw(seed(number)))) {
+            draws.counts.drawn += 1;
+            if !options.raw && !is_sound(&build) {
+                draws.counts.unsound += 1;
+            } else if !options.raw && !seen.insert(Design::of(&tokenise(&build))) {
+                draws.counts.repeats += 1;
+            } else {
+                draws.accepted.push(build);
+                last_accepted_at = draws.counts.drawn;
+            }
+        }
+    }
+    draws
 }
 
 pub struct SampleBatch {

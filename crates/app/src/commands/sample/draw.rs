@@ -3,17 +3,19 @@
 use lancet_blocks::Build;
 use lancet_blocks::game::DataVersion;
 use lancet_blocks::schematic::GENERATOR;
-use lancet_learn::layout::SampleOptions;
-use lancet_parts::dataset::joint_credit;
+use lancet_learn::layout::{SampleOptions, Zone};
+use lancet_parts::dataset::{Window, joint_credit};
 use lancet_parts::materials::{Finish, MaterialPalette};
 use lancet_parts::workspace::Workspace;
 use rayon::prelude::*;
 
 use super::batch::{Sample, SampleBatch};
+use super::hosted::Hosts;
+use super::ordered::{OrderedWindows, ShapeRequest};
 use super::start::StartRequest;
 use crate::error::Result;
 use crate::materials::MaterialsRequest;
-use crate::window_model::{ChosenModel, Draws, ModelChoice, ModelLibrary, ModelUsed};
+use crate::window_model::{ChosenModel, Draws, ModelChoice, ModelLibrary, ModelUsed, WindowModel};
 
 #[derive(Clone, Debug, PartialEq, clap::Args)]
 pub struct DrawRequest {
@@ -22,7 +24,7 @@ pub struct DrawRequest {
     /// How many parts
     #[arg(long, value_name = "N", default_value_t = Self::DEFAULT_COUNT)]
     pub count: usize,
-    /// The opening between the jambs [default: as in the training data]
+    /// The opening between the jambs, up to 25 [default: as in the training data]
     #[arg(long, value_name = "W")]
     pub width: Option<usize>,
     /// All rows, sill and frame included [default: as in the training data]
@@ -34,9 +36,11 @@ pub struct DrawRequest {
     /// Layers, up to 3 [default: the commonest in the training data]
     #[arg(long, value_name = "D")]
     pub depth: Option<usize>,
-    /// A style that the training data is labelled with
+    /// A style that the training data is labelled with; or tudor, lancets or rose
     #[arg(long, value_name = "S")]
     pub style: Option<String>,
+    #[command(flatten)]
+    pub shape: ShapeRequest,
     #[command(flatten)]
     pub materials: MaterialsRequest,
     /// Choose among the K likeliest motifs; 1 always takes the likeliest [default: the preset's]
@@ -71,6 +75,7 @@ impl Default for DrawRequest {
             lights: None,
             depth: None,
             style: None,
+            shape: ShapeRequest::default(),
             materials: MaterialsRequest::default(),
             top_k: None,
             temperature: None,
@@ -97,10 +102,10 @@ impl DrawRequest {
         let chosen =
             models.choose_for(workspace, &self.model, original.as_ref().map(|original| original.kind.as_str()))?;
         let version = self.game_version.or(workspace.game_version()?);
-        let materials =
-            self.materials.resolve(workspace, version, original.is_none().then_some(MaterialPalette::DEFAULT))?;
+        let is_plain = original.is_none() && !chosen.model.has_own_materials();
+        let materials = self.materials.resolve(workspace, version, is_plain.then_some(MaterialPalette::DEFAULT))?;
         let builder = original.as_ref().and_then(|original| original.builder.as_deref());
-        let author = joint_credit([GENERATOR].into_iter().chain(builder));
+        let builder = builder.map(String::from);
         let &Self { count, width, height, lights, depth, top_k, temperature, raw, mirror, .. } = self;
         let style = self.style.clone();
         let start = original.map(|original| original.inpainting);
@@ -118,8 +123,41 @@ impl DrawRequest {
             start,
             seed: 0,
         };
-        chosen.model.check(&options)?;
-        Ok(Sampler { workspace, chosen, options, materials, version, author, finds_nearest: self.nearest })
+        let method = Method::of(&chosen.model, self, &options)?;
+        let hosts = chosen.model.hosts().filter(|_| matches!(method, Method::Hosted(_)) && options.start.is_none());
+        let builders = Vec::from_iter(builder.into_iter().chain(hosts.filter_map(Window::builder)));
+        let author = joint_credit([GENERATOR].into_iter().chain(builders.iter().map(String::as_str)));
+        Ok(Sampler { workspace, chosen, method, options, materials, version, author, finds_nearest: self.nearest })
+    }
+}
+
+/// How the parts of a batch come about.
+enum Method {
+    /// The model draws each whole.
+    Whole,
+    Ordered(OrderedWindows),
+    Hosted(Hosts),
+}
+
+impl Method {
+    fn of(
+        model: &WindowModel,
+        DrawRequest { shape, start, .. }: &DrawRequest,
+        options: &SampleOptions,
+    ) -> Result<Self> {
+        options.check()?;
+        let hosts = match &options.start {
+            Some(own) if start.keep == [Zone::Frame] && start.change.is_empty() => Hosts::of_frame(&own.build),
+            Some(_) => None,
+            None => Hosts::new(model, options).filter(|_| *shape == ShapeRequest::default()),
+        };
+        if let Some(hosts) = hosts {
+            return Ok(Self::Hosted(hosts));
+        }
+        match OrderedWindows::new(model, shape, options)? {
+            Some(ordered) => Ok(Self::Ordered(ordered)),
+            None => model.check(options).map(|()| Self::Whole),
+        }
     }
 }
 
@@ -127,6 +165,7 @@ impl DrawRequest {
 pub struct Sampler<'a> {
     workspace: &'a Workspace,
     chosen: ChosenModel,
+    method: Method,
     options: SampleOptions,
     materials: Finish,
     pub(super) version: Option<DataVersion>,
@@ -149,8 +188,14 @@ impl Sampler<'_> {
 
     /// In the materials that were asked for, and ready to paste.
     pub(super) fn draw(&self, count: usize, seed: u64) -> Result<Draws> {
-        let mut draws = self.chosen.model.sample(&self.options(count, seed))?;
-        let keeps_frame = self.options.start.is_some() || self.options.raw;
+        let options = self.options(count, seed);
+        let draws = match &self.method {
+            Method::Whole => self.chosen.model.draw(&options)?,
+            Method::Ordered(ordered) => ordered.draw(&self.chosen, &options),
+            Method::Hosted(hosts) => hosts.draw(&self.chosen, &options),
+        };
+        let mut draws = self.chosen.model.unless_empty(draws, &options)?;
+        let keeps_frame = options.start.is_some() || options.raw || matches!(self.method, Method::Hosted(_));
         let finish = if keeps_frame { Finish::apply } else { Finish::apply_to_new };
         draws.accepted = draws.accepted.into_par_iter().map(|build| finish(&self.materials, build)).collect();
         Ok(draws)

@@ -5,11 +5,14 @@
 mod batch;
 mod draw;
 mod folder;
+mod hosted;
+mod ordered;
 mod request;
 mod start;
 
 pub use batch::{Sample, SampleBatch};
 pub use draw::{DrawRequest, Sampler};
 pub use folder::write_samples;
+pub use ordered::ShapeRequest;
 pub use request::{SampleRequest, SampleResult};
 pub use start::{Original, StartRequest};
