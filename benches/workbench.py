@@ -130,14 +130,16 @@ def building(folder):
     """A key on the Build screen, and the chapel that it asks for."""
     with Workbench(folder) as bench:
         os.write(bench.terminal, b"5")
+        bench.read_until(b"zoom")
         bench.settle(2)
         to_key, to_result = [], []
-        for key in "xXzZyYeEaAr" * 4:
+        for key in "rerarr" * 5:
             bench.settle()
             start = time.perf_counter()
             os.write(bench.terminal, key.encode())
-            bench.read_until(FRAME_END)
+            bench.read_until("building…".encode(), FRAME_END)
             to_key.append(time.perf_counter() - start)
+            bench.read_until(b"zoom")
             # The picture is the last thing to be drawn.
             last = time.perf_counter()
             while select.select([bench.terminal], [], [], 1)[0]:

@@ -101,7 +101,7 @@ impl<'a> Band<'a> {
         }
         let each = self.blank() + if self.is_roof { 0.0 } else { self.aside(slice) };
         // Windows may grow taller, but should keep their width.
-        let glazing = tally.glazing * if self.slices.axis == 1 { 0.1 } else { 0.7 };
+        let glazing = tally.glazing * if self.slices.axis == 1 { 0.1 } else { 1.5 };
         if copies == 0 {
             let is_past_centre = self.slices.mirror.is_some_and(|sum| 2 * slice > sum);
             let lost = tally.lost[usize::from(is_past_centre)];
