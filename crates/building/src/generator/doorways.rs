@@ -35,7 +35,7 @@ pub fn build<'a>(works: &mut Works<'a>, bays: &[Vec<Bays>]) -> Vec<Entrance> {
         for wished in locate(site, body, bays, Feature::Gateway) {
             let size = [wished.wish.width, wished.wish.height].map(|extent| extent.map(|extent| extent as i32));
             if !gateway(works, body, &body.faces[wished.face], wished.span, size) {
-                works.warn(body, "gateway");
+                works.warn(body, wished.wish);
             }
         }
     }
@@ -45,7 +45,7 @@ pub fn build<'a>(works: &mut Works<'a>, bays: &[Vec<Bays>]) -> Vec<Entrance> {
             let widest = wished.wish.width.map(|width| width as i32);
             match doorway(works, body, &body.faces[wished.face], wished.span, widest) {
                 Some(entrance) => entrances[body.rank].push(entrance),
-                None => works.warn(body, "door"),
+                None => works.warn(body, wished.wish),
             }
         }
         let has_wished_door = !entrances[body.rank].is_empty();

@@ -38,7 +38,7 @@ use crate::error::Error;
 use crate::geometry::Cell;
 use crate::material::{Materials, Palette};
 use crate::piece::PaletteId;
-use crate::plan::{Ceiling, Plan};
+use crate::plan::{Ceiling, Plan, Wish};
 use crate::site::Site;
 use crate::style::{Style, Styles};
 use crate::tracery::{TracerySource, draw_all};
@@ -81,7 +81,9 @@ pub struct Building {
     pub windows: Vec<Bounds>,
     /// The lower half of each outer door, in the build.
     pub doors: Vec<Point>,
-    /// A sentence for each wish that could not be met.
+    /// The wishes that could not be met.
+    pub unmet: Vec<Wish>,
+    /// Sentences that say so.
     pub warnings: Vec<String>,
 }
 
@@ -178,6 +180,7 @@ impl Building {
             builders: Vec::new(),
             windows: windows.iter().map(bounds).collect(),
             doors: entrances.iter().map(|entrance| in_build(entrance.door)).collect(),
+            unmet: works.unmet,
             warnings: works.warnings,
         }
     }

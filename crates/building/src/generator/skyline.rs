@@ -84,7 +84,7 @@ fn add_louvres(works: &mut Works, body: &Body, bays: &[Bays]) {
         let (face, along) = (&body.faces[wished.face], (wished.span.start + wished.span.end) / 2);
         let part = body.part(&body.treatment.louvre).filter(|_| !face.is_gable && !face.is_slanted);
         if !part.is_some_and(|part| set_on_ridge(works, body, part, face, along)) {
-            works.warn(body, Feature::Louvre.name());
+            works.warn(body, wished.wish);
         }
     }
 }

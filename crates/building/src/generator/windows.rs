@@ -111,7 +111,7 @@ impl<'a> Fitter<'_, 'a> {
                     _ => true,
                 };
                 if !is_granted {
-                    self.works.warn(body, feature.name());
+                    self.works.warn(body, wished.wish);
                 } else if matches!(feature, Feature::Blank | Feature::Window) {
                     settled.push(wished.face);
                 }

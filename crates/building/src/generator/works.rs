@@ -3,10 +3,12 @@
 use lancet_blocks::Direction::South;
 use lancet_blocks::{Direction, Transform};
 use lancet_parts::Token;
+use lancet_support::text::printable;
 
 use crate::canvas::Canvas;
 use crate::geometry::{Cell, Set, Spot, cell, flood, moved, sides, touching};
 use crate::piece::{Piece, Role, turned};
+use crate::plan::Wish;
 use crate::site::{Body, Facade, MARGIN, Site};
 use crate::style::{Mark, Part};
 
@@ -19,6 +21,7 @@ pub struct Works<'a> {
     pub seed: u64,
     /// A sentence for each wish that could not be met.
     pub warnings: Vec<String>,
+    pub unmet: Vec<Wish>,
 }
 
 /// Where a part is set on a face: its middle column, its base, and how far it is moved out.
@@ -53,7 +56,7 @@ impl<'a> Works<'a> {
         let [min, max] = site.bounds;
         let top = site.all_columns().map(|(_, column)| column.tile.y).fold(0, i32::max);
         let canvas = Canvas::new(cell(min.map(|at| at - MARGIN), 0), cell(max.map(|at| at + MARGIN), top + HEADROOM));
-        Self { site, canvas, seed, warnings: Vec::new() }
+        Self { site, canvas, seed, warnings: Vec::new(), unmet: Vec::new() }
     }
 
     pub fn is_room(&self, at: Cell) -> bool {
@@ -178,8 +181,13 @@ impl<'a> Works<'a> {
         ground
     }
 
-    pub fn warn(&mut self, body: &Body, what: &str) {
+    pub fn warn(&mut self, body: &Body, wish: Wish) {
         let name = if body.volume.name.is_empty() { body.kind.name() } else { &body.volume.name };
-        self.warnings.push(format!("the {} has no room for the {what} that was wished for", name.escape_debug()));
+        let warning =
+            format!("the {} has no room for the {} that was wished for", printable(name), wish.feature.name());
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+        self.unmet.push(wish);
     }
 }

@@ -85,10 +85,10 @@ fn has_apse(volume: &Volume) -> bool {
     matches!(volume.footprint, Footprint::Boxed { outline, .. } if is_apse(outline))
 }
 
-/// Whether it is low and long, and runs along the side of `host`.
+/// Whether it is low and long, and runs along the side of `host` or round it.
 fn is_aisle_of(own: &Measured, host: &Measured) -> bool {
-    own.volume.eaves + 3 <= host.volume.eaves
-        && (2 * own.length >= 3 * own.span || has_apse(own.volume))
+    own.volume.eaves + 3.max(host.volume.eaves / 3) <= host.volume.eaves
+        && (2 * own.length >= 3 * own.span || has_apse(own.volume) || own.area > host.area)
         && own.length >= 9
 }
 
@@ -96,14 +96,21 @@ fn is_aisle_of(own: &Measured, host: &Measured) -> bool {
 fn purpose_of(all: &[Measured], main: usize) -> Option<Purpose> {
     let nave = &all[main];
     let is_pitched = |own: &Measured| own.volume.roof.shape != RoofShape::Flat && own.volume.roof.rise.is_none();
-    let is_domed = all.iter().any(|own| own.volume.roof.shape == RoofShape::Domed && own.span >= 9);
+    let is_domed = all
+        .iter()
+        .any(|own| own.volume.roof.shape == RoofShape::Domed && own.volume.roof.pitch > Some(0.5) && own.span >= 9);
     let towers = (0..all.len()).filter(|&index| is_tower(all, index));
     let tallest = towers.map(|index| all[index].volume.eaves).max().unwrap_or(0);
     if is_domed || 2 * tallest >= 5 * nave.volume.eaves {
         return Some(Purpose::Hall);
     }
     let is_long = 2 * nave.length >= 3 * nave.span && nave.span >= 7;
-    if !is_long || !is_pitched(nave) || nave.volume.eaves < 6 || nave.volume.footprint.rings().len() > 1 {
+    if !is_long
+        || !is_pitched(nave)
+        || !(nave.volume.roof.shape == RoofShape::Gabled || has_apse(nave.volume))
+        || nave.volume.eaves < 6
+        || nave.volume.footprint.rings().len() > 1
+    {
         return Some(Purpose::Rooms);
     }
     let aisles =
@@ -123,7 +130,7 @@ fn kind_of(all: &[Measured], index: usize, main: Option<usize>, purpose: Option<
     Some(match purpose {
         Some(Purpose::Defence) if span < 5 && length >= 9 => VolumeKind::Rampart,
         Some(Purpose::Defence) if 2 * length <= 3 * span => VolumeKind::Bastion,
-        _ if is_tower(all, index) && span < 7 && !is_alone => VolumeKind::Turret,
+        _ if is_tower(all, index) && span < 7 && (!is_alone || volume.eaves >= 5 * length) => VolumeKind::Turret,
         Some(Purpose::Rooms) if is_tower(all, index) && volume.eaves < 3 * length => VolumeKind::Keep,
         _ if is_tower(all, index) => VolumeKind::Tower,
         _ if is_small && volume.eaves <= 10 && volume.roof.shape == RoofShape::Gabled => VolumeKind::Porch,

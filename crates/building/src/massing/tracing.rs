@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::candidates::boxed;
 use super::contour;
-use crate::geometry::{Set, Spot, bounds_of, square};
+use crate::geometry::{Raster, Set, Spot, bounds_of, square};
 use crate::plan::{Corner, Footprint, Outline, check_footprint};
 
 /// In square blocks of distance, summed along the wall.
@@ -28,6 +28,24 @@ pub fn opened(spots: &[Spot]) -> Set<Spot> {
     let all = Set::from_iter(spots.iter().copied());
     let cores = spots.iter().filter(|&&at| square(at, 1).all(|near| all.contains(&near)));
     cores.flat_map(|&at| square(at, 1)).collect()
+}
+
+/// The corners of the largest rectangle in a patch, which lies within `bounds`.
+pub fn largest_rectangle(patch: &Set<Spot>, bounds @ [min, max]: [Corner; 2]) -> [Corner; 2] {
+    // How far the patch runs north from each spot.
+    let mut depths = Raster::from_fn(bounds, 0, |_| 0);
+    let mut best = (0, bounds);
+    for z in min[1]..max[1] {
+        for x in (min[0]..max[0]).filter(|&x| patch.contains(&[x, z])) {
+            depths.set([x, z], depths.at([x, z - 1]) + 1);
+            let mut depth = i32::MAX;
+            for west in (min[0]..=x).rev().take_while(|&west| depths.at([west, z]) > 0) {
+                depth = depth.min(depths.at([west, z]));
+                best = best.max((depth * (x + 1 - west), [[west, z + 1 - depth], [x + 1, z + 1]]));
+            }
+        }
+    }
+    best.1
 }
 
 /// `spots` share sides. A hole is kept if it `is_court`, which is asked of its blocks.

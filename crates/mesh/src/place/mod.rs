@@ -69,7 +69,7 @@ impl Model {
         self.up.unwrap_or_else(|| up::guess(self))
     }
 
-    fn transform(&mut self, transform: DAffine3) {
+    pub(crate) fn transform(&mut self, transform: DAffine3) {
         self.meshes_mut().flat_map(|mesh| &mut mesh.positions).for_each(|at| *at = transform.transform_point3(*at));
     }
 }

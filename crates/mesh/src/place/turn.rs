@@ -73,7 +73,9 @@ fn by_steps(samples: &[Sample]) -> f64 {
                 lines[place as usize + 1] += weight * place.fract();
             }
         }
-        lines.iter().flat_map(|lines| lines.windows(2)).map(|pair| (pair[0] + pair[1]).powi(2)).sum::<f64>()
+        // Only sharp peaks count, since trees that happen to stand in a row make broad ones.
+        let sharpness = |four: &[f64]| (four[0] + four[1] - four[2] - four[3]).powi(2);
+        lines.iter().flat_map(|lines| lines.windows(4)).map(sharpness).sum::<f64>()
     };
     let scored = |degrees: f64| (degrees, alignment(degrees));
     let best = |scores: &[(f64, f64)]| scores.iter().copied().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default();

@@ -35,6 +35,19 @@ pub struct WallView {
 }
 
 impl WallView {
+    /// In square blocks.
+    pub fn seen_area(&self) -> f32 {
+        self.pixels.iter().filter(|(_, pixel)| pixel.is_some()).count() as f32 / (PIXELS * PIXELS) as f32
+    }
+
+    /// A sample of them. A survey from the air sees too little of a wall to tell.
+    pub fn colours(&self) -> Vec<Srgba> {
+        let sample =
+            Vec::from_iter(self.pixels.iter().step_by(17).map(|(_, pixel)| pixel.and_then(|pixel| pixel.colour)));
+        let seen = Vec::from_iter(sample.iter().copied().flatten());
+        if 10 * seen.len() >= sample.len() { seen } else { Vec::new() }
+    }
+
     /// Of x and z, the one that it runs along.
     fn axis(&self) -> usize {
         usize::from(self.front.is_across(Direction::North))

@@ -1,4 +1,4 @@
-//! Finding trees in a scan: what is rough or leaf green from above, and stands behind no wall.
+//! Finding trees in a scan: what is rough, leaf green or hanging in the air, and stands behind no wall.
 
 use lancet_building::geometry::{Raster, Set, Spot, flood, quantile, sides, square};
 
@@ -18,7 +18,12 @@ pub fn foliage(relief: &Relief, tops: &Raster<Option<f32>>, ground: &Raster<f32>
     let noise = quantile(&mut Vec::from_iter(roughness.iter().filter_map(|(_, own)| *own)), 0.2).unwrap_or(0.0);
     let is_leafy = |at: Spot| {
         let is_green = relief.at(at).colour.is_some_and(is_leaf_green);
-        roughness.at(at).is_none_or(|own| own > if is_green { 0.03 + 1.5 * noise } else { ROUGHNESS.max(3.0 * noise) })
+        // A crown has an underside, and a scanned roof has none.
+        let under = ground.at(at) as i32 + 2..tops.at(at).unwrap_or(0.0) as i32 - 1;
+        let hangs = (0.01..0.6).contains(&relief.at(at).solidity(under));
+        roughness
+            .at(at)
+            .is_none_or(|own| own > if is_green || hangs { 0.03 + noise } else { ROUGHNESS.max(3.0 * noise) })
     };
     let is_crown = |at: Spot| {
         let [all, leafy] = square(at, 2)

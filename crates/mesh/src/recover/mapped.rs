@@ -8,6 +8,7 @@ use lancet_building::plan::{
     Feature, Footprint, MAX_HEIGHT, MIN_HEIGHT, MIN_SPAN, Outline, Roof, RoofShape, Volume, Wish,
 };
 
+use super::church;
 use crate::map::{MapBuilding, MapPart, MapRoof, Polygon};
 use crate::place::PlacedModel;
 
@@ -26,15 +27,28 @@ pub fn volumes(building: &MapBuilding, placed: &PlacedModel) -> Vec<Volume> {
             Polygon(part.polygon.0.iter().map(|ring| ring.iter().map(|&at| place(placed, at)).collect()).collect());
         let [base, eaves] =
             [part.base, part.eaves].map(|height| ((height * placed.scale).round() as i32).min(MAX_HEIGHT));
+        let is_bare_hall = building.purpose == Purpose::Hall && building.parts.len() == 1 && part.roof.is_none();
         for footprint in footprints(&polygon) {
+            if is_bare_hall && let Some(parts) = church::divided(&footprint, eaves, placed.scale) {
+                volumes.extend(parts);
+                continue;
+            }
+            let blocks = Set::from_iter(footprint.blocks());
+            let top = eaves + (part.rise * placed.scale) as i32;
+            let buries = |host: &Volume| {
+                host.base <= base && host.eaves >= top && blocks.is_subset(&Set::from_iter(host.footprint.blocks()))
+            };
+            if volumes.iter().any(buries) {
+                continue;
+            }
             let roof_over = |footprint: &Footprint| roof(part, footprint, building.purpose, placed);
-            if let Some(host) = volumes.iter_mut().rev().find(|host| is_continued(host, &footprint, [base, eaves])) {
+            if let Some(host) = volumes.iter_mut().rev().find(|host| is_continued(host, &footprint, [base, eaves, top]))
+            {
                 host.eaves = host.eaves.max(eaves);
                 host.roof = roof_over(&host.footprint);
                 continue;
             }
             let eaves = eaves.max(MIN_HEIGHT);
-            let blocks = Set::from_iter(footprint.blocks());
             let under = volumes.iter().filter(|other| other.footprint.blocks().iter().any(|at| blocks.contains(at)));
             let base = base.min(eaves - MIN_HEIGHT).min(under.map(|other| other.eaves).max().unwrap_or(0));
             let storeys = part.levels.filter(|_| building.purpose == Purpose::Rooms);
@@ -96,11 +110,11 @@ fn centred_outline(polygon: &Polygon) -> Option<Outline> {
 }
 
 /// Whether a part only carries `host` on upwards, or is no more than its roof.
-fn is_continued(host: &Volume, footprint: &Footprint, [base, eaves]: [i32; 2]) -> bool {
+fn is_continued(host: &Volume, footprint: &Footprint, [base, eaves, top]: [i32; 3]) -> bool {
     let [own, other] = [footprint, &host.footprint].map(Footprint::bounds);
     let strays = own.as_flattened().iter().zip(other.as_flattened()).map(|(a, b)| (a - b).abs()).max().unwrap_or(0);
     let is_on_top = base <= host.eaves + 2
-        && eaves >= host.eaves
+        && top >= host.eaves
         && (host.roof.shape == RoofShape::Flat || host.roof.pitch <= Some(0.5));
     is_on_top && (*footprint == host.footprint || (strays <= 1 && base > 0 && eaves - host.eaves < MIN_HEIGHT))
 }

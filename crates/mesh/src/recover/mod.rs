@@ -3,9 +3,12 @@
 //! A mesh or a cloud is read from above, and volumes are fitted to its heights once the ground and the trees are gone.
 //! Its walls are then looked at from outside, for windows, doors and colours. A map gives its volumes directly.
 
+mod building;
+mod church;
 mod colours;
 mod elevations;
 mod foliage;
+mod lean;
 mod mapped;
 mod openings;
 mod overlay;
@@ -16,6 +19,7 @@ mod terrain;
 #[cfg(test)]
 mod tests;
 mod tops;
+mod wishes;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -23,17 +27,16 @@ use glam::{DAffine3, DVec3};
 use lancet_blocks::Build;
 use lancet_blocks::schematic::Limit;
 use lancet_building::Plan;
-use lancet_building::geometry::{Raster, Set, bounds_of, regions, spot, square};
-use lancet_building::massing::{Purpose, Solid, fit_volumes, name_volumes};
+use lancet_building::geometry::{Raster, bounds_of};
+use lancet_building::massing::Solid;
 use lancet_building::plan::{
-    Feature, Footprint, MAX_HEIGHT, MAX_SPAN, MAX_VOLUMES, MIN_HEIGHT, Place, Roof, RoofShape, Volume, VolumeKind, Wish,
+    Footprint, MAX_HEIGHT, MAX_SPAN, MAX_VOLUMES, MIN_HEIGHT, Roof, RoofShape, Volume, VolumeKind,
 };
 use lancet_support::text::count;
 use rayon::prelude::*;
 
+use self::building::MeasuredBuilding;
 use self::colours::Swatches;
-use self::sampling::Surfaces;
-use self::terrain::Standing;
 use crate::error::{ModelError, ModelFault};
 use crate::limit;
 use crate::model::Object;
@@ -51,14 +54,6 @@ pub struct Recovered {
     pub warnings: Vec<String>,
     /// Of the source, without its ground and its trees.
     heights: Raster<f32>,
-}
-
-/// What is found of one object.
-struct Found {
-    volumes: Vec<Volume>,
-    standing: Standing,
-    shift: DVec3,
-    swatches: Swatches,
 }
 
 impl Recovered {
@@ -80,43 +75,61 @@ impl PlacedModel {
 }
 
 fn recover(placed: &PlacedModel, progress: OnProgress) -> Result<Recovered, ModelFault> {
-    let model = &placed.model;
     check_size(placed)?;
-    let buildings = Vec::from_iter(model.objects.chunks(if model.is_collection { 1 } else { model.objects.len() }));
-    let done = AtomicUsize::new(0);
-    let step = || {
-        let share = done.fetch_add(1, Ordering::Relaxed) as f32 / (STEPS * buildings.len()) as f32;
-        progress(StageProgress { stage: "Measuring", share });
-    };
-    let all: Vec<Found> = buildings.par_iter().map(|objects| find(objects, placed, &step)).collect::<Result<_, _>>()?;
+    let upright = lean::stood_upright(placed);
+    let placed = upright.as_ref().map_or(placed, |(upright, _)| upright);
+    let buildings = measure(placed, progress)?;
 
-    let first = &all[0];
-    let transform =
-        DAffine3::from_translation(first.shift - DVec3::Y * f64::from(first.standing.floor)) * placed.transform;
+    let first = &buildings[0];
+    let to_plan = DAffine3::from_translation(first.shift - DVec3::Y * f64::from(first.standing.floor));
     let mut heights = Raster::from_fn([[0, 0], [placed.extent.x as i32, placed.extent.z as i32]], 2, |_| 0.0_f32);
-    let mut plan = Plan { credit: model.credit.clone(), ..Plan::default() };
+    let mut plan = Plan { credit: placed.model.credit.clone(), ..Plan::default() };
     let mut swatches = Swatches::default();
-    for found in all {
-        found.standing.heights.iter().for_each(|(at, &height)| heights.set(at, heights.at(at).max(height)));
-        plan.volumes.extend(found.volumes);
-        swatches.extend(found.swatches);
+    let mut walls = Vec::new();
+    for building in buildings {
+        building.standing.heights.iter().for_each(|(at, &height)| heights.set(at, heights.at(at).max(height)));
+        plan.volumes.extend(building.volumes);
+        swatches.extend(building.swatches);
+        walls.extend(building.walls);
     }
-    plan.materials = swatches.materials();
-    let mut warnings = Vec::from_iter(make_room(&mut plan, &heights)?);
-    let is_guessed =
-        |object: &&Object| object.mapped.iter().flat_map(|own| &own.parts).all(|part| part.is_height_guessed);
-    let guessed = model.objects.iter().filter(|object| object.mapped.is_some()).filter(is_guessed).count();
-    warnings.extend((guessed > 0).then(|| {
-        format!(
-            "the map gives no height for {}, so that is a guess. `lancet plan` writes the plan out, to be corrected",
-            count(guessed, "building")
-        )
-    }));
     if plan.volumes.len() > MAX_VOLUMES {
         return Err(ModelFault::TooManyVolumes(plan.volumes.len()));
     }
+    plan.materials = swatches.materials();
+    plan.style = fitting_style(&plan.volumes).map(String::from);
+    let warnings = [
+        upright.as_ref().map(|(_, degrees)| format!("it leans by {degrees:.1}°, and was stood upright")),
+        make_room(&mut plan, &heights)?,
+        guessed_heights(&placed.model.objects),
+    ];
     plan.check().map_err(|fault| ModelFault::Unbuildable(fault.to_string()))?;
-    Ok(Recovered { plan, transform, warnings, heights })
+    wishes::keep_what_fits(&mut plan, &walls).map_err(|fault| ModelFault::Unbuildable(fault.to_string()))?;
+    Ok(Recovered {
+        plan,
+        transform: to_plan * placed.transform,
+        warnings: warnings.into_iter().flatten().collect(),
+        heights,
+    })
+}
+
+/// Each building of a collection, or else the whole model as one.
+fn measure(placed: &PlacedModel, progress: OnProgress) -> Result<Vec<MeasuredBuilding>, ModelFault> {
+    let model = &placed.model;
+    let buildings = Vec::from_iter(model.objects.chunks(if model.is_collection { 1 } else { model.objects.len() }));
+    let done = AtomicUsize::new(0);
+    let step = || {
+        let share = done.fetch_add(1, Ordering::Relaxed) as f32 / (MeasuredBuilding::STEPS * buildings.len()) as f32;
+        progress(StageProgress { stage: "Measuring", share });
+    };
+    let measure = |objects: &&[Object]| {
+        let mut building = MeasuredBuilding::of(objects, placed, &step)?;
+        if buildings.len() > 1 {
+            let title = objects[0].name.as_ref().unwrap_or(&objects[0].id);
+            building.volumes.iter_mut().for_each(|volume| volume.name = format!("{} of {title}", volume.name));
+        }
+        Ok(building)
+    };
+    buildings.par_iter().map(measure).collect()
 }
 
 fn check_size(placed: &PlacedModel) -> Result<(), ModelFault> {
@@ -140,90 +153,24 @@ fn check_size(placed: &PlacedModel) -> Result<(), ModelFault> {
     limit::check(limit::SURVEYED_AREA, area as u64)
 }
 
-/// How many times [`find`] takes a step.
-const STEPS: usize = 3;
-
-fn find(objects: &[Object], placed: &PlacedModel, step: &(dyn Fn() + Sync)) -> Result<Found, ModelFault> {
-    step();
-    let mut surfaces = Surfaces::of(objects);
-    if surfaces.meshes.is_empty() {
-        return Err(ModelFault::NothingStands);
-    }
-    let relief = relief::survey(&mut surfaces);
-    let standing = terrain::standing(&relief, &surfaces, !placed.model.is_collection);
-    let built = Vec::from_iter(standing.heights.iter().filter(|(_, height)| **height > 0.0).map(|(at, _)| at));
-    let [min, max] = bounds_of(&built);
-    if (0..2).any(|axis| max[axis] - min[axis] > MAX_SPAN) {
-        let size = format!("{} by {}", max[0] - min[0], max[1] - min[1]);
-        return Err(ModelFault::TooLarge { size, limit: Limit { most: MAX_SPAN as u64, what: "blocks across" } });
-    }
-    let mut swatches =
-        Swatches { roofs: built.iter().filter_map(|&at| relief.at(at).colour).collect(), walls: Vec::new() };
-    step();
-    let mut volumes = Vec::new();
-    if let Some(building) = &objects[0].mapped {
-        volumes = mapped::volumes(building, placed);
-        name_volumes(&mut volumes, Some(building.purpose));
-        mapped::wishes(building, placed).into_iter().for_each(|wish| grant(wish, &mut volumes));
-        let colours = building.parts.iter().filter_map(|part| {
-            Some(vec![part.colours[0]?; (part.polygon.area().sqrt() * (part.eaves - part.base)) as usize / 10 + 1])
-        });
-        swatches.walls = colours.flatten().collect();
-        step();
-    } else {
-        let mut wings = Vec::new();
-        for wing in regions(built, |at| standing.heights.at(at) > 0.0) {
-            let own = Set::from_iter(wing.iter().copied());
-            let start = volumes.len();
-            volumes.extend(fit_volumes(&Raster::from_fn(bounds_of(&wing), 0, |at| {
-                if own.contains(&at) { standing.heights.at(at) } else { 0.0 }
-            })));
-            wings.push(start..volumes.len());
-        }
-        step();
-        for view in elevations::wall_views(&surfaces, &standing, &volumes) {
-            swatches.walls.extend(view.pixels.iter().step_by(17).filter_map(|(_, pixel)| (*pixel)?.colour));
-            volumes[view.volume].wishes.extend(openings::wishes(&view));
-        }
-        for wing in wings {
-            let purpose = has_storeys(&volumes[wing.clone()]).then_some(Purpose::Rooms);
-            name_volumes(&mut volumes[wing], purpose);
-        }
-        passages::gateways(&relief, &standing).into_iter().for_each(|wish| grant(wish, &mut volumes));
-    }
-    if placed.model.is_collection && placed.model.objects.len() > 1 {
-        let title = objects[0].name.as_ref().unwrap_or(&objects[0].id);
-        volumes.iter_mut().for_each(|volume| volume.name = format!("{} of {title}", volume.name));
-    }
-    Ok(Found { volumes, standing, shift: surfaces.shift, swatches })
-}
-
-/// Whether most of the windows that were found are no taller than a room's, and lie in several rows.
-fn has_storeys(volumes: &[Volume]) -> bool {
-    let windows =
-        Vec::from_iter(volumes.iter().flat_map(|volume| &volume.wishes).filter(|wish| wish.feature == Feature::Window));
-    let squat = Vec::from_iter(windows.iter().filter(|wish| wish.height <= wish.width.map(|width| 2 * width)));
-    let rows = Set::from_iter(
-        squat.iter().filter_map(|wish| if let Place::At([_, y, _]) = wish.place { Some(y) } else { None }),
-    );
-    squat.len() >= 8 && 3 * squat.len() >= 2 * windows.len() && rows.len() >= 2
-}
-
-/// Gives a door or a gateway to the tallest volume on the ground whose wall it is in. A gateway replaces the doors in its mouths.
-fn grant(wish: Wish, volumes: &mut [Volume]) {
-    let Place::At(at) = wish.place else { return };
-    let is_in_wall = |volume: &&mut Volume| {
-        let blocks = Set::from_iter(volume.footprint.blocks());
-        let inside = square(spot(at), 2).filter(|near| blocks.contains(near)).count();
-        volume.base == 0 && (4..25).contains(&inside) && volume.kind != Some(VolumeKind::Turret)
+/// Houses get eaves and dormers, and the ranges of a college a low parapet. Churches and towers keep the usual style.
+fn fitting_style(volumes: &[Volume]) -> Option<&'static str> {
+    let area = |is_counted: &dyn Fn(&&Volume) -> bool| {
+        volumes.iter().filter(is_counted).map(|volume| volume.footprint.blocks().len()).sum::<usize>()
     };
-    if let Some(volume) = volumes.iter_mut().filter(is_in_wall).max_by_key(|volume| volume.eaves) {
-        let is_in_line = |other: &Wish| matches!(other.place, Place::At(own) if (own[0] - at[0]).abs() <= 1 || (own[2] - at[2]).abs() <= 1);
-        volume
-            .wishes
-            .retain(|other| wish.feature != Feature::Gateway || other.feature != Feature::Door || !is_in_line(other));
-        volume.wishes.push(wish);
-    }
+    let is_range = |volume: &&Volume| volume.kind == Some(VolumeKind::Range);
+    let ranges = area(&is_range);
+    let pitched = area(&|volume| is_range(volume) && volume.roof.shape != RoofShape::Flat);
+    let is_house = 2 * pitched > ranges && volumes.iter().all(|volume| volume.kind != Some(VolumeKind::Hall));
+    (2 * ranges > area(&|_| true)).then_some(if is_house { "tudor" } else { "oxford" })
+}
+
+fn guessed_heights(objects: &[Object]) -> Option<String> {
+    let mapped = objects.iter().filter_map(|object| object.mapped.as_ref());
+    let guessed = mapped.filter(|building| building.parts.iter().all(|part| part.is_height_guessed)).count();
+    let remedy = "`lancet plan` writes the plan out, to be corrected";
+    (guessed > 0)
+        .then(|| format!("the map gives no height for {}, so that is a guess. {remedy}", count(guessed, "building")))
 }
 
 /// A building that is too small to go into is made just large enough, with a warning.

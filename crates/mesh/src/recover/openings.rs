@@ -15,6 +15,10 @@ const DARKNESS: f32 = 0.55;
 const FILL: f32 = 0.6;
 /// In blocks.
 const WIDEST: f32 = 19.0;
+/// With a smaller share of it open, a wall shows only some of its windows, or only its carving.
+const LEAST_GLAZED: f32 = 0.03;
+/// A clock's dial is at least this bright, beside its wall.
+const DIAL: f32 = 1.3;
 /// In square blocks. Noise often makes a pair of smaller patches.
 const SMALL: f32 = 3.0;
 
@@ -29,35 +33,56 @@ struct Opening {
     is_marked: bool,
 }
 
+impl Opening {
+    fn area(&self) -> f32 {
+        self.size[0] * self.size[1]
+    }
+
+    fn is_door(&self) -> bool {
+        self.sill < 0.8
+    }
+
+    fn is_round(&self) -> bool {
+        self.size[0] >= 3.0 && (self.size[0] - self.size[1]).abs() <= 0.3 + 0.1 * self.size[0] && self.foot < 0.5
+    }
+}
+
 pub fn wishes(view: &WallView) -> Vec<Wish> {
     let [min, max] = view.pixels.bounds();
     let all = openings(&view.pixels);
-    let (doors, mut windows): (Vec<_>, Vec<_>) = all.into_iter().partition(|own| own.sill < 0.8);
+    let (doors, mut windows): (Vec<_>, Vec<_>) = all.into_iter().partition(Opening::is_door);
     // One odd patch is a stain or a hole in the scan, and would cost the wall all its other windows.
     let middle = (min[0] + max[0]) as f32 / (2 * PIXELS) as f32;
     let others = windows.clone();
-    let fewest = |own: &Opening| if own.size[0] * own.size[1] < SMALL { 3 } else { 2 };
+    let fewest = |own: &Opening| if own.area() < SMALL { 3 } else { 2 };
     let is_repeated = |own: &Opening| others.iter().filter(|other| are_alike(own, other)).count() >= fewest(own);
     windows
         .retain(|own| own.is_marked || is_repeated(own) || ((own.middle - middle).abs() < 1.0 && own.size[0] >= 2.0));
-    windows.sort_by(|a, b| (b.size[0] * b.size[1]).total_cmp(&(a.size[0] * a.size[1])));
+    if windows.iter().map(Opening::area).sum::<f32>() < LEAST_GLAZED * view.seen_area() {
+        windows.retain(|own| own.is_marked || own.is_round());
+    }
+    windows.extend(dials(&view.pixels));
+    windows.sort_by(|a, b| b.area().total_cmp(&a.area()));
 
     let wish = |own: &Opening, feature: Feature| {
         let [width, height] = own.size.map(|extent| extent.round().max(1.0) as i32);
         let along = (own.middle - width as f32 / 2.0).round() as i32 + (width - 1) / 2;
         let foot = cell(view.spot(along), (own.sill.round() as i32).max(1));
+        // A rose has a middle block.
+        let [width, height] = if feature == Feature::Rose { [width | 1; 2] } else { [width, height] };
         Wish::at(foot, feature).sized(width as u32, height.max(2) as u32)
     };
-    let doors = doors.iter().filter(|own| own.size[1] >= 1.8 && (1.2 * own.size[1]).min(7.0) >= own.size[0]);
+    let doors = doors
+        .iter()
+        .filter(|own| own.size[1] >= 1.8 && (0.3 * own.size[1]..=(1.2 * own.size[1]).min(7.0)).contains(&own.size[0]));
     let doors = doors.map(|own| Wish { height: None, ..wish(own, Feature::Door) });
     let windows = windows.iter().map(|own| {
         // Those of one kind get one size, and those of one row one sill.
         let model = windows.iter().find(|other| are_alike(own, other)).unwrap_or(own);
         let first_in_row = windows.iter().find(|other| (other.sill - own.sill).abs() < 0.6).unwrap_or(own);
-        let is_round = own.size[0] >= 3.0 && (own.size[0] - own.size[1]).abs() < 0.6 && own.foot < 0.5;
         wish(
             &Opening { size: model.size, sill: first_in_row.sill, ..*own },
-            if is_round { Feature::Rose } else { Feature::Window },
+            if own.is_round() { Feature::Rose } else { Feature::Window },
         )
     });
     doors.chain(windows).collect()
@@ -83,14 +108,32 @@ fn openings(pixels: &Raster<Option<WallPixel>>) -> Vec<Opening> {
     let recess = RECESS.max(4.0 * noise);
     let [slope, offset] = wall_plane(&seen, recess);
     let usual = quantile(&mut Vec::from_iter(seen.iter().filter_map(|(_, pixel)| pixel.colour.map(brightness))), 0.6);
+    let is_dark = |pixel: &WallPixel| {
+        pixel.colour.zip(usual).is_some_and(|(colour, usual)| brightness(colour) < DARKNESS * usual)
+    };
+    // A scan has gaps that are not windows, and dents at its foot that are not doors.
+    let is_clean = noise < 0.005;
     let is_open = pixels.map(|[u, _], pixel| match pixel {
-        // A scan has gaps that are not windows.
-        None => noise < 0.005,
-        Some(pixel) => {
-            let is_dark = pixel.colour.zip(usual).is_some_and(|(colour, usual)| brightness(colour) < DARKNESS * usual);
-            is_marked(pixel) || is_dark || pixel.depth < offset + slope * u as f32 - recess
-        }
+        None => is_clean,
+        Some(pixel) => is_marked(pixel) || is_dark(pixel) || pixel.depth < offset + slope * u as f32 - recess,
     });
+    let middle =
+        |own: &Opening| pixels.at([own.middle, own.sill + own.size[1] / 2.0].map(|part| (PIXELS as f32 * part) as i32));
+    let is_sure = |own: &Opening| {
+        is_clean || !own.is_door() || middle(own).is_some_and(|pixel| is_marked(&pixel) || is_dark(&pixel))
+    };
+    patches(&is_open, pixels).into_iter().filter(is_sure).collect()
+}
+
+/// The pale discs of clocks, for which rose windows stand.
+fn dials(pixels: &Raster<Option<WallPixel>>) -> Vec<Opening> {
+    let levels = pixels.map(|_, pixel| pixel.and_then(|pixel| pixel.colour).map(brightness));
+    let usual = quantile(&mut Vec::from_iter(levels.iter().filter_map(|(_, level)| *level)), 0.75);
+    let is_pale = levels.map(|_, level| level.zip(usual).is_some_and(|(level, usual)| level > DIAL * usual));
+    patches(&is_pale, pixels).into_iter().filter(Opening::is_round).collect()
+}
+
+fn patches(is_open: &Raster<bool>, pixels: &Raster<Option<WallPixel>>) -> Vec<Opening> {
     // Specks are dropped, and then lights are joined across their mullions.
     let is_solid = |[u, y]: Spot| [[u, y], [u + 1, y], [u, y + 1], [u + 1, y + 1]].iter().all(|&at| is_open.at(at));
     let is_open = is_open

@@ -1,5 +1,8 @@
 //! Telling a building from the ground that it stands on, and mending the holes in its roof.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
 use lancet_building::geometry::{Raster, Set, Spot, flood, quantile, regions, sides, square};
 use lancet_building::massing::opened;
 
@@ -13,8 +16,12 @@ const STEEPEST: f32 = 0.6;
 const LOWEST: f32 = 2.4;
 /// What has less than this share of the bulk of the largest thing in a scene is clutter.
 const LEAST_BULK: f32 = 0.04;
+/// Unless it has walls, and is this share of the tallest thing's height, as a minaret or a bell tower is.
+const TOWERING: f32 = 0.4;
 /// A smaller gap in a roof is never a court.
 const SMALLEST_COURT: usize = 9;
+/// A larger hollow in a roof is a court with a roof of its own.
+const LARGEST_BASIN: usize = 64;
 
 /// A building alone.
 pub struct Standing {
@@ -22,6 +29,12 @@ pub struct Standing {
     pub heights: Raster<f32>,
     /// The y of its floor in the model.
     pub floor: f32,
+}
+
+impl Standing {
+    pub fn built(&self) -> Vec<Spot> {
+        self.heights.iter().filter(|(_, height)| **height > 0.0).map(|(at, _)| at).collect()
+    }
 }
 
 /// If it `is_scene`, it may have ground, trees and clutter round it.
@@ -47,6 +60,7 @@ pub fn standing(relief: &Relief, surfaces: &Surfaces, is_scene: bool) -> Standin
     }
     let is_walled = |at: Spot| square(at, 1).any(|near| relief.at(near).has_wall(ground.at(near)));
     fill_holes(&mut tops, is_walled);
+    fill_basins(&mut tops);
     if is_scene {
         drop_clutter(&mut tops, &ground, is_walled);
     }
@@ -129,6 +143,28 @@ fn fill_holes(tops: &mut Raster<Option<f32>>, is_walled: impl Fn(Spot) -> bool) 
     }
 }
 
+/// Fills the small hollows that water would stand in, such as the inside of an open belfry.
+fn fill_basins(tops: &mut Raster<Option<f32>>) {
+    let all = built(tops);
+    // A priority flood from the rim. The bits of floats above 0 sort as the floats do.
+    let entry = |level: f32, at: Spot| (Reverse(level.max(0.0).to_bits()), at);
+    let mut queue = BinaryHeap::from_iter(rim(&all, tops).map(|at| entry(0.0, at)));
+    let mut water = tops.map(|_, _| None);
+    while let Some((Reverse(level), at)) = queue.pop() {
+        if let Some(top) = tops.at(at).filter(|_| water.at(at).is_none()) {
+            let level = top.max(f32::from_bits(level));
+            water.set(at, Some(level));
+            queue.extend(sides(at).map(|near| entry(level, near)));
+        }
+    }
+    let is_deep = |at: Spot| water.at(at).zip(tops.at(at)).is_some_and(|(level, top)| level - top > LOWEST);
+    for basin in regions(all.into_iter().filter(|&at| is_deep(at)), is_deep) {
+        if basin.len() <= LARGEST_BASIN {
+            basin.into_iter().for_each(|at| tops.set(at, water.at(at)));
+        }
+    }
+}
+
 /// Drops what is small beside the largest thing, and what hangs in the air beside something that has walls.
 fn drop_clutter(tops: &mut Raster<Option<f32>>, ground: &Raster<f32>, is_walled: impl Fn(Spot) -> bool) {
     let measure = |thing: Vec<Spot>| {
@@ -138,8 +174,11 @@ fn drop_clutter(tops: &mut Raster<Option<f32>>, ground: &Raster<f32>, is_walled:
     let things = Vec::from_iter(regions(built(tops), |at| tops.at(at).is_some()).into_iter().map(measure));
     let largest = things.iter().map(|&(bulk, ..)| bulk).fold(0.0, f32::max);
     let has_walls = things.iter().any(|&(bulk, walled, _)| walled > 0.5 && bulk >= 0.3 * largest);
+    let height = |at: &Spot| tops.at(*at).map_or(0.0, |top| top - ground.at(*at));
+    let tallest = things.iter().flat_map(|(.., thing)| thing).map(height).fold(0.0, f32::max);
     for (bulk, walled, thing) in things {
-        if bulk < LEAST_BULK * largest || (has_walls && walled < 0.15) {
+        let is_tower = thing.len() >= 9 && walled > 0.5 && bulk >= TOWERING * tallest * thing.len() as f32;
+        if (bulk < LEAST_BULK * largest && !is_tower) || (has_walls && walled < 0.15) {
             thing.into_iter().for_each(|at| tops.set(at, None));
         }
     }

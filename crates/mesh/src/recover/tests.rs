@@ -1,6 +1,8 @@
+use std::path::PathBuf;
+
 use glam::DVec3;
 use lancet_blocks::Direction;
-use lancet_building::plan::{Feature, Place, RoofShape, Volume, VolumeKind};
+use lancet_building::plan::{Feature, Place, RoofShape, Volume, VolumeKind, Wish};
 use lancet_building::{Options, Plan, RuleTracery, Styles, generate};
 use rand::RngExt;
 
@@ -59,7 +61,7 @@ impl Scene {
         self.sheet(None, |u, v| {
             let [(east, south), (out, up)] = [6.3 * u, 2.6 * v].map(f64::sin_cos);
             let radius = 5.0 + 0.9 * (40.0 * u).sin() * (13.0 * v).sin();
-            DVec3::new(25.0, 10.0, 22.0) + radius * DVec3::new(east * out, up, south * out)
+            DVec3::new(25.0, 10.0, 17.0) + radius * DVec3::new(east * out, up, south * out)
         });
         let mut random = lancet_support::random::stream(0, "scan", 0);
         for at in self.0.iter_mut().flat_map(|mesh| &mut mesh.positions) {
@@ -162,4 +164,64 @@ fn mapped_buildings_keep_their_places_and_their_roofs() {
     let expected = [([[0, 17], [30, 29]], 14, RoofShape::Gabled), ([[50, 0], [59, 9]], 25, RoofShape::Flat)];
     assert_eq!(Vec::from_iter(plan.volumes.iter().map(describe)), expected);
     assert_eq!(plan.volumes[0].name, "hall of Chapel");
+}
+
+#[test]
+fn a_leaning_tower_is_stood_upright() {
+    let mut scene = Scene::default().block([0.0, 0.0, 11.0, 11.0], [0.0, 40.0, 0.0]);
+    scene.0.iter_mut().flat_map(|mesh| &mut mesh.positions).for_each(|at| at.x += 0.1 * at.y);
+    assert_eq!(Vec::from_iter(scene.plan().volumes.iter().map(size)), [[11, 11, 40]]);
+}
+
+#[test]
+fn a_spirelet_and_a_tower_that_stands_apart_are_kept() {
+    let scene = Scene::default().block([0.0, 0.0, 61.0, 21.0], [0.0, 14.0, 10.5]);
+    let plan =
+        scene.block([29.0, 9.0, 32.0, 12.0], [0.0, 31.0, 0.0]).block([70.0, 0.0, 74.0, 4.0], [0.0, 25.0, 0.0]).plan();
+    let mut spans = Vec::from_iter(plan.volumes.iter().map(|volume| size(volume)[1]));
+    spans.sort_unstable();
+    assert_eq!(spans, [3, 4, 21], "{}", plan.to_toml());
+}
+
+#[test]
+fn a_pale_dial_is_a_rose() {
+    let mut scene = Scene::default().block([0.0, 0.0, 31.0, 13.0], [0.0, 16.0, 6.5]);
+    let on_dial = |u: f64, v: f64| DVec3::new(15.5, 9.5, 13.02) + 2.5 * v * DVec3::X.rotate_z(6.29 * u);
+    scene.sheet(Some([250, 250, 245, 255]), on_dial);
+    let wishes = scene.plan().volumes.remove(0).wishes;
+    assert_eq!(wishes, [Wish::at([15, 7, 12], Feature::Rose).sized(5, 5)]);
+}
+
+#[test]
+fn a_church_s_bare_outline_is_divided() {
+    let mut map = MapSketch::default();
+    let south = [[0.0, -12.0], [10.0, -12.0], [10.0, -17.0], [15.0, -17.0], [15.0, -12.0], [36.0, -12.0]];
+    let east = [[36.0, -5.0], [48.0, -5.0], [48.0, 5.0], [36.0, 5.0], [36.0, 12.0], [0.0, 12.0]];
+    map.ring(&[south, east].concat(), "building=church");
+    let plan = plan_of(map.model());
+    let names = Vec::from_iter(plan.volumes.iter().map(|volume| volume.name.as_str()));
+    assert_eq!(names, ["nave", "north aisle", "south aisle", "east chapel", "south porch"]);
+}
+
+#[test]
+#[ignore = "needs the reference files in LANCET_SHARED"]
+fn every_shared_building_of_a_city_or_a_map_is_built_with_a_door() {
+    let folder = PathBuf::from(std::env::var_os("LANCET_SHARED").unwrap()).join("models");
+    let styles = Styles::built_in();
+    let mut faults = Vec::new();
+    let maps = ["osm/helsinki_cathedral.osm", "osm/trinity_lavra.osm", "osm/oxford.osm"];
+    for file in ["city/zurich_houses.city.json", "city/delft_3dbag.city.jsonl"].into_iter().chain(maps) {
+        let mut model = Model::read(&folder.join(file), &|_| {}).unwrap();
+        for object in std::mem::take(&mut model.objects) {
+            let id = object.id.clone();
+            let placed = Model { objects: vec![object], ..model.clone() }.place(&Placement::default()).unwrap();
+            let build = |plan| generate(&plan, &styles, &Options::default(), &mut RuleTracery).unwrap();
+            match placed.recover(&|_| {}).map(|recovered| build(recovered.plan)) {
+                Ok(building) if building.doors.is_empty() => faults.push(format!("{file}: {id} has no door")),
+                Ok(_) => {}
+                Err(fault) => faults.push(format!("{id}, {}: {fault}", placed.extent.round())),
+            }
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
 }

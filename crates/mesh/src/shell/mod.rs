@@ -27,6 +27,7 @@ use lancet_support::text::dimensions;
 
 use self::materials::Catalogue;
 pub use self::materials::ShellBlock;
+pub(crate) use self::materials::perceived;
 use self::painting::Painting;
 use self::stairs::StairRules;
 use crate::error::{ModelError, ModelFault};

@@ -31,7 +31,6 @@ impl LikeRequest {
             name.insert_str(0, "like-");
         }
         source.styles.add(&name, first, &ExampleBuild::style_file(&examples, None, None))?;
-        source.plan.style = Some(name);
-        Ok(())
+        source.set_style(&name)
     }
 }

@@ -9,7 +9,7 @@ use lancet_blocks::schematic::{Export, Target};
 use lancet_blocks::{Bounds, Build, Point, Structure, displacement, offset};
 use lancet_building::massing::reroof;
 use lancet_building::plan::RoofShape;
-use lancet_building::{Plan, Styles, Template, TemplateOptions};
+use lancet_building::{Materials, Plan, Styles, Template, TemplateOptions};
 use lancet_mesh::{ModelFormat, OnProgress};
 use lancet_parts::workspace::Workspace;
 use lancet_support::files;
@@ -72,6 +72,8 @@ pub struct Source {
     /// If the source is a 3-D model.
     pub survey: Option<Arc<Survey>>,
     blocked_out: Option<BlockedOut>,
+    /// Those that were asked for.
+    materials: Materials,
     /// Without its folder.
     file: String,
 }
@@ -134,14 +136,18 @@ impl SourceRequest {
             Some(survey) => (survey.recovered.plan.clone(), None),
             None => self.read(seed)?,
         };
-        plan.style = style.or(plan.style);
-        plan.materials = materials.or(plan.materials);
-        if let Some(shape) = self.roof {
-            reroof(&mut plan, &styles, shape)?;
-        }
+        plan.materials = materials.clone().or(plan.materials);
         let name = self.template().map_or_else(|| files::stem(&self.source), |template| template.name().into());
         let export = Export::usual(Target::new(self.game_version, setting));
-        Ok(Source { name, plan, styles, version, export, survey, blocked_out, file: files::name(&self.source) })
+        let file = files::name(&self.source);
+        let mut source = Source { name, plan, styles, version, export, survey, blocked_out, materials, file };
+        if let Some(style) = style {
+            source.set_style(&style)?;
+        }
+        if let Some(shape) = self.roof {
+            reroof(&mut source.plan, &source.styles, shape)?;
+        }
+        Ok(source)
     }
 
     fn read(&self, seed: u64) -> Result<(Plan, Option<BlockedOut>)> {
@@ -188,6 +194,15 @@ impl SourceRequest {
 }
 
 impl Source {
+    /// A builder's own style comes with their own materials, in place of those that match a model's colours.
+    pub(super) fn set_style(&mut self, name: &str) -> Result<()> {
+        if self.survey.is_some() && self.styles.get(name)?.is_learned() {
+            self.plan.materials = self.materials.clone();
+        }
+        self.plan.style = Some(name.into());
+        Ok(())
+    }
+
     /// Of a blocked-out shape.
     pub fn author(&self) -> Option<&str> {
         self.blocked_out.as_ref()?.author.as_deref()

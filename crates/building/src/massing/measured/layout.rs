@@ -3,27 +3,45 @@
 use rayon::prelude::*;
 
 use super::climb::Candidate;
-use super::loss::Residuals;
+use super::loss::{Penalties, Residuals};
 use super::primitive::{Base, Primitive};
-use super::proposals::propose;
-use crate::geometry::{Raster, Set, Spot, bounds_of};
-use crate::plan::{Corner, Outline};
+use super::proposals::{at_least, propose};
+use crate::geometry::{Raster, Set, Spot, bounds_of, regions};
+use crate::plan::{Corner, MIN_SPAN, Outline, RoofShape};
 
 /// The most volumes in one building.
 const MOST_VOLUMES: usize = 40;
-/// What a bare column costs in each round. It rises once the main roofs are found, so that the gaps between them close.
-const BARENESS: [f32; 4] = [1.0, 1.0, 1.7, 1.7];
 /// How many of the best proposals are improved before one is chosen.
 const SHORTLIST: usize = 8;
 /// How many of those that were not chosen are later tried in place of those that were.
 const RESERVES: usize = 40;
+/// How far above the roofs a turret stands at least, and the share of a volume's price that it must gain.
+const TURRET_RISE: f32 = 4.0;
+const TURRET_PRICE: f32 = 0.04;
 /// A smaller gain is not worth a change.
 const EPSILON: f32 = 0.5;
+
+/// How the first round of a search is run.
+#[derive(Clone, Copy)]
+pub struct Start {
+    penalties: Penalties,
+    /// A winding roof may cover several wings roughly, and leave too little for their own to gain.
+    is_boxes_only: bool,
+}
+
+impl Start {
+    /// The first volumes decide much of the rest, and no one start suits every building.
+    pub const ALL: [Self; 3] = [
+        Self { penalties: Penalties::EARLY, is_boxes_only: false },
+        Self { penalties: Penalties::EARLY, is_boxes_only: true },
+        Self { penalties: Penalties::STRICT, is_boxes_only: true },
+    ];
+}
 
 pub struct Layout {
     pub residuals: Residuals,
     members: Vec<Member>,
-    /// Less that of no volumes at all.
+    /// Only its changes mean anything.
     energy: f32,
 }
 
@@ -57,10 +75,23 @@ impl Layout {
         self.members.iter().map(|member| &member.candidate.primitive)
     }
 
-    pub fn search(&mut self) {
-        for bareness in BARENESS {
-            self.residuals.set_bareness(bareness);
-            let reserves = self.add_greedily(propose(&self.residuals));
+    /// The energy of the whole, by which layouts are compared.
+    pub fn cost(&self) -> f32 {
+        let price =
+            |Member { candidate, .. }: &Member| self.residuals.price(&candidate.primitive, candidate.samples.len());
+        self.residuals.loss() + self.members.iter().map(price).sum::<f32>()
+    }
+
+    pub fn search(&mut self, start: Start) {
+        for (round, penalties) in
+            [start.penalties, Penalties::EARLY, Penalties::LATE, Penalties::LATE].into_iter().enumerate()
+        {
+            self.residuals.set_penalties(penalties);
+            let mut pool = propose(&self.residuals);
+            if round == 0 && start.is_boxes_only {
+                pool.retain(|own| own.primitive.upright().is_some());
+            }
+            let reserves = self.add_greedily(pool);
             self.refine(Candidate::reshape);
             reserves.into_iter().chain(self.mergers()).for_each(|candidate| self.try_in_place_of_others(candidate));
             self.refine(Candidate::climb);
@@ -69,7 +100,7 @@ impl Layout {
 
     /// Takes over volumes that were found at another scale.
     pub fn start_from(&mut self, primitives: impl Iterator<Item = Primitive>) {
-        self.residuals.set_bareness(BARENESS[BARENESS.len() - 1]);
+        self.residuals.set_penalties(Penalties::LATE);
         for primitive in primitives {
             Candidate::new(primitive, &self.residuals).into_iter().for_each(|own| self.insert(self.members.len(), own));
         }
@@ -112,10 +143,54 @@ impl Layout {
         }
     }
 
+    /// Puts one volume, on the base of `outer` and with the kind of roof that `inner` has, in place of both, unless that
+    /// costs more than `allowance` plain volumes.
+    pub fn try_merge(&mut self, inner: usize, outer: usize, allowance: f32) -> bool {
+        let start = self.energy;
+        let base = self.members[outer].candidate.primitive.base.clone();
+        let Primitive { shape, direction, .. } = self.members[inner].candidate.primitive;
+        let removed = [inner.max(outer), inner.min(outer)].map(|index| (index, self.remove(index)));
+        let most = start + allowance * self.residuals.unit_price;
+        let merged = Candidate::roofed(base, (shape, direction), &self.residuals);
+        let Some(merged) = merged.filter(|merged| self.energy - merged.gain <= most) else {
+            removed.into_iter().rev().for_each(|(index, member)| self.insert(index, member));
+            return false;
+        };
+        self.insert(self.members.len(), merged);
+        true
+    }
+
     /// The columns over which a member's roof is the highest.
     pub fn shown(&self, index: usize) -> Vec<Spot> {
         let heights = self.members[index].heights();
         heights.filter(|&(at, height)| height >= self.residuals.columns.at(at).fitted).map(|(at, _)| at).collect()
+    }
+
+    /// Adds the turrets and spirelets that stand well clear of the roofs. They are small, but they make the skyline.
+    pub fn add_turrets(&mut self) {
+        self.residuals.unit_price *= TURRET_PRICE;
+        let excess =
+            self.residuals.columns.map(|_, own| if own.fitted > 0.0 { own.measured - own.fitted } else { 0.0 });
+        let is_clear = |at: Spot| excess.at(at) >= TURRET_RISE / 2.0;
+        for peak in regions(excess.iter().map(|(at, _)| at).filter(|&at| is_clear(at)), is_clear) {
+            let bounds @ [min, max] = bounds_of(&peak);
+            let spans = [max[0] - min[0], max[1] - min[1]];
+            let is_high = peak.iter().any(|&at| excess.at(at) >= TURRET_RISE);
+            if !is_high
+                || peak.len() < 5
+                || spans.iter().any(|span| !(2..=7).contains(span))
+                || self.members.len() >= MOST_VOLUMES
+            {
+                continue;
+            }
+            let base = Base::upright(at_least(bounds, spans[0].max(spans[1]).max(MIN_SPAN)), Outline::Rectangle);
+            let mut turrets = Candidate::all_roofs(&base, &self.residuals);
+            turrets.retain(|turret| self.is_worth_adding(turret));
+            // So few columns cannot show a roof's shape, and most such things are pointed.
+            if let Some(turret) = turrets.into_iter().min_by_key(|own| own.primitive.shape != RoofShape::Pyramidal) {
+                self.insert(self.members.len(), turret);
+            }
+        }
     }
 
     /// Drops what no longer earns its price.
@@ -153,7 +228,7 @@ impl Layout {
         old
     }
 
-    /// Whether it would gain, and show as more than a ledge along other volumes.
+    /// Whether it would gain, and show as more than a ledge along other volumes. A tower's stage may be a ledge.
     fn is_worth_adding(&self, candidate: &Candidate) -> bool {
         if candidate.gain <= 0.0 {
             return false;
@@ -166,7 +241,8 @@ impl Layout {
         let shown = Set::from_iter(showing.map(|sample| sample.at));
         let starts_square =
             |&&[x, z]: &&Spot| [[x + 1, z], [x, z + 1], [x + 1, z + 1]].iter().all(|at| shown.contains(at));
-        shown.iter().filter(starts_square).count() >= (shown.len() / 4).max(3)
+        let is_lower_stage = candidate.primitive.is_tower() && 5 * shown.len() >= candidate.samples.len();
+        is_lower_stage || shown.iter().filter(starts_square).count() >= (shown.len() / 4).max(3)
     }
 
     /// Returns the best of the proposals that were improved and not chosen.

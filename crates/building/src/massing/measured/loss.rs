@@ -8,8 +8,6 @@ use crate::plan::MIN_HEIGHT;
 const MARGIN: i32 = 3;
 /// A column this high counts twice as much as one on the ground, so that a tower is worth its volume.
 const DOUBLING_HEIGHT: f32 = 10.0;
-/// How much worse it is to stand too high, which no further volume can mend.
-const OVERSHOOT: f32 = 1.4;
 /// The share of the loss that asks for the very roof plane. The rest asks only for about the right height.
 const CLOSE_SHARE: f32 = 0.55;
 
@@ -21,6 +19,7 @@ pub struct Residual {
     loss: f32,
     /// The squares of the errors at which the close loss and the rough one are half their most.
     scales: [f32; 2],
+    overshoot: f32,
 }
 
 impl Residual {
@@ -31,7 +30,7 @@ impl Residual {
         let squared = error * error;
         let [close, rough] = self.scales;
         let share = CLOSE_SHARE * squared / (squared + close) + (1.0 - CLOSE_SHARE) * squared / (squared + rough);
-        if error > 0.0 { OVERSHOOT * weight(height) * share } else { weight(self.measured) * share }
+        if error > 0.0 { self.overshoot * weight(height) * share } else { weight(self.measured) * share }
     }
 
     /// Whether it still wants a higher roof.
@@ -45,12 +44,30 @@ fn weight(height: f32) -> f32 {
     1.0 + height / DOUBLING_HEIGHT
 }
 
+/// What two kinds of misfit cost, against a roof that is too low.
+#[derive(Clone, Copy)]
+pub struct Penalties {
+    /// A column that no volume covers.
+    pub bareness: f32,
+    /// A roof that is too high, which no further volume can mend.
+    pub overshoot: f32,
+}
+
+impl Penalties {
+    pub const EARLY: Self = Self { bareness: 1.0, overshoot: 1.4 };
+    /// Once the main roofs are found, so that the gaps between them close.
+    pub const LATE: Self = Self { bareness: 1.7, ..Self::EARLY };
+    /// So that no one roof is spread over a nave and its aisles.
+    pub const STRICT: Self = Self { overshoot: 4.0, ..Self::EARLY };
+}
+
 pub struct Residuals {
     pub columns: Raster<Residual>,
-    /// What a column that no volume covers costs, against one that is covered badly.
     bareness: f32,
     /// What one plain volume must gain.
     pub unit_price: f32,
+    /// Of the median column.
+    usual_weight: f32,
 }
 
 impl Residuals {
@@ -74,18 +91,22 @@ impl Residuals {
         let whole: f32 = built.iter().map(|&height| weight(height)).sum();
         // A share of the whole building, but no more in a long range than in a short one.
         let usual = quantile(&mut built, 0.5).unwrap_or(0.0);
-        let unit_price = (0.005 * whole).min(0.045 * usual * usual * weight(usual)).max(7.0 * weight(usual));
-        let mut residuals = Self { columns, bareness: 1.0, unit_price };
-        residuals.set_bareness(1.0);
+        let unit_price = (0.008 * whole).min(0.075 * usual * usual * weight(usual)).max(11.0 * weight(usual));
+        let mut residuals = Self { columns, bareness: 1.0, unit_price, usual_weight: weight(usual) };
+        residuals.set_penalties(Penalties::EARLY);
         residuals
     }
 
-    pub fn set_bareness(&mut self, bareness: f32) {
+    pub fn set_penalties(&mut self, Penalties { bareness, overshoot }: Penalties) {
         self.bareness = bareness;
-        let bare = Vec::from_iter(self.columns.iter().filter(|(_, own)| own.fitted == 0.0).map(|(at, _)| at));
-        for at in bare {
-            self.set(at, 0.0);
+        self.columns = self.columns.map(|_, own| Residual { overshoot, ..*own });
+        for (at, fitted) in Vec::from_iter(self.columns.iter().map(|(at, own)| (at, own.fitted))) {
+            self.set(at, fitted);
         }
+    }
+
+    pub fn loss(&self) -> f32 {
+        self.columns.iter().map(|(_, own)| own.loss).sum()
     }
 
     /// Returns by how much the loss rose.
@@ -113,6 +134,8 @@ impl Residuals {
 
     pub fn price(&self, primitive: &Primitive, area: usize) -> f32 {
         let [once, for_each_column] = primitive.intricacy();
-        self.unit_price * once + for_each_column * area as f32
+        // Its columns count for more the taller it is, so without this each buttress of a tower would be a volume.
+        let tallness = (weight(primitive.profile.eaves as f32) / self.usual_weight).max(1.0);
+        self.unit_price * once * tallness + for_each_column * area as f32
     }
 }

@@ -14,18 +14,21 @@ mod snap;
 #[cfg(test)]
 mod tests;
 
-use self::layout::Layout;
+use rayon::prelude::*;
+
+use self::layout::{Layout, Start};
 use super::tidy::base_of;
 use crate::geometry::{Raster, quantile};
 use crate::plan::Volume;
 
 /// With more built columns than this, the search runs at half the size, and its result is only refined.
-const MOST_COLUMNS: usize = 7000;
+const MOST_COLUMNS: usize = 5000;
 
 /// `heights` are those of one building above its ground, and 0 where nothing stands. The volumes have no kinds yet.
 pub fn fit_volumes(heights: &Raster<f32>) -> Vec<Volume> {
     let mut layout = fitted(heights);
     snap::snap(&mut layout, heights);
+    layout.add_turrets();
     let mut volumes = Vec::from_iter(layout.primitives().map(|primitive| primitive.volume()));
     for index in 0..volumes.len() {
         volumes[index].base = base_of(&volumes[index], &volumes);
@@ -34,13 +37,18 @@ pub fn fit_volumes(heights: &Raster<f32>) -> Vec<Volume> {
 }
 
 fn fitted(heights: &Raster<f32>) -> Layout {
-    let mut layout = Layout::new(heights);
     if heights.iter().filter(|(_, height)| **height > 0.0).count() > MOST_COLUMNS {
+        let mut layout = Layout::new(heights);
         layout.start_from(fitted(&halved(heights)).primitives().map(|primitive| primitive.doubled()));
-    } else {
-        layout.search();
+        return layout;
     }
-    layout
+    let search = |start: Start| {
+        let mut layout = Layout::new(heights);
+        layout.search(start);
+        layout
+    };
+    let layouts: Vec<Layout> = Start::ALL.into_par_iter().map(search).collect();
+    layouts.into_iter().min_by(|a, b| a.cost().total_cmp(&b.cost())).unwrap_or_else(|| Layout::new(heights))
 }
 
 fn halved(heights: &Raster<f32>) -> Raster<f32> {

@@ -126,6 +126,18 @@ impl Primitive {
         if let Base::Boxed { bounds, outline, degrees: 0 } = self.base { Some((bounds, outline)) } else { None }
     }
 
+    /// Whether it is an upright box that is about as long as it is wide.
+    pub fn is_compact(&self) -> bool {
+        self.upright().is_some_and(|([min, max], _)| {
+            let [width, length] = [max[0] - min[0], max[1] - min[1]];
+            3 * width.max(length) <= 4 * width.min(length)
+        })
+    }
+
+    pub fn is_tower(&self) -> bool {
+        self.is_compact() && self.upright().is_some_and(|([min, max], _)| self.profile.eaves >= 2 * (max[0] - min[0]))
+    }
+
     /// The same in another box.
     pub fn within(&self, bounds: [Corner; 2]) -> Self {
         let mut moved = self.clone();
@@ -146,7 +158,8 @@ impl Primitive {
             RoofShape::Flat => (0.0..=f32::MAX, false),
             RoofShape::LeanTo => (0.25..=1.5, false),
             RoofShape::Gabled | RoofShape::Hipped => (0.25..=2.5, true),
-            RoofShape::Pyramidal => (0.5..=6.0, true),
+            // A steep one that is cut off is the stages of a tower.
+            RoofShape::Pyramidal => (0.5..=6.0, pitch <= 2.5),
             RoofShape::Conical => (0.5..=12.0, false),
             RoofShape::Spire => (3.0..=12.0, false),
             RoofShape::Domed => (0.5..=2.0, false),
@@ -247,16 +260,27 @@ impl Primitive {
 
     /// What it costs: in plain volumes, and for each of its columns.
     pub fn intricacy(&self) -> [f32; 2] {
+        let is_pitched = self.shape != RoofShape::Flat;
         let [base, slant] = match &self.base {
-            Base::Boxed { outline: Outline::Rectangle, degrees: 0, .. } => [1.0, 0.0],
-            Base::Boxed { degrees: 0, .. } => [1.05, 0.0],
+            // A long strip is a sliver of some roof, and a dome on a square is a lump on one.
+            Base::Boxed { outline: Outline::Rectangle, degrees: 0, bounds: [min, max] } => {
+                let [width, length] = [max[0] - min[0], max[1] - min[1]];
+                let is_strip = width.min(length) <= MIN_SPAN && width.max(length) > 2 * MIN_SPAN;
+                [if is_strip || self.shape == RoofShape::Domed { 2.5 } else { 1.0 }, 0.0]
+            }
+            // Ovals are rare, and so are apses on towers and under flat roofs.
+            Base::Boxed { outline: Outline::Round | Outline::Octagon, degrees: 0, .. } if !self.is_compact() => {
+                [2.5, 0.0]
+            }
+            Base::Boxed { outline: Outline::Round, degrees: 0, .. } => [1.1, 0.0],
+            Base::Boxed { outline: Outline::Octagon, degrees: 0, .. } => [1.3, 0.0],
+            Base::Boxed { degrees: 0, .. } => [if is_pitched && !self.is_tower() { 1.4 } else { 3.0 }, 0.0],
             Base::Boxed { .. } => [1.6, 0.2],
             Base::Polygon(footprint) => {
                 let corners = footprint.rings().iter().map(Vec::len).sum::<usize>() as f32;
                 [0.7 + 0.17 * corners + 0.3 * f32::from(is_slanted(footprint)), 0.03]
             }
         };
-        let is_pitched = self.shape != RoofShape::Flat;
         let is_uneven = is_pitched && [0.25, 0.75].contains(&self.profile.pitch);
         let roof = 0.05 * f32::from(is_pitched) + 0.4 * f32::from(self.profile.cut.is_some());
         [base + roof, AREA_PRICE + slant + 0.05 * f32::from(is_uneven)]

@@ -7,8 +7,8 @@ use super::climb::Candidate;
 use super::loss::Residuals;
 use super::planes::{RoofPlane, roof_planes};
 use super::primitive::{Base, turned};
-use crate::geometry::{Raster, Set, Spot, bounds_of, regions, square};
-use crate::massing::tracing::{opened, trace_footprint};
+use crate::geometry::{Set, Spot, bounds_of, regions, square};
+use crate::massing::tracing::{largest_rectangle, opened, trace_footprint};
 use crate::plan::{Corner, MIN_SPAN, Outline};
 
 /// A gentler plane is a flat roof.
@@ -60,7 +60,7 @@ fn under_plane(plane: &RoofPlane) -> Vec<Base> {
     turns.flat_map(boxes).collect()
 }
 
-fn at_least([mut min, mut max]: [Corner; 2], span: i32) -> [Corner; 2] {
+pub fn at_least([mut min, mut max]: [Corner; 2], span: i32) -> [Corner; 2] {
     for axis in 0..2 {
         let lacking = (span - max[axis] + min[axis]).max(0);
         min[axis] -= lacking / 2;
@@ -130,21 +130,4 @@ fn outline_of(patch: &[Spot], residuals: &Residuals) -> Option<Base> {
     let is_court =
         |hole: &[Spot]| 2 * hole.iter().filter(|&&at| column(at).measured < lowest - 2.0).count() > hole.len();
     trace_footprint(&joined, is_court).map(Base::of)
-}
-
-fn largest_rectangle(patch: &Set<Spot>, bounds @ [min, max]: [Corner; 2]) -> [Corner; 2] {
-    // How far the patch runs north from each spot.
-    let mut depths = Raster::from_fn(bounds, 0, |_| 0);
-    let mut best = (0, bounds);
-    for z in min[1]..max[1] {
-        for x in (min[0]..max[0]).filter(|&x| patch.contains(&[x, z])) {
-            depths.set([x, z], depths.at([x, z - 1]) + 1);
-            let mut depth = i32::MAX;
-            for west in (min[0]..=x).rev().take_while(|&west| depths.at([west, z]) > 0) {
-                depth = depth.min(depths.at([west, z]));
-                best = best.max((depth * (x + 1 - west), [[west, z + 1 - depth], [x + 1, z + 1]]));
-            }
-        }
-    }
-    best.1
 }

@@ -11,6 +11,8 @@ use crate::plan::{Corner, Outline, RoofShape};
 const ALLOWANCE: f32 = 1.0;
 /// The same for a snap that closes a slit, or makes a building symmetric.
 const WIDE_ALLOWANCE: f32 = 3.0;
+/// The same for making one roof of two that lie on each other.
+const MERGE_ALLOWANCE: f32 = 5.0;
 /// The share of a building's columns that must match their images, for it to be taken as symmetric.
 const SYMMETRIC_SHARE: f32 = 0.55;
 /// How far each wall of a volume may be from that of another's image, for the two to be a pair.
@@ -22,11 +24,12 @@ pub fn snap(layout: &mut Layout, heights: &Raster<f32>) {
             layout.try_split(index, aisles, WIDE_ALLOWANCE);
         }
     }
+    while merge_roofs(layout) {}
     let mut order = Vec::from_iter(0..layout.primitives().count());
     let bulk = |own: &Primitive| own.base.footprint().blocks().len() as i32 * own.profile.eaves;
     order.sort_by_cached_key(|&index| -bulk(&member(layout, index)));
     for (rank, &index) in order.iter().enumerate() {
-        try_any(layout, index, squared(&member(layout, index)), ALLOWANCE);
+        try_any(layout, index, squared(&member(layout, index)), WIDE_ALLOWANCE);
         for &other in &order[..rank] {
             let host = member(layout, other);
             let is_near = |own: &Primitive| are_near(own.base.footprint().bounds(), host.base.footprint().bounds(), 2);
@@ -59,6 +62,28 @@ fn try_cheapest(layout: &mut Layout, choices: &[Vec<(usize, Primitive)>], allowa
         .any(|share| choices.iter().any(|choice| layout.try_changes(choice, share * allowance)))
 }
 
+/// Makes one roof of two, where a parapet or a row of dormers was taken for a roof of its own. False if it finds none.
+fn merge_roofs(layout: &mut Layout) -> bool {
+    let all = Vec::from_iter(layout.primitives().cloned());
+    let pairs = (0..all.len()).flat_map(|inner| (0..all.len()).map(move |outer| (inner, outer)));
+    let mut stacked = pairs.filter(|&(inner, outer)| inner != outer && rises_out_of(&all[inner], &all[outer]));
+    stacked.any(|(inner, outer)| layout.try_merge(inner, outer, MERGE_ALLOWANCE))
+}
+
+/// Whether `inner` is a ridge that runs along most of `outer`, with no walls of its own to show.
+fn rises_out_of(inner: &Primitive, outer: &Primitive) -> bool {
+    let Some((([min, max], _), ([outer_min, outer_max], _))) = inner.upright().zip(outer.upright()) else {
+        return false;
+    };
+    let along = usize::from(outer_max[1] - outer_min[1] > outer_max[0] - outer_min[0]);
+    let setbacks = [0, 1].map(|axis| (min[axis] - outer_min[axis]).min(outer_max[axis] - max[axis]));
+    let slope = if outer.shape == RoofShape::Flat { 0.0 } else { outer.profile.pitch };
+    matches!(inner.shape, RoofShape::Gabled | RoofShape::Hipped)
+        && setbacks.iter().all(|&setback| setback >= -1)
+        && 4 * (max[along] - min[along]) >= 3 * (outer_max[along] - outer_min[along])
+        && (inner.profile.eaves - outer.profile.eaves) as f32 <= slope * setbacks[1 - along] as f32 + 1.5
+}
+
 /// The lean-tos that a gabled roof is, if its ridge is buried under a nave. `shown` are the columns that are not.
 fn aisles(own: &Primitive, shown: &[Spot]) -> Option<Vec<Primitive>> {
     let (bounds, _) = own.upright().filter(|&(_, outline)| outline == Outline::Rectangle)?;
@@ -88,11 +113,12 @@ fn with_wall(own: &Primitive, mut bounds: [Corner; 2], (end, axis): (usize, usiz
     vec![own.within(bounds), own.within(bounds).raised(-drop)]
 }
 
-/// A tower that is one block longer than it is wide.
+/// A tower that is a little longer than it is wide.
 fn squared(own: &Primitive) -> Vec<Primitive> {
     let Some((bounds @ [min, max], _)) = own.upright() else { return Vec::new() };
     let size = [0, 1].map(|axis| max[axis] - min[axis]);
-    if (size[0] - size[1]).abs() != 1 || matches!(own.shape, RoofShape::Gabled | RoofShape::LeanTo) {
+    let most = 1 + i32::from(own.is_tower());
+    if !(1..=most).contains(&(size[0] - size[1]).abs()) || matches!(own.shape, RoofShape::Gabled | RoofShape::LeanTo) {
         return Vec::new();
     }
     let squaring = |(end, axis): (usize, usize)| {
