@@ -21,7 +21,7 @@ fn samples_follow_their_controls_and_kept_ones_outlast_a_reroll() {
     bench.shows("{esc}a\n", &["Added 2 windows to mine"]);
     bench.shows("a\n", &["2 there already"]);
     assert_eq!(bench.window("sample").provenance.origin, Origin::Generated);
-    bench.shows("s\t0\n", &["Sample a model", "width is 0"]);
+    bench.shows("s\t0\n", &["Sample a model", "wide, and not 0"]);
     bench.shows("{esc}i{pageup}\n\n", &["Added 0 windows"]);
 }
 
@@ -71,7 +71,7 @@ fn the_starter_model_samples_and_varies_before_any_training() {
 fn a_model_of_rejects_is_passed_over_and_samples_are_exported_by_their_kind() {
     let mut bench = trained();
     bench.shows("3", &["From starter", "passed over"]);
-    bench.shows("s1\t\t\t\t\t\t\t\t\t\t\t\tbuttress\n", &["1 of 1"]);
+    bench.shows("s1\t\t\t\t\t\t\t\t\t\t\t\t\t\t\tbuttress\n", &["1 of 1"]);
     bench.shows("x\n", &["//schem load buttress-001"]);
     bench.shows("2g3", &["nothing but rejects"]);
 }
