@@ -112,6 +112,9 @@ impl Look {
     }
 }
 
+/// From the innermost layer outwards.
+pub type Ray = Vec<Option<SectionBlock>>;
+
 /// A rectangle on a wall. Columns count from its left end as seen from outside, and rows from the ground floor.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Panel {
@@ -225,9 +228,16 @@ impl Section {
         let around =
             |[column, row]: [i32; 2]| [[column - 1, row], [column + 1, row], [column, row - 1], [column, row + 1]];
         let seen = || area.points().filter(|&point| point[1] > 0 && is_open_to_view(point));
-        let lights = Set::from_iter(seen().filter(|&point| self.is_light(point)));
+        // A hole at the very end is a recess in the wall round the corner.
+        let inner = area.columns.start - self.layers.start + 1..area.columns.end + self.layers.start - 1;
+        let is_light = |&point: &[i32; 2]| {
+            let is_end = point[0] == area.columns.start || point[0] + 1 == area.columns.end;
+            if inner.contains(&point[0]) { self.is_light(point) } else { !is_end && self.has_glass(point) }
+        };
+        let lights = Set::from_iter(seen().filter(is_light));
         let is_surround = |&point: &[i32; 2]| {
-            self.inwards(point).next().is_some_and(|(_, block)| !block.is_cube() && !block.is_door())
+            (area.columns.start + 1..area.columns.end - 1).contains(&point[0])
+                && self.inwards(point).next().is_some_and(|(_, block)| !block.is_cube() && !block.is_door())
                 && around(point).iter().any(|near| lights.contains(near))
         };
         let parts = Set::from_iter(seen().filter(|point| lights.contains(point) || is_surround(point)));
@@ -263,19 +273,48 @@ impl Section {
         self.looks(a).zip(self.looks(b)).all(|(a, b)| a.shape == b.shape)
     }
 
-    /// Of `candidates`, the most usual piece of blank wall.
-    pub fn plainest(&self, candidates: impl Iterator<Item = [i32; 2]>) -> Option<[i32; 2]> {
-        let is_blank =
-            |&point: &[i32; 2]| !self.is_light(point) && self.inwards(point).all(|(_, block)| !block.is_door());
-        let mut tally: Map<Vec<Look>, (usize, [i32; 2])> = Map::default();
-        for point in candidates.filter(is_blank) {
-            tally.entry(self.looks(point).collect()).or_insert((0, point)).0 += 1;
-        }
-        let merit = |&(count, point): &(usize, [i32; 2])| {
-            let is_walled = self.inwards(point).any(|(_, block)| block.is_cube());
-            (is_walled, 12 * count / (1 + self.projection(point)), point)
+    /// A ray of blank wall for a row: the most usual walling among the `sound` columns, and whatever runs along in front
+    /// of most of the `seen` ones.
+    pub fn blank(&self, row: i32, seen: &[i32], sound: &[i32]) -> Option<Ray> {
+        let is_walling = |&&column: &&i32| {
+            let point = [column, row];
+            !self.is_light(point) && self.inwards(point).all(|(_, block)| !block.is_door())
         };
-        tally.into_values().max_by_key(merit).map(|(_, point)| point)
+        let outside = self.layers.end as usize - 1;
+        let mut tally: Map<Vec<Look>, (usize, i32)> = Map::default();
+        for &column in sound.iter().filter(is_walling) {
+            tally.entry(self.looks([column, row]).skip(outside).collect()).or_insert((0, column)).0 += 1;
+        }
+        let merit = |&(count, column): &(usize, i32)| {
+            let is_plain = self.inwards([column, row]).next().is_some_and(|(_, block)| block.is_cube());
+            (is_plain || 3 * count > 2 * seen.len(), count, column)
+        };
+        let (_, column) = tally.into_values().max_by_key(merit)?;
+        let course = |out: i32| {
+            let blocks = Vec::from_iter(seen.iter().filter_map(|&column| self.get([column, row], out)));
+            let alike = |block: &&SectionBlock| blocks.iter().filter(|other| other.token == block.token).count();
+            blocks.iter().copied().max_by_key(alike).filter(|block| 2 * alike(block) > seen.len())
+        };
+        let block = |out: i32| if out > 0 { course(out) } else { self.get([column, row], out) };
+        Some(self.layers.clone().map(|out| block(out).cloned()).collect())
+    }
+
+    pub fn set_ray(&mut self, point: [i32; 2], ray: &[Option<SectionBlock>]) {
+        self.layers.clone().zip(ray).for_each(|(out, block)| self.set(point, out, block.clone()));
+    }
+
+    /// Draws in the buttresses that stand more than `most` in front of the face, under the row `eaves`.
+    pub fn flatten(&mut self, eaves: i32, length: i32, most: i32) {
+        for column in self.extent.columns.clone() {
+            let depth = |row: i32| (1..self.layers.end).rev().find(|&out| self.get([column, row], out).is_some());
+            let excess = (0..eaves).filter_map(depth).fold(most, i32::max) - most;
+            let is_beyond = column < -most || column >= length + most;
+            let places = (0..eaves).flat_map(|row| (1..self.layers.end).map(move |out| ([column, row], out)));
+            for (point, out) in Vec::from_iter(places) {
+                let block = self.get(point, out + excess).or(self.get(point, 1).filter(|_| out == 1));
+                self.set(point, out, block.filter(|_| !is_beyond).cloned());
+            }
+        }
     }
 
     /// The same wall, no thicker than `thickness`. What is glazed or shut further in is brought forward.
@@ -301,8 +340,8 @@ impl Section {
         })
     }
 
-    /// Shortens the shafts of the pinnacles that rise more than `most` rows over the row `eaves`. What goes on to the
-    /// top of the section belongs to something else, and is cut off.
+    /// Shortens the shafts of the pinnacles that rise more than `most` rows over the row `eaves`. What is broad, or goes on to the
+    /// top of the section, belongs to something else, and is cut off.
     pub fn lower_crest(&mut self, eaves: i32, most: i32) {
         let Panel { columns, rows } = self.extent.clone();
         let is_filled = |point| self.layers.clone().any(|out| self.get(point, out).is_some());
@@ -310,7 +349,9 @@ impl Section {
         let tops = Vec::from_iter(columns.filter_map(|column| Some((column, top(column)? + 1))));
         for pinnacle in tops.chunk_by(|a, b| a.0 + 1 == b.0) {
             let top = pinnacle.iter().map(|(_, top)| *top).fold(0, i32::max);
-            let cut = if top == rows.end && top > eaves + CREST { top } else { top - eaves - most };
+            let is_wall = |&&(column, _): &&(i32, i32)| self.get([column, eaves + PARAPET + 1], 0).is_some();
+            let is_foreign = (top == rows.end && top > eaves + CREST) || pinnacle.iter().filter(is_wall).count() >= 3;
+            let cut = if is_foreign { top } else { top - eaves - most };
             for (&(column, _), row) in pinnacle.iter().flat_map(|own| (eaves + PARAPET..top).map(move |row| (own, row)))
             {
                 self.copy_ray([column, row + cut.max(0)], [column, row]);

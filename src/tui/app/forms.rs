@@ -54,6 +54,10 @@ impl App {
                 self.browse(Some(kind), "Choose a plan, a blocked-out shape or a 3-D model");
                 return Ok(());
             }
+            (FormKind::Like, _) => {
+                self.browse(Some(kind), "Choose a finished building, to build in its style");
+                return Ok(());
+            }
             (FormKind::Learn, _) => {
                 self.browse(Some(kind), "Choose a finished building to learn from");
                 return Ok(());
@@ -138,6 +142,10 @@ impl App {
             FormKind::OpenShape if is_model => build::measure(&path),
             FormKind::OpenShape => {
                 self.build.open(SourceRequest::new(path));
+                return Ok(());
+            }
+            FormKind::Like => {
+                self.build.build_like(path);
                 return Ok(());
             }
             FormKind::Voxelise => voxelise::voxelise(&self.context, &path),

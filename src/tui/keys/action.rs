@@ -116,6 +116,7 @@ pub enum FormKind {
     ExportAll,
     Picture,
     OpenShape,
+    Like,
     SaveBuilding,
     SavePlan,
     Learn,
@@ -130,6 +131,8 @@ pub enum BuildChoice {
     Source,
     Size(Dimension),
     Style,
+    /// Whether a learned style's is copied or drawn anew.
+    Tracery,
     Stone,
     Roof,
     Covering,

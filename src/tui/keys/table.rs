@@ -79,6 +79,8 @@ pub const TABLE: &[Binding] = &[
     row("build-lower", "Y", Change(BuildChoice::Size(Height), Less), &[Build], "", "lower"),
     row("next-style", "e", Change(BuildChoice::Style, More), &[Build], "", "the next style"),
     row("previous-style", "E", Change(BuildChoice::Style, Less), &[Build], "", "the previous style"),
+    row("build-like", "K", Ask(FormKind::Like), &[Build], "", "in the style of a build"),
+    row("vary-windows", "T", Change(BuildChoice::Tracery, More), &[Build], "", "copy its tracery, or not"),
     row("next-stone", "a", Change(BuildChoice::Stone, More), &[Build], "", "the next stone"),
     row("previous-stone", "A", Change(BuildChoice::Stone, Less), &[Build], "", "the previous stone"),
     row("next-roof", "u", Change(BuildChoice::Roof, More), &[Build], "", "the next shape of roof"),

@@ -62,3 +62,13 @@ fn a_model_is_measured_and_its_plan_is_shown_over_it_even_once_edited() {
     files::write(&plan, files::read_text(&plan).unwrap().replace("[16, 12]", "[8, 12]").as_bytes()).unwrap();
     bench.shows("pbarn.toml\n", &["barn.toml", "plan and model", "1 volume, 4"]);
 }
+
+#[test]
+fn a_finished_build_joins_the_styles() {
+    let mut bench = Bench::new();
+    bench.shows(&format!("{HOUSE}W\n"), &["Wrote"]);
+    bench.shows("Khouse-built\n", &["house, house-built", "like house-built", "copied"]);
+    bench.shows("T", &["drawn anew"]);
+    assert!(!bench.after("E").contains("tracery "));
+    bench.shows("e", &["like house-built", "drawn anew"]);
+}

@@ -112,7 +112,13 @@ pub fn find(bulk: &Raster<i32>, size: [i32; 2]) -> Vec<(Planes, i32)> {
         |planes: Planes, front| (0..planes.length(front)).map(move |along| (planes.spot(front, along, 0), front));
     let rim = |planes: Planes| Direction::ALL.into_iter().flat_map(move |front| side(planes, front));
     let level =
-        |planes: Planes| quantile(rim(planes).map(|(at, front)| height(moved(at, front, -1))), 0.25).unwrap_or(0);
+        |planes: Planes| quantile(rim(planes).map(|(at, front)| height(moved(at, front, -1))), 0.15).unwrap_or(0);
+    // The heights along its two middle lines.
+    let middle = |planes: Planes, share: f32| {
+        let lines =
+            [North, East].into_iter().flat_map(|front| side(planes.grown(front, -planes.depth(front) / 2), front));
+        quantile(lines.map(|(at, _)| height(at)), share).unwrap_or(0)
+    };
     let cliff = |&(at, front): &(Spot, Direction)| {
         let [own, near, far] = [0, SLACK, 2 * SLACK].map(|out| height(moved(at, front, out)));
         // A slope that goes on further out, or meets another in a valley, is a roof.
@@ -127,37 +133,44 @@ pub fn find(bulk: &Raster<i32>, size: [i32; 2]) -> Vec<(Planes, i32)> {
             3 * length >= 2 * planes.depth(*front)
                 && 4 * side(planes, *front).filter(|at| cliff(at) > 0).count() as i32 >= length
         };
-        let middle =
-            [North, East].into_iter().flat_map(|front| side(planes.grown(front, -planes.depth(front) / 2), front));
-        let [low, usual] =
-            [0.2, 0.5].map(|share| quantile(middle.clone().map(|(at, _)| height(at)), share).unwrap_or(0));
-        Direction::ALL.iter().any(has_wall) && usual <= 4 * level(planes) && low + LEAST >= level(planes)
+        Direction::ALL.iter().any(has_wall)
+            && middle(planes, 0.5) <= 4 * level(planes)
+            && middle(planes, 0.2) + LEAST >= level(planes)
     };
     let levels = BTreeSet::from_iter(bulk.iter().map(|(_, &level)| level).filter(|&level| level >= LEAST));
     let candidates = BTreeSet::from_iter(levels.into_iter().flat_map(|level| rectangles(size, level, &height)));
-    let mut candidates = Vec::from_iter(candidates.into_iter().filter(is_wing));
+    // The cliffs that could be a box's walls. What rises well over its eaves, or at an end over its ridge, is another's.
+    let walls_of = |planes: Planes| {
+        let own = move |front: Direction| {
+            let is_long = 2 * planes.length(front) > 3 * planes.depth(front);
+            let eaves = quantile(side(planes, front).map(|(at, _)| height(moved(at, front, -1))), 0.1);
+            let top = eaves.filter(|_| is_long).unwrap_or(middle(planes, 0.6)) + LEAST;
+            side(planes, front).filter(move |side| height(side.0) <= top)
+        };
+        Direction::ALL.into_iter().flat_map(own)
+    };
+    let with_walls = |planes: Planes| (planes, Vec::from_iter(walls_of(planes).filter(|side| cliff(side) > 0)));
+    let mut candidates = Vec::from_iter(candidates.into_iter().filter(is_wing).map(with_walls));
 
-    let mut explained: Set<(Spot, Direction)> = Set::default();
     let mut boxes = Vec::new();
     let mut least_gain = 8 * LEAST;
     while boxes.len() < MOST_BOXES {
-        let is_new = |at: &(Spot, Direction)| cliff(at) > 0 && !explained.contains(at);
-        candidates.retain(|&planes| {
-            Direction::ALL
-                .into_iter()
-                .any(|front| 2 * side(planes, front).filter(is_new).count() as i32 > planes.length(front))
+        candidates.retain(|(planes, walls)| {
+            let is_walled =
+                |front| 5 * walls.iter().filter(|wall| wall.1 == front).count() as i32 > 2 * planes.length(front);
+            Direction::ALL.into_iter().any(is_walled)
         });
-        let gain = |planes: Planes| -> i32 {
+        let gain = |walls: &[(Spot, Direction)]| -> i32 {
             // A box that stands a block inside its walls is higher, and must not win by that.
             let is_on_edge = |&(at, front): &(Spot, Direction)| height(at) - height(moved(at, front, 1)) >= LEAST;
-            rim(planes).filter(is_new).map(|at| cliff(&at) * (2 + i32::from(is_on_edge(&at))) / 3).sum()
+            walls.iter().map(|wall| cliff(wall) * (2 + i32::from(is_on_edge(wall))) / 3).sum()
         };
-        let best = candidates.iter().map(|&planes| (gain(planes), planes)).max();
+        let best = candidates.iter().map(|(planes, walls)| (gain(walls), *planes)).max();
         let Some((gain, planes)) = best.filter(|best| best.0 >= least_gain) else { break };
         least_gain = least_gain.max(gain / 40);
-        explained.extend(
-            rim(planes).flat_map(|(at, front)| (-SLACK - 1..=SLACK).map(move |out| (moved(at, front, out), front))),
-        );
+        let near = |(at, front)| (-SLACK - 1..=SLACK).map(move |out| (moved(at, front, out), front));
+        let explained = Set::from_iter(walls_of(planes).flat_map(near));
+        candidates.iter_mut().for_each(|(_, walls)| walls.retain(|wall| !explained.contains(wall)));
         boxes.push((planes, level(planes)));
     }
     boxes.sort_by_key(|&(_, level)| Reverse(level));

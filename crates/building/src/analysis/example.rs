@@ -71,7 +71,7 @@ impl Example {
             bulk: Raster::from_fn(area, 0, |_| 0),
         };
         let mut lowest = None;
-        for at in positions(build.size()).map(cell_of).collect::<Vec<_>>() {
+        for at in positions(build.size()).map(cell_of) {
             if example.block(at).is_some_and(SectionBlock::is_bulky) {
                 example.tops.set([at[0], at[2]], at[1]);
                 lowest = lowest.or(Some(at[1]));

@@ -30,13 +30,15 @@ pub use self::roof::RoofProfile;
 pub(crate) use self::roof::{FLAT, pitch};
 pub use self::turrets::Turret;
 pub use self::walls::WingWall;
-pub(crate) use self::walls::{CREST, REACH};
+pub(crate) use self::walls::{CREST, LONGEST, REACH};
 use crate::geometry::{Raster, Spot, cell};
 use crate::material::Materials;
 pub use crate::section::Panel;
 use crate::section::SectionBlock;
 
 const MOST_CELLS: usize = 1 << 25;
+/// The highest terrace or basement that a building is taken to stand on.
+const TERRACE: i32 = 6;
 /// The air in the smallest room.
 const LEAST_ROOM: usize = 8;
 
@@ -128,7 +130,8 @@ impl Wing {
     fn is_part_of(&self, other: &Self) -> bool {
         let shared = Vec::from_iter(self.planes.spots().filter(|&at| other.planes.distance(at) <= 1));
         let roof = quantile(shared.iter().map(|&at| other.top_near(at)), 0.1);
-        5 * shared.len() >= 4 * self.planes.spots().count() && Some(self.eaves - 2) <= roof
+        let is_spire = other.roof.regularity < 0.35 && self.planes.spots().all(|at| other.planes.distance(at) < 0);
+        is_spire || (5 * shared.len() >= 4 * self.planes.spots().count() && Some(self.eaves - 2) <= roof)
     }
 
     /// How many cells of its walls can be seen, below the eaves.
@@ -168,10 +171,10 @@ impl Analysis {
         analysis.wings.retain(|wing| !is_turret(wing));
         analysis.turrets = turrets;
         analysis.ground = analysis.ground_level().ok_or(NoStyle::NoWalls)?;
-        for index in (0..analysis.wings.len()).rev() {
-            if analysis.read_wing(index).is_none() {
-                analysis.wings.remove(index);
-            }
+        analysis.read_wings();
+        if let Some(floor) = analysis.raised_floor() {
+            analysis.ground = floor;
+            analysis.read_wings();
         }
         let ground = analysis.ground;
         let importance = |wing: &Wing| {
@@ -232,7 +235,9 @@ impl Analysis {
         if let Some(pieces) = hosts.map(|host| planes.without(host.planes)).find(|pieces| *pieces != [planes]) {
             return pieces.into_iter().for_each(|piece| self.add_wing(piece, top));
         }
-        let Some(roof) = self.read_roof(planes) else { return };
+        let is_sliver = planes.span() <= LEAST + 1 && planes.spots().count() as i32 > 2 * planes.span().pow(2);
+        // A gable between two turrets has no roof of its own.
+        let Some(roof) = self.read_roof(planes).filter(|roof| !is_sliver || roof.regularity > 0.4) else { return };
         let (front, eaves, courses) = (roof.front, roof.eaves(), roof.tops.len() as i32);
         let is_nave = |wing: &Wing| {
             let behind = (0..planes.length(front)).map(|along| planes.spot(front, along, -courses - 1));
@@ -240,8 +245,17 @@ impl Analysis {
             is_long && 2 * behind.filter(|&at| wing.planes.distance(at) <= 0).count() as i32 > planes.length(front)
         };
         if 2 * courses < planes.depth(front) - 2 && self.wings.iter().any(is_nave) {
-            let aisle = |side: Direction| planes.grown(side.opposite(), courses - planes.depth(side));
-            return [front, front.opposite()].into_iter().for_each(|side| self.add_wing(aisle(side), top));
+            // The nave's cornice hides its last course.
+            let aisle = |side: Direction| {
+                let is_in_nave = |depth: &i32| {
+                    self.wings
+                        .iter()
+                        .any(|wing| wing.planes.distance(planes.spot(side, planes.length(side) / 2, -depth)) <= 0)
+                };
+                let depth = (courses..courses + 3).find(is_in_nave).unwrap_or(courses);
+                planes.grown(side.opposite(), depth.min(planes.depth(side) / 2) - planes.depth(side))
+            };
+            return [front, front.opposite()].map(aisle).into_iter().for_each(|aisle| self.add_wing(aisle, top));
         }
         let wing = Wing { planes, eaves, floors: Vec::new(), thickness: 1, roof, walls: Vec::new() };
         if !self.wings.iter().any(|other| wing.is_part_of(other)) {
@@ -266,11 +280,16 @@ impl Analysis {
             let is_cube = |along, y| {
                 self.example.block(cell(planes.spot(front, along, out), y)).is_some_and(SectionBlock::is_cube)
             };
-            let is_course = |&y: &i32| {
-                10 * area.columns.clone().filter(|&along| is_cube(along, y)).count() >= 8 * area.columns.len()
+            let is_course = |row: &[[i32; 2]], share: usize| {
+                10 * row.iter().filter(|&&[along, y]| is_cube(along, y)).count() >= share * row.len()
             };
-            let middle = (rows.start + rows.end) / 2;
-            [rows.start..middle, middle..rows.end].into_iter().all(|half| half.filter(is_course).count() >= 2)
+            let rows =
+                Vec::from_iter(points.chunk_by(|a, b| a[1] == b[1]).filter(|row| 4 * row.len() >= area.columns.len()));
+            let (lower, upper) = rows.split_at(rows.len() / 2);
+            // A door may break the lower ones.
+            [(lower, 5), (upper, 8)]
+                .into_iter()
+                .all(|(rows, share)| rows.iter().filter(|row| is_course(row, share)).count() >= 2)
         };
         let is_wall = |&(out, fill): &(i32, usize)| {
             (2 * fill >= fullest && 5 * fill >= 2 * points.len()) || (3 * fill >= fullest && is_framed(out))
@@ -301,12 +320,37 @@ impl Analysis {
         let ring =
             Direction::ALL.into_iter().flat_map(|front| (0..main.length(front)).map(move |along| (front, along)));
         let around = ring.clone().map(|(front, along)| main.planes.spot(front, along, 3));
-        let surface = |at: Spot| self.example.terrain(at).unwrap_or(self.example.top(at).max(self.ground));
+        let paving =
+            |at: Spot| Some(self.example.top(at)).filter(|top| (self.ground..=self.ground + TERRACE).contains(top));
+        let surface = |at: Spot| self.example.terrain(at).or(paving(at)).unwrap_or(self.ground);
         let is_open = |at: &Spot| self.wings.iter().all(|wing| wing.planes.distance(*at) > 1);
         let level = quantile(around.filter(is_open).map(surface), 0.4).filter(|level| level + 5 <= main.eaves);
         let level = level.unwrap_or(self.ground);
         let mut sill = ring.flat_map(|(front, along)| [0, -1].map(|out| main.cell(front, along, level, out)));
         Some(level - i32::from(sill.any(|at| self.example.block(at).is_some_and(SectionBlock::is_door))))
+    }
+
+    /// The top of a solid podium, if the doors are there.
+    fn raised_floor(&self) -> Option<i32> {
+        let walls = || self.wings.iter().flat_map(|wing| &wing.walls);
+        let sill = walls().flat_map(|wall| &wall.doors).map(|door| door.rows.start).min()?;
+        let under = Vec::from_iter(
+            self.wings.iter().flat_map(|wing| wing.planes.spots()).map(|at| cell(at, self.ground + (sill - 2).max(0))),
+        );
+        let is_solid =
+            5 * under.iter().filter(|&&at| self.example.block(at).is_some_and(SectionBlock::is_cube)).count()
+                > 4 * under.len();
+        let has_room = self.wings.iter().any(|wing| wing.eaves > self.ground + sill + TERRACE);
+        ((1..=TERRACE).contains(&sill) && is_solid && has_room).then_some(self.ground + sill)
+    }
+
+    /// Drops those that have no wall to speak of.
+    fn read_wings(&mut self) {
+        for index in (0..self.wings.len()).rev() {
+            if self.read_wing(index).is_none() {
+                self.wings.remove(index);
+            }
+        }
     }
 
     /// Finds its walls and its floors, given its planes and its eaves. `None` if it has no wall to speak of.

@@ -38,7 +38,9 @@ impl RoofProfile {
                 let read = |is_lean_to| Self::from_side(example, planes, front, &columns, is_lean_to);
                 let openness = 0.02 * columns.len() as f32 / planes.length(front) as f32;
                 let merit = |roof: &Self| {
-                    roof.regularity + openness + 0.05 * f32::from(planes.length(front) > planes.span())
+                    roof.regularity
+                        + openness
+                        + 0.25 * (planes.length(front) as f32 / planes.depth(front) as f32).ln().clamp(-1.0, 0.3)
                         - 0.15 * f32::from(roof.is_lean_to)
                 };
                 profiles.extend([true, false].into_iter().filter_map(read).map(|roof| (merit(&roof), roof)));

@@ -35,6 +35,18 @@ fn the_walls_of_a_church_are_found_behind_its_buttresses() {
 }
 
 #[test]
+fn a_nave_is_told_from_its_chancel_its_aisles_and_its_tower() {
+    let plan = Template::Church.plan(&TemplateOptions::default()).unwrap();
+    let analysis = Analysis::of(&own(Template::Church, "decorated")).unwrap();
+    for volume in plan.volumes.iter().filter(|volume| ["nave", "chancel"].contains(&volume.name.as_str())) {
+        let [min, max] = volume.footprint.bounds();
+        let is_it = |wing: &Wing| wing.planes.span() == max[1] - min[1] && wing.eaves.abs_diff(volume.eaves) <= 1;
+        assert!(analysis.wings.iter().any(is_it), "{}: {:?}", volume.name, analysis.wings);
+    }
+    assert!(analysis.wings.len() >= 5);
+}
+
+#[test]
 fn what_yields_no_style_says_what_is_missing() {
     let fault = |size, block: fn([i32; 3]) -> &'static str| Analysis::of(&drawn(size, block)).err();
     assert_eq!(fault([9; 3], |[_, y, _]| if y == 0 { "grass_block" } else { "air" }), Some(NoStyle::NothingBuilt));

@@ -6,12 +6,14 @@ use lancet_blocks::Direction;
 
 use super::example::quantile;
 use super::{Analysis, Wing};
-use crate::geometry::{Set, cell, flood};
+use crate::geometry::{Set, cell, flood, touching};
 use crate::section::{Look, Panel, Section, SectionBlock};
 
 /// How far in front of a wall its buttresses are followed, and how far behind its face its glass is looked for.
 pub const REACH: i32 = 7;
 const DEPTH: i32 = 5;
+/// The most columns of a wall, and the most courses of a roof, that are learned. Comparing them takes the square of this.
+pub const LONGEST: i32 = 160;
 /// The rows over the roof that pinnacles and finials may fill.
 pub const CREST: i32 = 12;
 /// Those in which they are looked for.
@@ -44,9 +46,13 @@ impl Analysis {
         let top = if wing.roof.gables[front as usize] { wing.roof.top(i32::MAX) } else { wing.eaves };
         let extent = Panel { columns: -REACH..length + REACH, rows: 0..top + HIGHEST_CREST - self.ground };
         let others = Vec::from_iter(self.wings.iter().filter(|other| other.planes != wing.planes));
-        let found = Section::from_fn(extent.clone(), 1 - DEPTH..REACH + 1, |[along, row], out| {
+        let found = Section::from_fn(extent.clone(), 1 - DEPTH..REACH + 3, |[along, row], out| {
             let (at, y) = (wing.planes.spot(front, along, out), self.ground + row);
-            let is_others = |other: &&Wing| other.planes.distance(at) < out && y <= other.top_near(at) + 2;
+            // What crosses high over another wing is a flying buttress.
+            let is_others = |other: &&Wing| {
+                other.planes.distance(at) < out
+                    && (y <= other.top_near(at) + 2 || (out > 2 && other.planes.distance(at) <= 0))
+            };
             let is_in_reach = along + out.max(0) >= 0 && along - out.max(0) < length;
             let is_own = is_in_reach && (out <= 0 || !others.iter().any(is_others));
             self.fabric(front, cell(at, y)).filter(|_| is_own).cloned()
@@ -56,12 +62,22 @@ impl Analysis {
         let is_block = |&[along, row, out]: &[i32; 3]| row > 0 && out >= 0 && found.get([along, row], out).is_some();
         let steps = (0..27).map(|index| [index % 3 - 1, index / 3 % 3 - 1, index / 9 - 1]);
         let steps = Vec::from_iter(steps.filter(|step: &[i32; 3]| step.contains(&0)));
+        // What goes on out of reach is a garden wall, a bridge or a terrace.
+        let mut foreign = Set::default();
+        let is_far = |at: &[i32; 3]| at[2] >= 2 && is_block(at);
+        flood(&mut foreign, extent.points().map(|[along, row]| [along, row, REACH + 2]).filter(is_far), |at| {
+            touching(at).into_iter().filter(is_far)
+        });
+        let is_block = |at: &[i32; 3]| is_block(at) && (at[2] == 0 || !foreign.contains(&[at[0], at[1], at[2].max(2)]));
         let face = extent.points().flat_map(|[along, row]| [0, 1].map(|out| [along, row, out]));
         let mut joined = Set::default();
         flood(&mut joined, face.filter(|at| (0..length).contains(&at[0])).filter(is_block), |at| {
-            steps.iter().map(move |step| [0, 1, 2].map(|axis| at[axis] + step[axis])).filter(is_block)
+            // Only a buttress goes on from corner to corner. A rail that does so is someone else's.
+            let is_cube = |[along, row, out]: [i32; 3]| found.get([along, row], out).is_some_and(SectionBlock::is_cube);
+            let near = steps.iter().map(move |step| [0, 1, 2].map(|axis| at[axis] + step[axis]));
+            near.filter(is_block).filter(move |&to| to[0] == at[0] || to[2] == at[2] || is_cube(to))
         });
-        Section::from_fn(extent, found.layers.clone(), |point @ [along, row], out| {
+        Section::from_fn(extent, 1 - DEPTH..REACH + 1, |point @ [along, row], out| {
             let is_plinth = row == 0 && out == 1 && found.get(point, 3).is_none();
             found
                 .get(point, out)
@@ -116,7 +132,7 @@ impl Analysis {
                 own.zip(other).is_some_and(|(own, other)| is_seen(*own) && is_seen(*other))
             });
             let foot = quantile(feet.iter().copied(), 0.3).unwrap_or(0);
-            columns.extend((0..length).map(|along| {
+            columns.extend((0..length.min(LONGEST)).map(|along| {
                 Vec::from_iter((0..height).flat_map(|row| section.looks([along, if row < foot { -1 } else { row }])))
             }));
             let is_hidden = |along: &i32| feet[*along as usize] > foot + 2;
@@ -223,14 +239,16 @@ fn mark_one_offs(walls: &mut [WingWall], distances: &[Vec<f32>]) {
     let usual = quantile(rarities.iter().map(|rarity| (100.0 * rarity) as i32), 0.5).unwrap_or(0) as f32 / 100.0;
     let mut first = 0;
     for wall in walls {
-        let length = wall.feet.len() as i32;
+        let length = (wall.feet.len() as i32).min(LONGEST);
         let is_rare = |along: i32| {
             let is_at_door = wall.doors.iter().any(|door| door.columns.contains(&along));
-            let is_inner = (2..length - 2).contains(&along) && !wall.is_gable && !is_at_door;
+            let is_slit =
+                wall.windows.iter().any(|window| window.columns.contains(&along) && window.columns.len() <= 2);
+            let is_inner = (2..length - 2).contains(&along) && !wall.is_gable && !is_at_door && !is_slit;
             is_inner && rarities[first + along as usize] > UNLIKE[0].max(UNLIKE[1] * usual)
         };
         let is_known = |along: i32| wall.one_offs.iter().any(|columns| columns.contains(&along));
-        wall.one_offs = runs((0..length).filter(|&along| is_rare(along) || is_known(along)));
+        wall.one_offs = runs((0..wall.feet.len() as i32).filter(|&along| is_rare(along) || is_known(along)));
         first += length as usize;
     }
 }

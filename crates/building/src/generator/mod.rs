@@ -121,10 +121,11 @@ pub fn generate(
     shell::build(&mut works);
     let mut entrances = doorways::build(&mut works, &bays);
     bodies().for_each(|(body, bays)| arcades::pierce(&mut works, body, bays));
-    let learned::Cladding { copied, varied: mut windows, unlit } =
-        learned::clad(&mut works, &layouts, options.varies_windows);
-    let unglazed = bodies().filter(|(body, _)| body.likeness.is_none() || unlit.contains(&body.rank));
-    windows.extend(unglazed.flat_map(|(body, bays)| windows::cut(&mut works, body, bays)));
+    let mut cladding = learned::clad(&mut works, &layouts, options.varies_windows);
+    let mut windows = std::mem::take(&mut cladding.varied);
+    for (body, bays) in bodies() {
+        windows.extend(windows::cut(&mut works, body, bays, &cladding.lit_faces(body)));
+    }
     set_tracery(&mut works, &windows, tracery);
     for (body, bays) in bodies() {
         if body.likeness.is_none() {
@@ -150,7 +151,10 @@ pub fn generate(
     let mut building = Building::of(works, &palettes, style, &windows, &entrances, |_| true);
     let origin = building.origin;
     building.windows.extend(
-        copied.iter().map(|[first, last]| Bounds::between(first.map(i64::from), last.map(i64::from)).moved(origin)),
+        cladding
+            .copied
+            .iter()
+            .map(|[first, last]| Bounds::between(first.map(i64::from), last.map(i64::from)).moved(origin)),
     );
     let learned = used.iter().filter(|style| style.is_learned() && !style.credit.is_empty());
     building.builders.extend(learned.map(|style| style.credit.clone()));

@@ -19,11 +19,12 @@ use crate::tracery::Arch;
 /// The widest great window, which is two sub-arches of the widest that the window model draws.
 const GREATEST: i32 = 19;
 
-/// Cuts and glazes a body's windows. Their tracery comes later, when all are known.
-pub fn cut<'a>(works: &mut Works<'a>, body: &'a Body, bays: &[Bays]) -> Vec<GlazedWindow<'a>> {
+/// Cuts and glazes a body's windows. Their tracery comes later, when all are known. The faces that are `lit` have
+/// theirs already.
+pub fn cut<'a>(works: &mut Works<'a>, body: &'a Body, bays: &[Bays], lit: &[usize]) -> Vec<GlazedWindow<'a>> {
     let label = label(body, works.seed);
     let mut fitter = Fitter { works, body, label, windows: Vec::new() };
-    let is_settled = fitter.grant_wishes(bays);
+    let is_settled = [&fitter.grant_wishes(bays, lit), lit].concat();
     for (index, (face, bays)) in
         body.faces.iter().zip(bays).enumerate().filter(|(index, _)| !is_settled.contains(index))
     {
@@ -85,11 +86,13 @@ impl<'a> Fitter<'_, 'a> {
     }
 
     /// Gives the faces that are to have no other windows.
-    fn grant_wishes(&mut self, bays: &[Bays]) -> Vec<usize> {
+    fn grant_wishes(&mut self, bays: &[Bays], lit: &[usize]) -> Vec<usize> {
         let body = self.body;
         let mut settled = Vec::new();
         for feature in [Feature::Blank, Feature::Oriel, Feature::Rose, Feature::GreatWindow, Feature::Window] {
-            for wished in locate(self.works.site, body, bays, feature) {
+            for wished in
+                locate(self.works.site, body, bays, feature).into_iter().filter(|own| !lit.contains(&own.face))
+            {
                 let face = &body.faces[wished.face];
                 let [width, height] =
                     [wished.wish.width, wished.wish.height].map(|extent| extent.map(|extent| extent as i32));

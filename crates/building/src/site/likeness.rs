@@ -80,6 +80,7 @@ impl Body<'_> {
             + 0.7 * f32::from(is_upright(self.height(), length) != is_upright(wing.height, wing.size[1]))
             + 0.4 * f32::from(!suits(&wing.slope, self.volume.roof.shape))
             + f32::from(is_blind)
+            + 2.0 * f32::from(wing.walls.iter().all(|wall| wall.is_gable))
             - 3.0 * f32::from(is_same)
     }
 
@@ -137,7 +138,12 @@ impl Site<'_> {
 
         let [top, last] = [wing.height as usize - 1, body.height() as usize - 1];
         let cornice = (wing.cornice() as usize).min(last / 3).max(1);
-        let is_bare = |row: usize| (row.saturating_sub(2)..=(row + 2).min(top)).all(|near| glazing[near] == 0);
+        // A tower gets tall windows in stages, and not one that is drawn out to its height.
+        let is_hall = wing.floors.is_empty() && wing.height >= 14;
+        let stages = if is_hall { (3 * (last + 1) / (2 * (top + 1))).max(1) } else { 1 };
+        let is_between_stages =
+            |place: usize| (1..stages).any(|stage| place.abs_diff(stage * (last + 1) / stages) <= 1);
+        let is_bare = |row: usize| (row.saturating_sub(1)..=(row + 1).min(top)).all(|near| glazing[near] == 0);
         let cost = |row: usize, place: usize| {
             let light = if glazing[row] > 0 { 0.5 + 0.5 * glazing[row] as f32 / most_glazed as f32 } else { 0.0 };
             let is_open = 2 * exposures[place] > most_open;
@@ -157,23 +163,33 @@ impl Site<'_> {
             };
             // A lower wall keeps something of every part of the example's, and a higher one is not left blank.
             let drift = (row as f32 / top as f32 - place as f32 / last as f32).abs();
-            let spread = if last < top { drift } else { 0.2 * drift + 0.2 * f32::from(is_bare(row) && place != row) };
-            head + foot + spread + light * if is_open { -LIGHT * (1.0 + 6.0 / (last + 1) as f32) } else { 0.3 }
+            let spread = if last < top {
+                drift
+            } else {
+                0.2 * drift
+                    + f32::from(place != row) * (0.3 * f32::from(is_bare(row)) + 0.1 * f32::from(glazing[row] == 0))
+            };
+            head + foot
+                + spread
+                + 2.0 * light * f32::from(is_between_stages(place))
+                + light * if is_open { -LIGHT * (1.0 + 6.0 / (last + 1) as f32) } else { 0.3 }
         };
         wing.rows().path(last + 1, cost).1.into_iter().map(|row| row as i32).collect()
     }
 }
 
-/// Each upper floor goes to the best row near it. One that would cut the windows is left out, unless the plan asks for it.
+/// Each upper floor goes to the best row near it. One that would cut the windows is left out, unless the plan asks for it
+/// or it is a tower's.
 fn floors(body: &Body, wing: &LearnedWing, rows: &[i32]) -> Vec<i32> {
     let row = |y: i32| rows[(y - body.base) as usize];
     let brightest = (0..wing.height).map(|row| wing.glazing(row)).fold(0, usize::max);
+    let needs_floors = body.volume.storeys.is_some() || matches!(body.kind, VolumeKind::Tower | VolumeKind::Keep);
     let mut floors = vec![body.base];
     for &wanted in body.floors.iter().skip(1) {
         let lowest = (floors[floors.len() - 1] + MIN_HEIGHT).max(wanted - FLOOR_SLACK);
         let places = lowest..=(wanted + FLOOR_SLACK).min(body.eaves - MIN_HEIGHT);
         let best = places.min_by_key(|&y| (wing.glazing(row(y)), !wing.floors.contains(&row(y)), y.abs_diff(wanted)));
-        floors.extend(best.filter(|&y| 3 * wing.glazing(row(y)) <= brightest || body.volume.storeys.is_some()));
+        floors.extend(best.filter(|&y| 3 * wing.glazing(row(y)) <= brightest || needs_floors));
     }
     floors
 }

@@ -10,7 +10,7 @@ use std::path::Path;
 
 use lancet_support::files;
 pub use learned::{
-    FORBIDDEN, LearnedTurret, LearnedWall, LearnedWing, MOST_EXAMPLES, RoofFeature, Slope, StyleOrigin, VERGE,
+    BLANK, FORBIDDEN, LearnedTurret, LearnedWall, LearnedWing, MOST_EXAMPLES, RoofFeature, Slope, StyleOrigin, VERGE,
     learn_style,
 };
 pub use part::{Mark, Part};

@@ -1,6 +1,8 @@
 //! What is chosen on the Build screen, and how each key changes it.
 
-use lancet_app::commands::build::{GenerateRequest, SourceRequest};
+use std::path::PathBuf;
+
+use lancet_app::commands::build::{GenerateRequest, LikeRequest, SourceRequest};
 use lancet_blocks::game::DataVersion;
 use lancet_building::plan::{MAX_HEIGHT, MIN_HEIGHT, RoofShape};
 use lancet_building::{Dimension, Styles, Template};
@@ -16,12 +18,22 @@ const STEP: u32 = 2;
 const OUTLINE_HEIGHT: u32 = 12;
 const COVERINGS: [&str; 8] = ["slate", "lead", "copper", "brick", "spruce", "dark-oak", "stone-brick", "nether-brick"];
 
+#[derive(PartialEq)]
+enum StyleChoice {
+    Named { name: String, is_learned: bool },
+    Like(PathBuf),
+}
+
 /// `None` leaves a choice to the seed, the plan or the style.
 pub struct Choices {
-    /// All but its materials.
+    /// All but its style and its materials.
     source: SourceRequest,
     /// The file that was last opened, which comes after the templates.
     opened: Option<SourceRequest>,
+    /// The build that was last chosen to learn from, which comes after the styles.
+    example: Option<PathBuf>,
+    style: Option<StyleChoice>,
+    varies_windows: bool,
     stone: Option<String>,
     covering: Option<String>,
     pub seed: u64,
@@ -29,28 +41,52 @@ pub struct Choices {
 
 impl Choices {
     pub fn new(seed: u64) -> Self {
-        Self { source: SourceRequest::new(Template::ALL[0].name()), opened: None, stone: None, covering: None, seed }
+        Self {
+            source: SourceRequest::new(Template::ALL[0].name()),
+            opened: None,
+            example: None,
+            style: None,
+            varies_windows: false,
+            stone: None,
+            covering: None,
+            seed,
+        }
     }
 
     pub fn request(&self) -> GenerateRequest {
         let materials =
             Vec::from_iter(self.stone.iter().cloned().chain(self.covering.iter().map(|roof| format!("roof={roof}"))));
         let materials = (!materials.is_empty()).then(|| materials.join(", "));
-        GenerateRequest { source: SourceRequest { materials, ..self.source.clone() }, ..GenerateRequest::default() }
+        let (style, builds) = match &self.style {
+            Some(StyleChoice::Named { name, .. }) => (Some(name.clone()), Vec::new()),
+            Some(StyleChoice::Like(build)) => (None, vec![build.clone()]),
+            None => (None, Vec::new()),
+        };
+        GenerateRequest {
+            source: SourceRequest { style, materials, ..self.source.clone() },
+            like: LikeRequest { builds, ..LikeRequest::default() },
+            vary_windows: self.varies_windows,
+            ..GenerateRequest::default()
+        }
+    }
+
+    pub fn build_like(&mut self, example: PathBuf) {
+        self.example = Some(example.clone());
+        self.style = Some(StyleChoice::Like(example));
     }
 
     /// A plan may name its own style and materials, so those are left to it.
     pub fn open(&mut self, source: SourceRequest) {
         if source.is_plan() {
-            *self = Self::new(self.seed);
+            *self = Self { example: self.example.take(), ..Self::new(self.seed) };
         }
         self.opened = Some(source.clone());
         self.turn_to(source);
     }
 
-    /// In its own materials.
+    /// One that has just been learned, in its own materials.
     pub fn choose_style(&mut self, name: &str) {
-        self.source.style = Some(name.into());
+        self.style = Some(StyleChoice::Named { name: name.into(), is_learned: true });
         self.stone = None;
         self.covering = None;
     }
@@ -59,7 +95,7 @@ impl Choices {
     pub fn reset(&mut self) {
         let opened = self.opened.clone().filter(|opened| opened.source == self.source.source);
         let source = opened.unwrap_or_else(|| SourceRequest::new(&self.source.source));
-        *self = Self { source, opened: self.opened.take(), ..Self::new(self.seed) };
+        *self = Self { source, opened: self.opened.take(), example: self.example.take(), ..Self::new(self.seed) };
     }
 
     pub fn change(&mut self, choice: BuildChoice, way: Way, workspace: &Workspace) {
@@ -78,8 +114,13 @@ impl Choices {
             BuildChoice::Style => {
                 // A style file that cannot be read is named where the building would be.
                 let styles = Styles::with_folder(&workspace.styles()).unwrap_or_else(|_| Styles::built_in());
-                step(&mut self.source.style, styles.all().iter().map(|style| style.name.clone()), way);
+                let named = styles
+                    .all()
+                    .iter()
+                    .map(|own| StyleChoice::Named { name: own.name.clone(), is_learned: own.is_learned() });
+                step(&mut self.style, named.chain(self.example.clone().map(StyleChoice::Like)), way);
             }
+            BuildChoice::Tracery => self.varies_windows ^= self.applies(choice),
             BuildChoice::Stone => {
                 let version = workspace.game_version().ok().flatten().unwrap_or(DataVersion::DEFAULT);
                 let names =
@@ -119,7 +160,11 @@ impl Choices {
         match choice {
             BuildChoice::Source => Some(files::name(&self.source.source)),
             BuildChoice::Size(dimension) => self.source.sizes()[dimension as usize].map(|size| size.to_string()),
-            BuildChoice::Style => self.source.style.clone(),
+            BuildChoice::Style => self.style.as_ref().map(|style| match style {
+                StyleChoice::Named { name, .. } => name.clone(),
+                StyleChoice::Like(build) => format!("like {}", files::name(build)),
+            }),
+            BuildChoice::Tracery => self.varies_windows.then(|| "drawn anew".into()),
             BuildChoice::Stone => self.stone.clone(),
             BuildChoice::Covering => self.covering.clone(),
             BuildChoice::Roof => self.source.roof.map(|shape| shape.name().into()),
@@ -139,13 +184,16 @@ impl Choices {
             BuildChoice::Size(dimension) => {
                 dimension == Dimension::Height && !self.source.is_plan() && !self.source.is_model()
             }
+            BuildChoice::Tracery => {
+                matches!(self.style, Some(StyleChoice::Like(_) | StyleChoice::Named { is_learned: true, .. }))
+            }
             _ => true,
         }
     }
 
     /// Sizes, parts and the roof suit one building only.
     fn turn_to(&mut self, source: SourceRequest) {
-        self.source = SourceRequest { style: self.source.style.take(), ..source };
+        self.source = source;
     }
 
     fn resize(&mut self, dimension: Dimension, way: Way) {

@@ -4,6 +4,7 @@ mod choices;
 mod preview;
 mod view;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use lancet_app::commands::build::{GenerateRequest, GeneratedBuilding, SourceRequest};
@@ -71,6 +72,11 @@ impl BuildScreen {
     pub fn choose_style(&mut self, name: &str) {
         self.choices.choose_style(name);
         self.reloads += 1;
+    }
+
+    /// A finished building, whose style is learned.
+    pub fn build_like(&mut self, example: PathBuf) {
+        self.choices.build_like(example);
     }
 
     pub fn act(&mut self, action: Action, workspace: &Workspace) -> bool {

@@ -20,12 +20,13 @@ use crate::tui::paint::{ACCENT, Bitmap, FAULT, Picture, QUIET};
 use crate::tui::view::View;
 
 const PANEL_WIDTH: u16 = 34;
-const CHOICES: [(BuildChoice, &str); 9] = [
+const CHOICES: [(BuildChoice, &str); 10] = [
     (BuildChoice::Source, "building"),
     (BuildChoice::Size(Dimension::Length), "length"),
     (BuildChoice::Size(Dimension::Width), "width"),
     (BuildChoice::Size(Dimension::Height), "height"),
     (BuildChoice::Style, "style"),
+    (BuildChoice::Tracery, "tracery"),
     (BuildChoice::Stone, "stone"),
     (BuildChoice::Roof, "roof"),
     (BuildChoice::Covering, "covering"),
@@ -129,6 +130,7 @@ impl BuildScreen {
                 self.choices.size(dimension).map_or("the shape's".into(), |size| size.to_string())
             }
             BuildChoice::Style => generated.map_or(String::new(), |own| own.building.style.clone()),
+            BuildChoice::Tracery => "copied".into(),
             BuildChoice::Roof => "as planned".into(),
             _ => "usual".into(),
         }

@@ -103,8 +103,8 @@ fn set_frame(
 /// One leaf, with a clear way to it and from it, and a step up.
 fn hang(works: &mut Works, body: &Body, face: &Facade, along: i32, layer: i32, hinges_right: bool) {
     for at in (1 - body.thickness..=0).map(|out| face.cell(along, 0, out)) {
-        if !works.canvas.is_solid(at) {
-            works.canvas.set(at, body.piece(Role::Floor, Token::Full));
+        if !matches!(works.canvas.get(at), Some(Piece::Copied { token: Token::Full, .. })) {
+            works.canvas.set(at, body.piece(Role::Dressings, Token::Full));
         }
     }
     for y in 1..=2 {

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::generator::bays::Bays;
 use crate::plan::RoofShape;
+use crate::section::Panel;
 use crate::site::{Body, Facade, Site};
 use crate::style::{FORBIDDEN, LearnedWall, LearnedWing};
 
@@ -39,7 +40,8 @@ pub fn set_out(site: &Site, body: &Body) -> Vec<FaceLayout> {
     let Some(likeness) = &body.likeness else { return Vec::new() };
     let wing = likeness.wing;
     let density = |wall: &LearnedWall| {
-        (0..wall.length).map(|column| wall.glazing(column)).sum::<usize>() as f32 / wall.length as f32
+        let points = wall.windows.iter().flat_map(Panel::points);
+        points.map(|point| if wall.section.has_glass(point) { 1.0 } else { 0.3 }).sum::<f32>() / wall.length as f32
     };
     let densest =
         |is_gable: bool| wing.walls.iter().filter(|wall| wall.is_gable == is_gable).map(density).fold(0.01, f32::max);
@@ -66,7 +68,12 @@ pub fn set_out(site: &Site, body: &Body) -> Vec<FaceLayout> {
             let cost = total / picks.iter().flatten().count().max(1) as f32
                 - 0.4 * density(wall) / densest(wall.is_gable)
                 + 0.2 * (face.length() as f32 / usable.max(1) as f32).ln().max(0.0)
-                + 1.5 * f32::from(wall.is_gable != is_gable);
+                + 0.15 * f32::from(!face.is_gable && wall.length != wing.slope.length)
+                + f32::from(wall.is_gable != is_gable) * if wall.is_gable { 3.0 } else { 1.0 }
+                + 1.5
+                    * f32::from(
+                        !wall.windows.is_empty() && picks.iter().flatten().all(|pick| wall.glazing(pick.column) == 0),
+                    );
             (cost, index, picks)
         });
         let (_, wall, picks) = candidates.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
@@ -127,7 +134,9 @@ fn fill(wing: &LearnedWing, wall: &LearnedWall, stretch: &Stretch) -> (f32, Vec<
         _ => 0.0,
     };
     let is_mended = |column: usize| column == 0 || column == last;
-    let inner = |column: usize, inset: usize| usual(column) + if inset > 0 && is_mended(column) { 0.1 } else { 0.0 };
+    let inner = |column: usize, inset: usize| {
+        usual(column) + if inset > 0 && is_mended(column) { if wall.piers.is_empty() { 0.1 } else { 0.4 } } else { 0.0 }
+    };
     // Mirrored, a wall is walked from its right end.
     let solve = |length: usize, is_mirrored: bool, cost: &dyn Fn(usize, usize) -> f32| {
         let (total, mut path) =
@@ -186,7 +195,10 @@ fn folding(wall: &LearnedWall, height: i32, column: i32, is_mirrored: bool, is_t
         let [a, b] = [ahead, axis - 1 - ahead].map(|column| column.clamp(0, wall.length - 1) as usize);
         wall.columns(height).distance(a, b)
     };
+    let is_on_pier = wall.since_pier(column, -onwards) == 0;
+    let bay = 2 * wall.since_pier(column, -onwards) + i32::from(!is_through);
     6.0 * cut as f32
+        + if is_on_pier { 0.0 } else { 2.0 * wall.misfit(bay) }
         + (mismatch(1) + mismatch(2)) / 2.0
         + 0.5 * f32::from(wall.is_gable && (axis - wall.length).abs() > 1)
 }

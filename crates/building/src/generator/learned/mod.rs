@@ -16,7 +16,7 @@ use super::glazing::GlazedWindow;
 use super::works::Works;
 use crate::geometry::{Cell, Set};
 use crate::piece::{Piece, Role};
-use crate::style::LearnedWing;
+use crate::site::Body;
 
 /// The windows of the bodies that were clad.
 #[derive(Default)]
@@ -25,8 +25,17 @@ pub struct Cladding<'a> {
     pub copied: Vec<[Cell; 2]>,
     /// Those that were cut anew, for the window model to fill.
     pub varied: Vec<GlazedWindow<'a>>,
-    /// The ranks of the bodies that had room for none of the example's.
-    pub unlit: Vec<usize>,
+    /// The faces that have wishes of their own, or room for none of the example's, by the body's rank and their index.
+    unlit: Set<[usize; 2]>,
+}
+
+impl Cladding<'_> {
+    /// The indexes of the faces that need no windows made by rule.
+    pub fn lit_faces(&self, body: &Body) -> Vec<usize> {
+        (0..body.faces.len())
+            .filter(|&index| body.likeness.is_some() && !self.unlit.contains(&[body.rank, index]))
+            .collect()
+    }
 }
 
 /// Clads every body of a learned style, round the doorways and gateways that are there. `layouts` are for each body, for
@@ -51,12 +60,7 @@ pub fn clad<'a>(works: &mut Works<'a>, layouts: &[Vec<FaceLayout>], varies_windo
             turrets::build(works, body, turret);
             continue;
         }
-        let count = |cladding: &Cladding| cladding.copied.len() + cladding.varied.len();
-        let before = count(&cladding);
         walls::clad(works, body, likeness, layouts, &taken, varies_windows, &mut cladding);
-        if count(&cladding) == before && body.style.wings.iter().any(LearnedWing::has_windows) {
-            cladding.unlit.push(body.rank);
-        }
         roofs::cover(works, body, likeness, layouts);
     }
     // Now, so that stairs are set out in what room is left.

@@ -8,6 +8,7 @@ use super::layout::FaceLayout;
 use crate::generator::works::Works;
 use crate::geometry::{Cell, Set, Spot, cell, moved};
 use crate::piece::{Piece, Role};
+use crate::plan::VolumeKind;
 use crate::site::{Body, Facade, Likeness};
 use crate::style::{RoofFeature, Slope, VERGE};
 
@@ -60,7 +61,8 @@ pub fn cover(works: &mut Works, body: &Body, likeness: &Likeness, layouts: &[Fac
         }
     }
     let mut used = Set::default();
-    slope.features.iter().for_each(|feature| roofer.set_features(works, feature, &mut used));
+    let features = slope.features.iter().filter(|_| matches!(body.kind, VolumeKind::Hall | VolumeKind::Range));
+    features.for_each(|feature| roofer.set_features(works, feature, &mut used));
 }
 
 impl Roofer<'_> {
@@ -92,7 +94,7 @@ impl Roofer<'_> {
         let pick = usize::try_from(place.along).ok().and_then(|along| *layout.picks.get(along)?);
         let pick = pick.filter(|_| self.likeness.wing.walls[layout.wall].length == slope.length);
         let inset = |has_verge: bool| if has_verge { VERGE } else { 1 }.min((slope.length - 1) / 2);
-        let [first, last] = [inset(slope.verges[0]), slope.length - 1 - inset(slope.verges[1])];
+        let [first, last] = [inset(slope.gables[0]), slope.length - 1 - inset(slope.gables[1])];
         let column = pick
             .map_or(first + (place.along - first).rem_euclid(last + 1 - first), |pick| pick.column.clamp(first, last));
         self.lay(works, at, level_with, place, column, false);
@@ -131,12 +133,28 @@ impl Roofer<'_> {
         // Of two courses at a ridge, only one has the cresting.
         let is_twin = has_ridge && place.ridge == Some(2) && slope.has_single_ridge && face.front as usize >= 2;
 
-        let tile_block = slope.section.get([column, 0], layer);
-        for row in slope.section.extent.rows.clone() {
+        let tile_block = slope.section.get([column, 0], layer).or(slope.section.get([column, -1], layer));
+        for row in slope.section.extent.rows.start.min(-1)..slope.section.extent.rows.end {
             let (here, block) = (cell(at, top + row), slope.section.get([column, row], layer));
+            let is_own = works.site.owner(here) == Some(body.rank) && here[1] >= body.eaves - 1;
+            let is_tile = works
+                .canvas
+                .get(here)
+                .and_then(Piece::role)
+                .is_some_and(|role| matches!(role, Role::Roof | Role::Boards));
+            // Further down is the lining, which does not take the place of a wall.
+            let is_face = row >= 0 || works.is_envelope(here);
             let is_lone_stair = place.ridge == Some(1)
                 && block.is_some_and(|block| matches!(block.token, Token::StairBottom(way) if !way.is_across(North)));
             let piece = match block {
+                _ if is_own
+                    && row < 0
+                    && !is_tile
+                    && !(is_verge && is_face)
+                    && !(has_own_shape && works.is_free_room(here)) =>
+                {
+                    continue;
+                }
                 Some(block) if row > 0 && is_twin && !block.is_bulky() => continue,
                 Some(_) if is_lone_stair && row >= 0 => self.copier.recut(works, block, Token::SlabBottom),
                 Some(block)
@@ -144,16 +162,28 @@ impl Roofer<'_> {
                 {
                     self.copier.piece(works, block, aspect)
                 }
-                Some(_) if row == 0 && tile.y == top => self.copier.recut(works, block, tile.token),
+                None if has_own_shape && is_own && is_tile && !is_face => Piece::KeptRoom,
+                // A sunken rib.
+                None if has_own_shape
+                    && is_own
+                    && is_tile
+                    && row == 0
+                    && tile_block.is_some()
+                    && body.ground.depth(at) >= body.thickness =>
+                {
+                    Piece::Open
+                }
+                _ if row == 0 && tile.y == top && tile_block.is_some() && (block.is_some() || is_own) => {
+                    self.copier.recut(works, tile_block, tile.token)
+                }
                 _ if row < 0 && !has_own_shape && works.canvas.is_solid(here) && !is_verge => {
                     self.copier.recut(works, tile_block, Token::Full)
                 }
                 _ => continue,
             };
-            let is_shell = works.site.owner(here) == Some(body.rank) && works.canvas.holds_block(here);
-            if is_shell && here[1] >= body.eaves - 1 && !is_glass_or_floor(works, here) {
+            if is_own && !is_glass_or_floor(works, here) && !works.is_outside(here) {
                 works.canvas.set(here, piece);
-            } else {
+            } else if row >= 0 || !(0..slope.length).contains(&column) {
                 works.add(here, piece);
             }
         }

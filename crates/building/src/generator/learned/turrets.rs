@@ -1,10 +1,10 @@
 //! The example's turret, in place of a plain one of about its width.
 
-use lancet_blocks::Direction::{self, North, South};
+use lancet_blocks::Direction::{North, South};
 
 use super::copying::{Aspect, Copier};
 use crate::generator::works::Works;
-use crate::geometry::cell;
+use crate::geometry::{cell, square};
 use crate::piece::Piece;
 use crate::plan::VolumeKind;
 use crate::site::Body;
@@ -31,17 +31,17 @@ pub fn build(works: &mut Works, body: &Body, turret: &LearnedTurret) {
     let [min, max] = body.ground.bounds;
     let mut copier = Copier::new(body);
     let reach = turret.width / 2 + 2;
-    for at @ [x, z] in crate::geometry::square([0, 1].map(|axis| (min[axis] + max[axis]) / 2), reach) {
+    for at @ [x, z] in square([0, 1].map(|axis| (min[axis] + max[axis]) / 2), reach) {
         // In half blocks from the middle.
         let [east, south] = [2 * x + 1 - min[0] - max[0], 2 * z + 1 - min[1] - max[1]];
-        let front: Direction = if south >= 0 { South } else { North };
+        let front = if south >= 0 { South } else { North };
         let aspect = Aspect { front, is_mirrored: (east < 0) == (front == South), is_roof: false };
         for y in body.base..=top {
             let row = rows.get((y - body.base) as usize);
             let block = row.and_then(|&row| quarter.get([east.abs() / 2, row], south.abs() / 2));
             let piece = block.map(|block| copier.piece(works, block, aspect));
             let here = cell(at, y);
-            let is_outer = crate::geometry::square(at, 2).all(|near| {
+            let is_outer = square(at, 2).all(|near| {
                 works.site.columns(near).iter().all(|other| other.rank == body.rank || other.tile.y + 1 < y)
                     || body.ground.contains(near)
             });

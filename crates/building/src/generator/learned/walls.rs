@@ -10,12 +10,14 @@ use super::copying::{Aspect, Copier};
 use super::layout::{FaceLayout, Pick};
 use crate::analysis::CREST;
 use crate::generator::glazing::WindowBrief;
+use crate::generator::wishes::locate;
 use crate::generator::works::Works;
 use crate::geometry::{Cell, Set};
 use crate::piece::{Piece, Role};
+use crate::plan::Feature;
 use crate::section::{Panel, Section, SectionBlock};
 use crate::site::{Body, Facade, Likeness};
-use crate::style::LearnedWall;
+use crate::style::{BLANK, LearnedWall};
 use crate::tracery::Arch;
 
 /// The narrowest window that is worth the window model's while.
@@ -49,28 +51,45 @@ pub fn clad<'a>(
 ) {
     let section = |wall: &LearnedWall| {
         let mut section = wall.section.thinned(body.thickness);
-        if !wall.is_gable && body.height() < likeness.wing.height {
-            section.lower_crest(likeness.wing.height, (body.height() / 2).max(5));
+        let wing = likeness.wing;
+        // What suits the example's wall would overwhelm a much lower or slimmer one.
+        let is_slim = body.ground.span() < 7 && wing.size[0] > 9;
+        if is_slim || 4 * body.height() < 3 * wing.height {
+            section.flatten(wing.height, wall.length, if is_slim { 1 } else { (body.height() / 5).max(2) });
+        }
+        if !wall.is_gable && (is_slim || body.height() < wing.height) {
+            section.lower_crest(wing.height, if is_slim { 3 } else { (body.height() / 2).max(5) });
         }
         section
     };
     let sections = Vec::from_iter(likeness.wing.walls.iter().map(section));
+    let bays = Vec::from_iter(layouts.iter().map(|layout| layout.bays.clone()));
+    let wished =
+        [Feature::Blank, Feature::Window].into_iter().flat_map(|feature| locate(works.site, body, &bays, feature));
+    let wished = Vec::from_iter(wished.map(|wished| wished.face));
     let mut copier = Copier::new(body);
     // Where two faces meet, the one with the eaves has the corner.
-    let mut faces = Vec::from_iter(body.faces.iter().zip(layouts));
-    faces.sort_by_key(|(face, _)| (face.is_gable, face.is_slanted));
-    for (face, layout) in faces {
+    let mut faces = Vec::from_iter(body.faces.iter().zip(layouts).enumerate());
+    faces.sort_by_key(|(_, (face, _))| (face.is_gable, face.is_slanted));
+    for (index, (face, layout)) in faces {
         let wall = &likeness.wing.walls[layout.wall];
         let rows = rows(body, face, likeness, wall);
         let section = &sections[layout.wall];
         let elevation = Elevation { body, face, likeness, wall, picks: &layout.picks, section, rows, taken };
         let (mut whole, mut blank) = elevation.windows(works);
+        if wished.contains(&index) {
+            blank.extend(whole.drain(..).flat_map(|window| window.points()));
+        }
+        if whole.is_empty() {
+            cladding.unlit.insert([body.rank, index]);
+        }
         let is_varied = |window: &mut Panel| {
             varies_windows && window.columns.len() >= NARROWEST_VARIED && window.rows.len() > window.columns.len()
         };
         let varied = Vec::from_iter(whole.extract_if(.., is_varied));
-        blank.extend(varied.iter().flat_map(Panel::points));
-        elevation.build(works, &mut copier, &blank);
+        let bare = Set::from_iter(varied.iter().flat_map(Panel::points));
+        blank.extend(&bare);
+        elevation.build(works, &mut copier, &blank, &bare);
         whole.iter().chain(&varied).for_each(|window| elevation.cut_back_floors(works, window));
         for Panel { columns, rows } in whole {
             cladding.copied.push([
@@ -97,7 +116,8 @@ fn varied_opening(works: &mut Works, body: &Body, face: &Facade, window: &Panel)
     };
     for ([along, y], out) in framed.points().flat_map(|point| (1 - body.thickness..=0).map(move |out| (point, out))) {
         let at = face.cell(along, y, out);
-        if !works.canvas.is_solid(at) && works.site.owner(at) == Some(body.rank) {
+        let is_wall = works.canvas.get(at).is_some_and(|piece| piece.is_solid() && piece.role() != Some(Role::Roof));
+        if !is_wall && works.site.owner(at) == Some(body.rank) {
             works.canvas.set(at, body.piece(Role::Walls, Token::Full));
         }
     }
@@ -110,7 +130,7 @@ fn rows(body: &Body, face: &Facade, likeness: &Likeness, wall: &LearnedWall) -> 
     let over = (top - body.eaves).max(0) as usize + CREST as usize;
     let mut rows = likeness.rows.clone();
     if !face.is_gable {
-        rows.extend((height..).take(over));
+        rows.extend((height..).take(if wall.is_gable { 0 } else { over }));
     } else if wall.is_gable {
         rows.extend((height..).map(|row| row.min(wall.section.extent.rows.end - 1)).take(over));
     } else {
@@ -209,7 +229,8 @@ impl Elevation<'_, '_> {
         }
     }
 
-    fn build(&self, works: &mut Works, copier: &mut Copier, blank: &Set<[i32; 2]>) {
+    /// At the `blank` points there is plain wall, and at the `bare` ones nothing in front of that.
+    fn build(&self, works: &mut Works, copier: &mut Copier, blank: &Set<[i32; 2]>, bare: &Set<[i32; 2]>) {
         let (body, face) = (self.body, self.face);
         let reach = self.section.layers.end - 1;
         for along in -reach.max(1)..face.length() + reach.max(1) {
@@ -218,11 +239,7 @@ impl Elevation<'_, '_> {
             let roofline = self.roofline(along.clamp(0, face.length() - 1));
             for y in body.base..body.base + self.rows.len() as i32 {
                 let aspect = Aspect { front: face.front, is_mirrored: pick.is_mirrored, is_roof: false };
-                let source = match blank.contains(&[along, y]) {
-                    true => self.wall.blank(self.row(y)),
-                    false => Some([pick.column, self.row(y)]),
-                };
-                let Some(source) = source else { continue };
+                let source = [if blank.contains(&[along, y]) { BLANK } else { pick.column }, self.row(y)];
                 if is_on_face && y < roofline && self.is_open(works, [along, y]) {
                     match face.is_slanted {
                         true => self.set_slanted(works, copier, [along, y], source, aspect),
@@ -230,7 +247,7 @@ impl Elevation<'_, '_> {
                     }
                 }
                 let is_borne = !is_on_face || y >= body.eaves || self.is_open(works, [along, y]);
-                if is_borne && !self.is_taken([along, y]) {
+                if is_borne && !self.is_taken([along, y]) && !bare.contains(&[along, y]) {
                     self.set_before(works, copier, [along, y], source, aspect);
                 }
             }
@@ -264,7 +281,7 @@ impl Elevation<'_, '_> {
             let block = self.section.get(source, out);
             let piece = match block {
                 Some(block) => copier.piece(works, block, aspect),
-                None if y == body.base => continue,
+                None if y == body.base && (is_shut || y > 0 || out == 1 - body.thickness) => continue,
                 None if is_shut => Piece::KeptRoom,
                 None if out > 1 - body.thickness => Piece::Open,
                 None if is_hole && self.is_in_window(source) => body.piece(Role::Glass, Token::Pane),

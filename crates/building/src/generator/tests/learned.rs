@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 use lancet_blocks::Build;
 
 use super::*;
-use crate::analysis::Analysis;
 use crate::analysis::fixtures::{modern_block, own, timber_house};
+use crate::analysis::{Analysis, AnalysisLine};
 use crate::{StyleOrigin, learn_style};
 
 const LEARNED: [&str; 5] = ["timber", "modern", "chapel", "college", "both"];
@@ -71,9 +71,72 @@ fn every_template_keeps_every_promise() {
 }
 
 #[test]
+fn bays_and_storeys_are_repeated_but_not_the_chimney_the_door_or_the_contents() {
+    let building = like(&range([33, 9], 15, RoofShape::Gabled), "timber", Options::default());
+    let build = &building.build;
+    let north =
+        |x: i64, y: i64| build[[0, 1, 2].map(|axis| ([x, y, 0][axis] + building.origin[axis]) as usize)].short_name();
+    assert_eq!(Vec::from_iter((0..33).filter(|&x| north(x, 7) == "spruce_log")), Vec::from_iter((0..33).step_by(4)));
+    assert_eq!(Vec::from_iter((0..15).filter(|&y| north(2, y) == "glass_pane")), [2, 3, 7, 8, 12, 13]);
+    assert_eq!([count(build, "chest"), count(build, "sign"), count(build, "spawner"), count(build, "leaves")], [0; 4]);
+    let chimney = Vec::from_iter(positions(build.size()).filter(|&pos| build[pos].short_name() == "bricks"));
+    assert_eq!((building.doors.len(), chimney.len()), (1, 5), "{chimney:?}");
+}
+
+#[test]
+fn a_chapel_is_rebuilt_on_its_own_plan() {
+    let plan = Template::Chapel.plan(&TemplateOptions::default()).unwrap();
+    let [theirs, ours] = ["perpendicular", "chapel"].map(|style| like(&plan, style, Options::default()));
+    let block = |building: &Building, at: [i64; 3]| {
+        let pos = [0, 1, 2].map(|axis| (at[axis] + building.origin[axis]) as usize);
+        building.build.cells().contains(pos).then(|| building.build[pos].name().to_string())
+    };
+    let is_outside = |pos: Pos| {
+        let near = Direction::ALL.map(Direction::step).into_iter().chain([[0, 1, 0]]);
+        Kind::of(&theirs.build[pos]) != Kind::Air
+            && near.into_iter().any(|step| {
+                theirs.build.cells().beside(pos, step).is_none_or(|near| theirs.build[near].name().ends_with("void"))
+            })
+    };
+    let outside = positions(theirs.build.size()).filter(|&pos| is_outside(pos));
+    let outside = Vec::from_iter(outside.map(|pos| [0, 1, 2].map(|axis| pos[axis] as i64 - theirs.origin[axis])));
+    let agreeing = outside.iter().filter(|&&at| block(&theirs, at) == block(&ours, at)).count();
+    assert!(10 * agreeing >= 9 * outside.len(), "{agreeing} of {}", outside.len());
+}
+
+#[test]
+fn the_examples_windows_get_new_tracery_only_on_request() {
+    let requests = |varies_windows: bool| {
+        let mut source = Gates(Vec::new());
+        let options = Options { style: Some("chapel".into()), varies_windows, ..Options::default() };
+        generate(&plain_hall(), &STYLES, &options, &mut source).unwrap();
+        source.0.len()
+    };
+    // The gables are too narrow for the example's windows, so theirs are new in either case.
+    let [copied, varied] = [false, true].map(requests);
+    assert!(copied <= 2 && varied >= copied + 4, "{copied} and {varied}");
+}
+
+#[test]
 fn other_materials_replace_the_examples() {
     let options = Options { materials: "roof=purpur_block, walls=calcite".parse().unwrap(), ..Options::default() };
     let build = like(&range([21, 11], 10, RoofShape::Hipped), "timber", options).build;
     assert_eq!([count(&build, "dark_oak"), count(&build, "terracotta")], [0; 2]);
     assert!(count(&build, "purpur") > 200 && count(&build, "spruce_log") > 100);
+}
+
+#[test]
+fn every_corrected_analysis_gives_a_style_that_builds() {
+    let found = Analysis::of(&timber_house()).unwrap();
+    let plan = range([13, 9], 8, RoofShape::Gabled);
+    let lines = found.lines().into_iter().filter(|line| !matches!(line, AnalysisLine::Pier { index: 1.., .. }));
+    for (line, by) in lines.flat_map(|line| [-5, -2, 1, 3].map(|by| (line, by))) {
+        let (mut analysis, mut styles) = (found.clone(), Styles::built_in());
+        if analysis.shift(line, by) {
+            styles.add("moved", Path::new("moved"), &learn_style(&[analysis], &StyleOrigin::default())).unwrap();
+            let options = Options { style: Some("moved".into()), ..Options::default() };
+            let building = generate(&plan, &styles, &options, &mut RuleTracery).unwrap();
+            assert_eq!(faults_in(&styles, &plan, &building), [""; 0], "{line} by {by}");
+        }
+    }
 }

@@ -7,18 +7,15 @@ use std::sync::OnceLock;
 use lancet_blocks::Direction;
 use serde::{Deserialize, Serialize};
 
-use super::{LearnedTurret, LearnedWall, LearnedWing, RoofFeature, Slope};
+use super::{BLANK, LearnedTurret, LearnedWall, LearnedWing, RoofFeature, Slope};
+use crate::analysis::{LONGEST, REACH};
 use crate::geometry::Map;
 use crate::plan::MAX_HEIGHT;
 use crate::section::{Panel, Section, SectionBlock};
-use crate::style::Part;
+use crate::style::{Mark, Part};
 
-/// The most columns of a wall, and the most courses of a roof. Choosing among them takes the square of this.
-pub const LONGEST: i32 = 160;
 /// Of one wing.
 pub const MOST_WALLS: i32 = 8;
-/// How far anything may stand in front of a wall.
-const FURTHEST: i32 = 7;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -55,6 +52,7 @@ pub struct SlopeTable {
     pub part: String,
     pub margin: u8,
     pub tops: Vec<i16>,
+    pub gables: [bool; 2],
     pub verges: [bool; 2],
     pub parapet: bool,
     pub lean_to: bool,
@@ -129,10 +127,17 @@ impl WallTable {
         let drawn = within("wall's height", section.extent.rows.end, height..=2 * MAX_HEIGHT)?;
         let area = Panel { columns: 0..length, rows: 0..if self.gable { drawn } else { height } };
         let windows = section.windows(&area, |_| true);
-        let blank = |row: i32| {
-            let points = (1..length - 1).map(|column| [column, row]);
-            section.plainest(points.filter(|&point| !windows.iter().any(|window| window.contains(point))))
-        };
+        let extent = Panel { columns: BLANK..section.extent.columns.end, rows: section.extent.rows.clone() };
+        let mut section =
+            Section::from_fn(extent, section.layers.clone(), |point, out| section.get(point, out).cloned());
+        let seen = Vec::from_iter(1..length - 1);
+        for row in area.rows {
+            let is_sound = |&column: &i32| !windows.iter().any(|window| window.contains([column, row]));
+            match section.blank(row, &seen, &Vec::from_iter(seen.iter().copied().filter(is_sound))) {
+                Some(ray) => section.set_ray([BLANK, row], &ray),
+                None => section.wall_up([BLANK, row]),
+            }
+        }
         let columns = |&[first, last]: &[u16; 2]| -> Range<i32> { first.into()..i32::from(last) + 1 };
         Ok(LearnedWall {
             side: self.side,
@@ -141,7 +146,6 @@ impl WallTable {
             length,
             piers: self.piers.iter().map(|&pier| within("pier", pier, 0..=length - 1)).collect::<Result<_, _>>()?,
             once: self.once.iter().map(columns).collect(),
-            blanks: area.rows.map(blank).collect(),
             windows,
             section,
             columns: OnceLock::new(),
@@ -165,7 +169,8 @@ impl SlopeTable {
         Ok(Slope {
             length: within("roof's length", slope.extent.columns.end - i32::from(self.margin), 3..=LONGEST)?,
             tops: self.tops.iter().map(|&top| top.into()).collect(),
-            verges: self.verges,
+            gables: self.gables,
+            verges: [0, 1].map(|end| self.gables[end] && self.verges[end]),
             has_parapet: self.parapet,
             is_lean_to: self.lean_to,
             has_single_ridge: self.single_ridge,
@@ -184,19 +189,17 @@ fn within(what: &str, value: impl Into<i32>, range: RangeInclusive<i32>) -> Resu
 /// A part's blocks, in as far as the layer `innermost`.
 fn section(parts: &Parts, name: &str, margin: u8, innermost: i32) -> Result<Section, String> {
     let part = parts.get(name).ok_or_else(|| format!("it has no part called \"{name}\""))?;
-    let margin = within("margin", margin, 0..=FURTHEST)?;
+    let margin = within("margin", margin, 0..=REACH)?;
     within("drawing's width", part.width, 1..=LONGEST + 2 * margin)?;
     within("drawing's height", part.height(), 1..=2 * MAX_HEIGHT)?;
     let marks = || (-part.drop..).zip(&part.rows).flat_map(|(row, own)| own.marks.iter().map(move |mark| (row, mark)));
-    let outermost = within("projection", marks().map(|(_, (_, out, _))| *out).fold(0, i32::max), 0..=FURTHEST)?;
+    let outermost = within("projection", marks().map(|(_, (_, out, _))| *out).fold(0, i32::max), 0..=REACH)?;
     let extent = Panel { columns: -margin..part.width - margin, rows: -part.drop..part.height() - part.drop };
     let mut section = Section::from_fn(extent, innermost..outermost + 1, |_, _| None);
     let mut known = Map::default();
     for (row, (column, out, mark)) in marks() {
         let block = match mark {
-            crate::style::Mark::Exact(state) => {
-                known.entry(state).or_insert_with(|| SectionBlock::of_mark(mark)).clone()
-            }
+            Mark::Exact(state) => known.entry(state).or_insert_with(|| SectionBlock::of_mark(mark)).clone(),
             _ => SectionBlock::of_mark(mark),
         };
         section.set([column - margin, row], *out, block);

@@ -4,16 +4,16 @@ use lancet_blocks::{BlockState, Direction};
 use serde::Serialize;
 use toml::{Table, toml};
 
-use super::file::{FeatureTable, LONGEST, MOST_WALLS, SlopeTable, TurretTable, WallTable, WingTable};
+use super::file::{FeatureTable, MOST_WALLS, SlopeTable, TurretTable, WallTable, WingTable};
 use super::mending::mended;
 use super::slopes;
 use super::writing::Drawings;
-use crate::analysis::{Analysis, Wing, WingWall, quantile};
+use crate::analysis::{Analysis, LONGEST, Wing, WingWall, quantile};
 use crate::geometry::cell;
 use crate::material::Materials;
-use crate::plan::{MAX_HEIGHT, Roof};
+use crate::plan::{MAX_HEIGHT, Roof, VolumeKind};
 use crate::section::{Panel, Section, SectionBlock};
-use crate::style::file::FORMAT;
+use crate::style::file::{FORMAT, extended};
 
 /// Of one style.
 pub const MOST_EXAMPLES: usize = 16;
@@ -61,18 +61,32 @@ pub fn learn_style(examples: &[Analysis], origin: &StyleOrigin) -> String {
     let pitch = main.filter(|(wing, _)| !wing.roof.is_flat()).map_or(1.0, |(wing, _)| wing.roof.pitch());
     let pitch = f64::from((2.0 * pitch).round().clamp(1.0, *Roof::PITCHES.end())) / 2.0;
     let materials = examples.iter().fold(Materials::default(), |known, next| known.or(next.materials.clone()));
+    let mut kinds = toml! {
+        hall.ceiling = "boarded"
+        aisle.ceiling = "boarded"
+        range.storey = storey
+        keep.storey = storey
+    };
+    // Windows that are made by rule have arches only if the examples' are tall enough for them.
+    let walls = examples.iter().flat_map(|analysis| &analysis.wings).flat_map(|wing| &wing.walls);
+    if walls.flat_map(|wall| &wall.windows).all(|window| window.rows.len() < 6) {
+        let plain = toml! {
+            arch = "square"
+            window_width = 2
+            hoods = false
+        };
+        kinds = extended(
+            VolumeKind::ALL.into_iter().map(|kind| (kind.name().into(), plain.clone().into())).collect(),
+            kinds,
+        );
+    }
     let head = Head {
         format: FORMAT,
         origin,
         domestic: storey < 10,
         materials: materials.given().map(|(key, material)| (key.to_string(), material.to_string().into())).collect(),
         all: toml! { pitch = pitch },
-        kinds: toml! {
-            hall.ceiling = "boarded"
-            aisle.ceiling = "boarded"
-            range.storey = storey
-            keep.storey = storey
-        },
+        kinds,
         wings,
     };
     let head = toml::to_string(&head).expect("its keys are strings, and its numbers are small");
@@ -163,19 +177,22 @@ fn slope_table(analysis: &Analysis, wing: &Wing, name: &str, drawings: &mut Draw
     let roof = &wing.roof;
     let part = format!("{name}-roof");
     let length = wing.length(roof.front).min(LONGEST);
-    let margin = drawings.add(&part, &slopes::slope(analysis, wing, length), length, 0);
+    let slope = slopes::slope(analysis, wing, length);
+    let margin = drawings.add(&part, &slope, length, 0);
     let features = slopes::features(analysis, wing).into_iter().zip(1..).map(|(feature, number)| {
         let part = format!("{name}-roof-{number}");
         drawings.add(&part, &feature.section, feature.section.extent.columns.end, 0);
         FeatureTable { part, run: feature.run as u16, spacing: feature.spacing.map(|spacing| spacing as u16) }
     });
     let [has_left, has_right] = slopes::verges(wing);
+    let gables = [has_left, has_right && length == wing.length(roof.front)];
     SlopeTable {
         features: features.collect(),
         part,
         margin,
         tops: roof.tops.iter().take(LONGEST as usize).map(|top| (top - wing.eaves) as i16).collect(),
-        verges: [has_left, has_right && length == wing.length(roof.front)],
+        gables,
+        verges: slopes::plainer_verges(&slope, length, gables),
         parapet: roof.has_parapet,
         lean_to: roof.is_lean_to,
         single_ridge: wing.planes.depth(roof.front) % 2 == 1,

@@ -3,14 +3,15 @@
 use lancet_blocks::BlockState;
 
 use crate::analysis::{Analysis, CREST, Wing, WingWall, quantile};
+use crate::geometry::reach;
 use crate::material::Materials;
-use crate::section::{Section, SectionBlock};
+use crate::section::{Panel, Section, SectionBlock};
 
 /// A wall with its doors walled up, what other wings hide made good, and a gable squared off.
 pub fn mended(analysis: &Analysis, wing: &Wing, wall: &WingWall, length: i32) -> Section {
     let ground = analysis.ground;
     let height = wing.eaves - ground;
-    let found = analysis.section(wing, wall.front).thinned(wing.thickness);
+    let found = analysis.section(wing, wall.front);
     let whole = wing.length(wall.front);
     let roofline = |column: i32| wing.roofline(wall.front, column.clamp(0, whole - 1)) - ground;
     let mut section = Section::from_fn(found.extent.clone(), found.layers.clone(), |point @ [column, row], out| {
@@ -21,49 +22,59 @@ pub fn mended(analysis: &Analysis, wing: &Wing, wall: &WingWall, length: i32) ->
         let is_cropped =
             (length < whole && column >= length) || (wall.is_gable && ground + row >= wing.roof.top(i32::MAX) + CREST);
         found.get(point, out).filter(|block| !is_roof && !is_cropped && !block.is_door()).cloned()
-    });
+    })
+    .thinned(wing.thickness);
 
     let is_hidden = |[column, row]: [i32; 2]| row < wall.feet[column as usize];
     let is_lost = |point: [i32; 2]| is_hidden(point) || wall.doors.iter().any(|door| door.contains(point));
-    let aisle = aisle_before(analysis, wing, wall).map(|(aisle, own)| {
-        let shift = crate::geometry::reach(
-            aisle.planes.spot(own.front, 0, 0),
-            wing.planes.spot(own.front, 0, 0),
-            own.front.anticlockwise(),
-        );
+    let aisles = Vec::from_iter(aisles_before(analysis, wing, wall).map(|(aisle, own)| {
+        let [theirs, ours] = [aisle, wing].map(|wing| wing.planes.spot(own.front, 0, 0));
+        let shift = reach(theirs, ours, own.front.anticlockwise());
         let length = aisle.length(own.front);
-        (mended(analysis, aisle, own, length).thinned(wing.thickness), shift, length, aisle.eaves - ground - 1)
-    });
-    let top = if wall.is_gable { (0..length).map(roofline).fold(0, i32::max) } else { wing.eaves - ground };
+        let area = Panel { columns: -shift..length - shift, rows: 0..aisle.eaves - ground - 1 };
+        (mended(analysis, aisle, own, length).thinned(wing.thickness), shift, area)
+    }));
+    let top = if wall.is_gable { (0..length).map(roofline).fold(0, i32::max) } else { height };
     // From the top down, so that a row with nothing to go by can follow the one above.
     for row in (0..top).rev() {
-        let is_sound = |&point: &[i32; 2]| {
-            !is_lost(point) && row < roofline(point[0]) && !wall.windows.iter().any(|window| window.contains(point))
-        };
-        let blank = section.plainest((1..length - 1).map(|column| [column, row]).filter(is_sound));
+        let seen = Vec::from_iter((1..length - 1).filter(|&column| !is_lost([column, row]) && row < roofline(column)));
+        let is_sound = |&column: &i32| !wall.windows.iter().any(|window| window.contains([column, row]));
+        let sound = Vec::from_iter(seen.iter().copied().filter(is_sound));
+        let blank = section.blank(row, &seen, &sound).filter(|_| 4 * seen.len() as i32 >= length || row >= height);
         for column in 0..length {
             let (point, above) = ([column, row], [column, row + 1]);
-            let in_aisle = aisle.as_ref().filter(|(_, shift, length, top)| {
-                is_hidden(point) && (0..*length).contains(&(column + shift)) && row < *top
-            });
-            let is_bare = row == 0 && section.inwards(point).next().is_none();
-            if let Some((aisle, shift, ..)) = in_aisle {
+            let is_solid_above = row + 1 < roofline(column) && section.is_flush(above);
+            if let Some((aisle, shift, _)) = aisles.iter().find(|(.., area)| is_hidden(point) && area.contains(point)) {
                 section
                     .layers
                     .clone()
                     .for_each(|out| section.set(point, out, aisle.get([column + shift, row], out).cloned()));
-            } else if is_lost(point) || is_bare {
-                let is_solid_above =
-                    row + 1 < roofline(column) && section.is_flush(above) && section.projection(above) <= 1;
-                match blank.or(is_solid_above.then_some(above)) {
-                    Some(from) => section.copy_ray(from, point),
-                    None => section.wall_up(point),
-                }
+            } else if row == 0 && !is_lost(point) && section.inwards(point).next().is_none() {
+                section.copy_ray(above, point);
+            } else if let Some(ray) = blank.as_ref().filter(|_| is_lost(point)) {
+                section.set_ray(point, ray);
+            } else if is_lost(point) && is_solid_above {
+                // A pier goes on down, but a string course does not.
+                let is_pier = section.get([column, row + 3], 1).is_some_and(SectionBlock::is_cube);
+                section.copy_ray(above, point);
+                (1 + i32::from(is_pier)..section.layers.end).for_each(|out| section.set(point, out, None));
+            } else if is_lost(point) {
+                section.wall_up(point);
             }
         }
     }
     if wall.is_gable {
         square_off(&mut section, length, roofline, &analysis.materials);
+        for (ends, _) in [section.extent.columns.start..1, length - 1..section.extent.columns.end]
+            .into_iter()
+            .zip(wall.corners)
+            .filter(|(_, is_corner)| !is_corner)
+        {
+            let nothing = vec![None; section.layers.len()];
+            Panel { columns: ends, rows: height..section.extent.rows.end }
+                .points()
+                .for_each(|point| section.set_ray(point, &nothing));
+        }
     } else {
         section.lower_crest(height, CREST);
         // The parapet goes on over what was hidden.
@@ -80,16 +91,23 @@ pub fn mended(analysis: &Analysis, wing: &Wing, wall: &WingWall, length: i32) ->
     section
 }
 
-/// The wing that runs along most of a wall and hides its foot, and that wing's own wall. A nave's side is then one
-/// elevation, with the aisle's windows under those of the clerestory.
-fn aisle_before<'a>(analysis: &'a Analysis, wing: &Wing, wall: &WingWall) -> Option<(&'a Wing, &'a WingWall)> {
-    let length = wing.length(wall.front);
-    let covers = |other: &&Wing| {
-        let covered = (0..length).filter(|&along| other.planes.distance(wing.planes.spot(wall.front, along, 2)) <= 0);
-        other.eaves < wing.eaves && 3 * covered.count() as i32 > 2 * length
+/// The wings that run along a wall and hide its foot, each with its own wall. A nave's side is then one elevation, with
+/// the aisle's windows under those of the clerestory.
+fn aisles_before<'a>(
+    analysis: &'a Analysis,
+    wing: &Wing,
+    wall: &WingWall,
+) -> impl Iterator<Item = (&'a Wing, &'a WingWall)> {
+    let before = Vec::from_iter((0..wing.length(wall.front)).map(|along| wing.planes.spot(wall.front, along, 2)));
+    let (front, eaves) = (wall.front, wing.eaves);
+    let covers = move |other: &&Wing| {
+        other.eaves < eaves && 4 * before.iter().filter(|&&at| other.planes.distance(at) <= 0).count() > before.len()
     };
-    let mut aisles = analysis.wings.iter().filter(covers);
-    aisles.find_map(|aisle| Some((aisle, aisle.wall(wall.front).filter(|own| !own.is_gable)?)))
+    analysis
+        .wings
+        .iter()
+        .filter(covers)
+        .filter_map(move |aisle| Some((aisle, aisle.wall(front).filter(|own| !own.is_gable)?)))
 }
 
 /// Carries a gable's posts and walling on up past its roof, as a wider gable will need them.

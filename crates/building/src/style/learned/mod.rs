@@ -18,11 +18,15 @@ pub use self::learning::{MOST_EXAMPLES, StyleOrigin, learn_style};
 pub use self::sequence::FORBIDDEN;
 use self::sequence::{Sequence, Tie};
 pub use self::slopes::VERGE;
-use crate::analysis::{FLAT, pitch};
+use crate::analysis::{FLAT, REACH, pitch, quantile};
 use crate::section::{Look, Panel, Section};
 
+/// The column of a wall's section that holds blank wall. It lies beyond any that is drawn.
+pub const BLANK: i32 = -REACH - 1;
 /// What it costs to cut through a window.
 const WINDOW_TIE: f32 = 3.0;
+/// A lower window keeps its height.
+const LEAST_ELASTIC: usize = 5;
 /// The rows over the eaves that tell one column from another.
 const CREST_SEEN: i32 = 3;
 
@@ -59,8 +63,6 @@ pub struct LearnedWall {
     /// It goes on past both ends, round the corners.
     pub section: Section,
     pub windows: Vec<Panel>,
-    /// For each row, a point of blank wall.
-    blanks: Vec<Option<[i32; 2]>>,
     columns: OnceLock<Sequence>,
 }
 
@@ -71,6 +73,8 @@ pub struct Slope {
     /// For each course from the wall to the ridge, its top over the eaves.
     pub tops: Vec<i32>,
     /// Whether its left and its right end was over a gable.
+    pub gables: [bool; 2],
+    /// Whether those ends may be copied.
     pub verges: [bool; 2],
     pub has_parapet: bool,
     pub is_lean_to: bool,
@@ -154,11 +158,20 @@ impl LearnedWing {
                 Tie {
                     items: window.rows.start as usize..window.rows.end as usize,
                     strength: WINDOW_TIE * window.columns.len() as f32 / most as f32,
-                    elastic: window.rows.clone().skip(1).filter(repeats).map(|row| row as usize).collect(),
+                    elastic: window
+                        .rows
+                        .clone()
+                        .skip(1)
+                        .filter(|_| window.rows.len() >= LEAST_ELASTIC)
+                        .filter(repeats)
+                        .map(|row| row as usize)
+                        .collect(),
                 }
             };
             let distances = Look::distances(&Vec::from_iter((0..self.height).map(looks)));
             let mut rows = Sequence::new(distances, &Vec::from_iter(windows().map(tie)), 4);
+            // A row or two, over and over, draws the wall out into stripes.
+            rows.discourage(|from, to| 0.4 * f32::from(to <= from && from - to < 2));
             for (&from, &to) in self.floors.iter().flat_map(|from| self.floors.iter().map(move |to| (from, to))) {
                 rows.allow(from as usize - 1, to as usize);
             }
@@ -184,12 +197,29 @@ impl LearnedWall {
             for (from, to) in piers().flat_map(|from| piers().map(move |to| (from, to))).filter(|&(from, _)| from > 0) {
                 columns.allow(from - 1, to);
             }
+            columns.discourage(|from, to| {
+                self.misfit(self.since_pier(from as i32, -1) + 1 + self.since_pier(to as i32, 1))
+            });
             columns
         })
     }
 
-    pub fn blank(&self, row: i32) -> Option<[i32; 2]> {
-        *self.blanks.get(usize::try_from(row).ok()?)?
+    /// How far it is from a column to the next pier or end, going one `way`.
+    pub fn since_pier(&self, column: i32, way: i32) -> i32 {
+        let lines = self.piers.iter().copied().chain([0, self.length - 1]);
+        lines.map(|line| (line - column) * way).filter(|&distance| distance >= 0).min().unwrap_or(0)
+    }
+
+    /// What it costs to make a bay of this width, for being unlike the wall's own.
+    pub fn misfit(&self, bay: i32) -> f32 {
+        let lines = Vec::from_iter([0].into_iter().chain(self.piers.iter().copied()).chain([self.length - 1]));
+        let bays = lines.windows(2).map(|pair| pair[1] - pair[0]).filter(|&bay| bay >= 3);
+        let Some(usual) = quantile(bays, 0.5)
+            .filter(|_| lines[1..lines.len() - 1].iter().any(|&pier| (3..self.length - 3).contains(&pier)))
+        else {
+            return 0.0;
+        };
+        1.5 * f32::from(2 * bay > 3 * usual) + 0.5 * f32::from(3 * bay < 2 * usual)
     }
 
     /// How many rows of a column are window.
@@ -240,7 +270,7 @@ impl Slope {
         let last = self.tops.len() - 1;
         let middle = self.length / 2;
         let looks = |run: usize| {
-            let points = (-1..=1).flat_map(|row| (middle - 2..=middle + 2).map(move |column| [column, row]));
+            let points = (-2..=1).flat_map(|row| (middle - 2..=middle + 2).map(move |column| [column, row]));
             Vec::from_iter(points.map(|point| Look::of(self.section.get(point, -(run as i32)))))
         };
         let mut distances = Look::distances(&Vec::from_iter((0..=last).map(looks)));

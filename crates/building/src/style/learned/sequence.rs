@@ -44,7 +44,14 @@ impl Sequence {
                 [left, to].iter().any(is_inside) && ![left, to].iter().all(|seam| tie.elastic.contains(seam))
             };
             let parting: f32 = ties.iter().filter(is_parted).map(|tie| tie.strength).sum();
-            JUMP + mismatch + parting + if left.abs_diff(to) < period { STUTTER } else { 0.0 }
+            // Two that had wall between them keep it, and do not come closer than the period.
+            let is_tied = |item: usize| ties.iter().any(|tie| tie.items.contains(&item));
+            let is_crowded = |tie: &&Tie| {
+                let follows_itself = to <= tie.items.start && tie.items.end <= left && left - to < period;
+                !is_tied(tie.items.end) && (follows_itself || (tie.items.end == left && is_tied(to)))
+            };
+            let crowding: f32 = ties.iter().filter(is_crowded).map(|tie| tie.strength).sum();
+            JUMP + mismatch + parting + crowding.min(2.0) + if left.abs_diff(to) < period { STUTTER } else { 0.0 }
         };
         let arrivals = |to: usize| (1..=count).map(|left| if left == to { 0.0 } else { step(left, to) }).collect();
         Self { steps: (0..count).map(arrivals).collect(), distances }
@@ -61,6 +68,17 @@ impl Sequence {
     /// Makes a jump no dearer than the cheapest can be.
     pub fn allow(&mut self, from: usize, to: usize) {
         self.steps[to][from] = self.steps[to][from].min(JUMP + self.steps[to][from] / 2.0);
+    }
+
+    /// Adds to the cost of each jump, given the item that it leaves and the one that it comes to.
+    pub fn discourage(&mut self, cost: impl Fn(usize, usize) -> f32) {
+        for (to, steps) in self.steps.iter_mut().enumerate() {
+            steps
+                .iter_mut()
+                .enumerate()
+                .filter(|(from, _)| from + 1 != to)
+                .for_each(|(from, step)| *step += cost(from, to));
+        }
     }
 
     /// The cheapest `length` items, and their cost. `cost` is that of having an item at a place, given in that order.

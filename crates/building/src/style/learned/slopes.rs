@@ -6,7 +6,7 @@ use lancet_blocks::Direction::{self, North};
 use lancet_parts::Token;
 
 use super::RoofFeature;
-use crate::analysis::{Analysis, REACH, Wing};
+use crate::analysis::{Analysis, LONGEST, REACH, Wing};
 use crate::geometry::{Map, Set, Spot, cell, flood, reach, sides};
 use crate::section::{Look, Panel, Section, SectionBlock};
 
@@ -14,6 +14,8 @@ use crate::section::{Look, Panel, Section, SectionBlock};
 const CRESTING: i32 = 6;
 /// The columns at a gable that are kept as they are, for its coping.
 pub const VERGE: i32 = 2;
+/// How far one may overhang. What goes further is a hoist or a sign.
+const FURTHEST_VERGE: usize = 3;
 /// The widest dormer.
 const WIDEST_FEATURE: usize = 7;
 
@@ -21,6 +23,16 @@ const WIDEST_FEATURE: usize = 7;
 pub fn verges(wing: &Wing) -> [bool; 2] {
     let front = wing.roof.front;
     [front.clockwise(), front.anticlockwise()].map(|side| wing.wall(side).is_some_and(|wall| wall.is_gable))
+}
+
+/// Of `verges`, without one that has a chimney or the like on it, where the other has none.
+pub fn plainer_verges(slope: &Section, length: i32, verges: [bool; 2]) -> [bool; 2] {
+    let mass = |columns| {
+        let points = Panel { columns, rows: 2..CRESTING + 1 }.points();
+        points.map(|point| slope.inwards(point).filter(|(_, block)| block.is_bulky()).count()).sum::<usize>()
+    };
+    let masses = [-REACH..VERGE, length - VERGE..length + REACH].map(mass);
+    [0, 1].map(|end| verges[end] && !(verges[1 - end] && masses[end] > 2 * masses[1 - end] + 4))
 }
 
 /// The roof laid flat. Where a hip, a chimney or another wing breaks a course, it is made good from the column that is
@@ -37,19 +49,12 @@ pub fn slope(analysis: &Analysis, wing: &Wing, length: i32) -> Section {
     let spot = |column: i32, run: i32| wing.planes.spot(front, column, -run);
     let found = Section::from_fn(extent.clone(), 1 - courses..1, |[column, row], out| {
         let step = (roof.top(-out) - roof.top(-out - 1)).max(1);
-        // Under a verge there are brackets. Under the rest is the ceiling.
-        let depth = if column < 0 || column >= length {
-            step + 1
-        } else {
-            step - i32::from(column != 0 && column != length - 1)
-        };
         // Behind a turret, a verge is as it is further up.
         let run = (-out..courses).step_by(2).find(|&run| !analysis.is_in_turret(spot(column, run)))?;
-        // A sunken rib is brought up flush.
-        let is_sunken = (1..length - 1).contains(&column) && example.top(spot(column, run)) + 1 == roof.top(run);
-        example
-            .seen_from(front, cell(spot(column, run), roof.top(run) + row - i32::from(is_sunken)))
-            .filter(|_| row >= -depth)
+        let block = example.seen_from(front, cell(spot(column, run), roof.top(run) + row));
+        // The lining goes with it, but not the lamps that hang from that.
+        block
+            .filter(|block| row >= -step - 1 && (row >= 0 || block.is_bulky() || !(0..length).contains(&column)))
             .cloned()
     });
 
@@ -64,19 +69,44 @@ pub fn slope(analysis: &Analysis, wing: &Wing, length: i32) -> Section {
             && !is_in_hip(front.clockwise(), column)
             && !is_in_hip(front.anticlockwise(), wing.length(front) - 1 - column)
     };
-    let is_rib = |column: i32| {
-        let excesses =
-            Vec::from_iter((1..courses).filter(|&run| is_in_slope(column, run)).map(|run| excess(column, run)));
-        excesses.iter().all(|excess| excess.abs() <= 1) && excesses.iter().sum::<i32>().abs() >= (courses / 2).max(2)
+    let top = |column: i32, run: i32| Look::of(found.get([column, 0], -run));
+    let usual_of = |runs: std::ops::Range<i32>| {
+        let tops = Vec::from_iter(runs.flat_map(|run| (1..length - 1).map(move |column| top(column, run))));
+        tops.iter()
+            .copied()
+            .max_by_key(|look| tops.iter().take(LONGEST as usize).filter(|other| *other == look).count())
     };
-    let ribs = Set::from_iter((0..length).filter(|&column| is_rib(column)));
-    let ribs = if 2 * ribs.len() as i32 + 2 < length { ribs } else { Set::default() };
-    let is_regular =
-        |column: i32, run: i32| is_in_slope(column, run) && (excess(column, run) == 0 || ribs.contains(&column));
+    let usual =
+        Vec::from_iter((0..courses).map(|run| usual_of(if roof.is_flat() { 1..courses.min(4) } else { run..run + 1 })));
+    let is_rib = |column: i32| {
+        let runs = Vec::from_iter((0..courses).filter(|&run| is_in_slope(column, run)));
+        let differs = |&&run: &&i32| excess(column, run) != 0 || Some(top(column, run)) != usual[run as usize];
+        runs.iter().all(|&run| excess(column, run).abs() <= 1)
+            && runs.iter().filter(differs).count() >= (runs.len() / 2 + 1).max(2)
+    };
+    let ribs = Vec::from_iter((0..length).filter(|&column| !roof.is_flat() && is_rib(column)));
+    let ribs = Vec::from_iter(ribs.chunk_by(|a, b| a + 1 == *b).filter(|rib| rib.len() <= 2));
+    let ribs = Set::from_iter(ribs.iter().filter(|_| ribs.len() >= 2 || has_left).copied().flatten().copied());
+    let shapes = |column: i32, run: i32| [-2, -1, 0].map(|row| found.get([column, row], -run).map(|block| block.token));
+    let usual_shapes = |run: i32| {
+        let is_plain = |column: &i32| is_in_slope(*column, run) && excess(*column, run) == 0 && !ribs.contains(column);
+        let all = Vec::from_iter((0..length).filter(is_plain).map(|column| shapes(column, run)));
+        let blocks = |own: &[Option<Token>; 3]| own.iter().flatten().count();
+        all.iter().copied().max_by_key(|own| (all.iter().filter(|other| *other == own).count(), Reverse(blocks(own))))
+    };
+    let usual_shapes = Vec::from_iter((0..courses).map(usual_shapes));
+    // What lies about on a flat roof is not its covering.
+    let is_regular = |column: i32, run: i32| {
+        let is_covering = !roof.is_flat() || Some(top(column, run)) == usual[run as usize];
+        is_in_slope(column, run)
+            && is_covering
+            && (ribs.contains(&column)
+                || (excess(column, run) == 0 && Some(shapes(column, run)) == usual_shapes[run as usize]))
+    };
     let regular =
         Vec::from_iter((0..courses).map(|run| Vec::from_iter((0..length).filter(|&column| is_regular(column, run)))));
-    let top = |column: i32, run: i32| Look::of(found.get([column, 0], -run));
 
+    let has_ridge = !roof.is_flat() && 2 * courses >= wing.planes.depth(front);
     let mut sources = Map::default();
     for run in 0..courses {
         let candidates = &regular[run as usize];
@@ -86,7 +116,7 @@ pub fn slope(analysis: &Analysis, wing: &Wing, length: i32) -> Section {
             let lower = Vec::from_iter((1..run).rev().filter(|&run| is_regular(column, run)).take(3));
             let merit = |&&(other, usual): &&(i32, usize)| {
                 let agreement = lower.iter().filter(|&&run| top(other, run) == top(column, run)).count();
-                (agreement, usual, Reverse(other.abs_diff(column)))
+                (ribs.contains(&other) == ribs.contains(&column), agreement, usual, Reverse(other.abs_diff(column)))
             };
             let nearest_level =
                 || (0..length).min_by_key(|&other| (excess(other, run).abs(), other.abs_diff(length / 2)));
@@ -105,10 +135,12 @@ pub fn slope(analysis: &Analysis, wing: &Wing, length: i32) -> Section {
         // What is not joined to the roof belongs to something else.
         let is_borne = (1..row).all(|below| found.get([column, below], out).is_some()) || is_verge(column);
         let beyond = if column < 0 { column + 1..0 } else { length..column };
-        let is_joined = beyond.into_iter().all(|between| (-1..=1).any(|row| found.get([between, row], out).is_some()));
+        let is_joined = beyond.len() < FURTHEST_VERGE
+            && beyond.into_iter().all(|between| (-1..=1).any(|row| found.get([between, row], out).is_some()));
         let is_roof = (0..length).contains(&column) || (is_verge(column) && is_joined);
         // What stands on a course would be repeated with it, all the way up.
-        let is_own = row <= 0 || is_verge(column) || out == 1 - courses || (row == 1 && ribs.contains(&column));
+        let is_own =
+            row <= 0 || is_verge(column) || (out == 1 - courses && has_ridge) || (row == 1 && ribs.contains(&column));
         found.get([column, row], out).filter(|_| is_roof && is_borne && is_own).cloned()
     })
 }
@@ -140,7 +172,9 @@ pub fn features(analysis: &Analysis, wing: &Wing) -> Vec<RoofFeature> {
         let place = |at: &Spot| [reach(wing.planes.spot(front, 0, 0), *at, front.anticlockwise()), inset(*at, front)];
         let Panel { columns, rows: runs } = Panel::around(&Vec::from_iter(spots.iter().map(place)));
         let is_rib = columns.len() <= 2 && runs.len() > 3;
-        if columns.len().max(runs.len()) > WIDEST_FEATURE || is_rib || !spots.iter().all(is_apart) {
+        // A part of something that stands on the wall as well.
+        let is_cut = spots.iter().flat_map(|&at| sides(at)).any(|at| !is_raised(&at) && excess(at) > 3);
+        if columns.len().max(runs.len()) > WIDEST_FEATURE || is_cut || is_rib || !spots.iter().all(is_apart) {
             continue;
         }
         let base = roof.top(runs.start);
