@@ -196,7 +196,15 @@ fn separate_openings(proposals: &[Proposal]) -> usize {
         |proposal: &Proposal| [proposal.region.min, proposal.region.max].map(|corner| proposal.axis.swap(corner)[0]);
     let is_part_of = |part: &Proposal, whole: &Proposal| {
         let [[left, right], [whole_left, whole_right]] = [part, whole].map(columns);
-        part.axis == whole.axis && whole_left <= left && right <= whole_right && right - left < whole_right - whole_left
+        // A window in another storey lies within the width of one that has a hood.
+        let shares_rows = part.region.min[1] <= whole.region.max[1] && whole.region.min[1] <= part.region.max[1];
+        let is_small =
+            2 * (right - left + 1) * part.region.size()[1] <= (whole_right - whole_left + 1) * whole.region.size()[1];
+        (shares_rows || is_small)
+            && part.axis == whole.axis
+            && whole_left <= left
+            && right <= whole_right
+            && right - left < whole_right - whole_left
     };
     proposals.iter().filter(|part| !proposals.iter().any(|whole| is_part_of(part, whole))).count()
 }
