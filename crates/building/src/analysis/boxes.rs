@@ -21,9 +21,9 @@ const STEEPEST: i32 = 6;
 
 /// A rectangle of columns, by the z of its north side, the x of its east, the z of its south and the x of its west.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Planes(pub [i32; 4]);
+pub struct WallBox(pub [i32; 4]);
 
-impl Planes {
+impl WallBox {
     pub fn get(self, front: Direction) -> i32 {
         self.0[front as usize]
     }
@@ -106,15 +106,15 @@ pub fn smoothed(bulk: &Raster<i32>, [width, length]: [i32; 2]) -> Raster<i32> {
 }
 
 /// Each with the height of its walls, the highest first. They may overlap.
-pub fn find(bulk: &Raster<i32>, size: [i32; 2]) -> Vec<(Planes, i32)> {
+pub fn find(bulk: &Raster<i32>, size: [i32; 2]) -> Vec<(WallBox, i32)> {
     let height = |at: Spot| bulk.get(at).copied().unwrap_or(0);
     let side =
-        |planes: Planes, front| (0..planes.length(front)).map(move |along| (planes.spot(front, along, 0), front));
-    let rim = |planes: Planes| Direction::ALL.into_iter().flat_map(move |front| side(planes, front));
+        |planes: WallBox, front| (0..planes.length(front)).map(move |along| (planes.spot(front, along, 0), front));
+    let rim = |planes: WallBox| Direction::ALL.into_iter().flat_map(move |front| side(planes, front));
     let level =
-        |planes: Planes| quantile(rim(planes).map(|(at, front)| height(moved(at, front, -1))), 0.15).unwrap_or(0);
+        |planes: WallBox| quantile(rim(planes).map(|(at, front)| height(moved(at, front, -1))), 0.15).unwrap_or(0);
     // The heights along its two middle lines.
-    let middle = |planes: Planes, share: f32| {
+    let middle = |planes: WallBox, share: f32| {
         let lines =
             [North, East].into_iter().flat_map(|front| side(planes.grown(front, -planes.depth(front) / 2), front));
         quantile(lines.map(|(at, _)| height(at)), share).unwrap_or(0)
@@ -127,7 +127,7 @@ pub fn find(bulk: &Raster<i32>, size: [i32; 2]) -> Vec<(Planes, i32)> {
     };
     // A strip along a ridge has walls only at its ends, a terrace is far lower than what stands on it, and two towers
     // have a gap between them.
-    let is_wing = |&planes: &Planes| {
+    let is_wing = |&planes: &WallBox| {
         let has_wall = |front: &Direction| {
             let length = planes.length(*front);
             3 * length >= 2 * planes.depth(*front)
@@ -140,7 +140,7 @@ pub fn find(bulk: &Raster<i32>, size: [i32; 2]) -> Vec<(Planes, i32)> {
     let levels = BTreeSet::from_iter(bulk.iter().map(|(_, &level)| level).filter(|&level| level >= LEAST));
     let candidates = BTreeSet::from_iter(levels.into_iter().flat_map(|level| rectangles(size, level, &height)));
     // The cliffs that could be a box's walls. What rises well over its eaves, or at an end over its ridge, is another's.
-    let walls_of = |planes: Planes| {
+    let walls_of = |planes: WallBox| {
         let own = move |front: Direction| {
             let is_long = 2 * planes.length(front) > 3 * planes.depth(front);
             let eaves = quantile(side(planes, front).map(|(at, _)| height(moved(at, front, -1))), 0.1);
@@ -149,7 +149,7 @@ pub fn find(bulk: &Raster<i32>, size: [i32; 2]) -> Vec<(Planes, i32)> {
         };
         Direction::ALL.into_iter().flat_map(own)
     };
-    let with_walls = |planes: Planes| (planes, Vec::from_iter(walls_of(planes).filter(|side| cliff(side) > 0)));
+    let with_walls = |planes: WallBox| (planes, Vec::from_iter(walls_of(planes).filter(|side| cliff(side) > 0)));
     let mut candidates = Vec::from_iter(candidates.into_iter().filter(is_wing).map(with_walls));
 
     let mut boxes = Vec::new();
@@ -178,7 +178,7 @@ pub fn find(bulk: &Raster<i32>, size: [i32; 2]) -> Vec<(Planes, i32)> {
 }
 
 /// Those that cannot grow, among the columns that reach `level`.
-fn rectangles([width, length]: [i32; 2], level: i32, height: &impl Fn(Spot) -> i32) -> Vec<Planes> {
+fn rectangles([width, length]: [i32; 2], level: i32, height: &impl Fn(Spot) -> i32) -> Vec<WallBox> {
     let mut found = Vec::new();
     // How far north each column of the row goes on.
     let mut runs = vec![0; width as usize + 1];
@@ -189,7 +189,7 @@ fn rectangles([width, length]: [i32; 2], level: i32, height: &impl Fn(Spot) -> i
             let mut start = x;
             while let Some((west, depth)) = open.pop_if(|(_, depth)| *depth > run) {
                 if depth.min(x - west) >= LEAST && (west..x).any(|x| height([x, z + 1]) < level) {
-                    found.push(Planes([z + 1 - depth, x - 1, z, west]));
+                    found.push(WallBox([z + 1 - depth, x - 1, z, west]));
                 }
                 start = west;
             }
@@ -207,9 +207,9 @@ mod tests {
 
     #[test]
     fn a_nave_cuts_the_box_of_its_aisles_in_two() {
-        let [aisles, nave] = [Planes([0, 30, 20, 0]), Planes([6, 30, 14, 0])];
-        assert_eq!(aisles.without(nave), [Planes([0, 30, 5, 0]), Planes([15, 30, 20, 0])]);
-        let tower = Planes([8, 4, 12, 0]);
+        let [aisles, nave] = [WallBox([0, 30, 20, 0]), WallBox([6, 30, 14, 0])];
+        assert_eq!(aisles.without(nave), [WallBox([0, 30, 5, 0]), WallBox([15, 30, 20, 0])]);
+        let tower = WallBox([8, 4, 12, 0]);
         assert_eq!(nave.without(tower), [nave]);
         assert_eq!(tower.without(nave), []);
     }
@@ -221,6 +221,6 @@ mod tests {
             (2..38, 1..24) if x % 7 == 2 => 8,
             _ => 0,
         });
-        assert_eq!(find(&smoothed(&bulk, [40, 25]), [40, 25])[0].0, Planes([6, 37, 18, 2]));
+        assert_eq!(find(&smoothed(&bulk, [40, 25]), [40, 25])[0].0, WallBox([6, 37, 18, 2]));
     }
 }

@@ -23,7 +23,7 @@ use lancet_blocks::{Bounds, Build, Direction, Size};
 use lancet_support::text::{count, dimensions};
 
 use self::boxes::LEAST;
-pub use self::boxes::Planes;
+pub use self::boxes::WallBox;
 pub(crate) use self::example::{Example, quantile};
 pub use self::lines::AnalysisLine;
 pub use self::roof::RoofProfile;
@@ -78,7 +78,7 @@ pub struct Analysis {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Wing {
     /// Of the outer faces of its walls.
-    pub planes: Planes,
+    pub planes: WallBox,
     /// The y of the first row above its walls.
     pub eaves: i32,
     /// The y of each floor, from the ground floor up.
@@ -220,14 +220,14 @@ impl Analysis {
     }
 
     /// `level` is the height that all of the box reaches.
-    fn add_box(&mut self, planes: Planes, level: i32) {
+    fn add_box(&mut self, planes: WallBox, level: i32) {
         let rows = self.example.level + 1..self.example.level + level;
         let fitted = Direction::ALL.into_iter().fold(planes, |planes, front| self.on_wall(planes, front, &rows));
         self.add_wing(fitted, rows.end);
     }
 
     /// Less the higher wings that cross it. One with a nave down its middle is two aisles.
-    fn add_wing(&mut self, planes: Planes, top: i32) {
+    fn add_wing(&mut self, planes: WallBox, top: i32) {
         if planes.span() < LEAST {
             return;
         }
@@ -265,7 +265,7 @@ impl Analysis {
     }
 
     /// With one side moved to the outermost layer that is mostly wall.
-    fn on_wall(&self, planes: Planes, front: Direction, rows: &Range<i32>) -> Planes {
+    fn on_wall(&self, planes: WallBox, front: Direction, rows: &Range<i32>) -> WallBox {
         let area = Panel { columns: 1..planes.length(front) - 1, rows: rows.clone() };
         let is_open = |&[along, y]: &[i32; 2]| y > self.bulk_top(planes.spot(front, along, 3));
         let points = Vec::from_iter(area.points().filter(is_open));
@@ -302,7 +302,7 @@ impl Analysis {
         self.example.level + self.bulk.get(at).copied().unwrap_or(0)
     }
 
-    fn read_roof(&self, planes: Planes) -> Option<RoofProfile> {
+    fn read_roof(&self, planes: WallBox) -> Option<RoofProfile> {
         let rim = Direction::ALL
             .into_iter()
             .flat_map(|front| (0..planes.length(front)).map(move |along| planes.spot(front, along, -1)));

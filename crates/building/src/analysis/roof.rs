@@ -3,7 +3,7 @@
 use lancet_blocks::Direction;
 use lancet_parts::Token;
 
-use super::boxes::Planes;
+use super::boxes::WallBox;
 use super::example::{Example, mode};
 use crate::geometry::{Spot, cell};
 
@@ -30,7 +30,7 @@ pub struct RoofProfile {
 impl RoofProfile {
     /// The profile that fits best, of those from each side. `is_clear` says whether a column of a side is free of other
     /// wings. `None` if no side has a roof behind it.
-    pub(super) fn read(example: &Example, planes: Planes, is_clear: impl Fn(Direction, i32) -> bool) -> Option<Self> {
+    pub(super) fn read(example: &Example, planes: WallBox, is_clear: impl Fn(Direction, i32) -> bool) -> Option<Self> {
         let mut profiles = Vec::new();
         for front in [Direction::North, Direction::West, Direction::East, Direction::South] {
             let columns = Vec::from_iter((0..planes.length(front)).filter(|&along| is_clear(front, along)));
@@ -51,7 +51,7 @@ impl RoofProfile {
 
     fn from_side(
         example: &Example,
-        planes: Planes,
+        planes: WallBox,
         front: Direction,
         columns: &[i32],
         is_lean_to: bool,
@@ -107,13 +107,13 @@ impl RoofProfile {
     }
 
     /// The side with the nearest eaves.
-    pub(crate) fn side_under(&self, planes: Planes, at: Spot) -> Direction {
+    pub(crate) fn side_under(&self, planes: WallBox, at: Spot) -> Direction {
         let has_eaves = |side: &Direction| !self.gables[*side as usize] && (!self.is_lean_to || *side == self.front);
         Direction::ALL.into_iter().filter(has_eaves).min_by_key(|&side| planes.inset(at, side)).unwrap_or(self.front)
     }
 
     /// How far a spot is in from the eaves.
-    pub(crate) fn run(&self, planes: Planes, at: Spot) -> i32 {
+    pub(crate) fn run(&self, planes: WallBox, at: Spot) -> i32 {
         planes.inset(at, self.side_under(planes, at))
     }
 

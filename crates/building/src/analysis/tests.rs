@@ -8,7 +8,7 @@ use crate::{Template, TemplateOptions};
 fn a_house_is_read_without_its_lawn_or_its_tree() {
     let analysis = Analysis::of(&timber_house()).unwrap();
     let [house] = &analysis.wings[..] else { panic!("{:?}", analysis.wings) };
-    assert_eq!((analysis.ground, house.planes, house.eaves), (1, Planes([3, 19, 11, 3]), 11));
+    assert_eq!((analysis.ground, house.planes, house.eaves), (1, WallBox([3, 19, 11, 3]), 11));
     assert_eq!((&house.floors[..], house.roof.pitch()), (&[1, 6][..], 1.0));
     assert_eq!([North, East, South, West].map(|side| house.wall(side).unwrap().is_gable), [false, true, false, true]);
     let front = house.wall(South).unwrap();

@@ -2,7 +2,7 @@
 
 use lancet_blocks::Direction;
 
-use super::{Analysis, Planes, Wing};
+use super::{Analysis, WallBox, Wing};
 use crate::geometry::{Cell, Set, Spot, cell, flood, sides};
 use crate::section::{Panel, SectionBlock};
 
@@ -13,13 +13,13 @@ const RISE: i32 = 3;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Turret {
-    pub planes: Planes,
+    pub planes: WallBox,
     /// It stands at the right end of the wall that faces this way.
     pub front: Direction,
     /// The y of the first row above its shaft.
     pub eaves: i32,
     /// The wing that it belongs to.
-    pub(crate) host: Planes,
+    pub(crate) host: WallBox,
 }
 
 impl Analysis {
@@ -47,7 +47,7 @@ impl Analysis {
                 flood(&mut Set::default(), Some(corner).filter(is_part), |at| sides(at).into_iter().filter(is_part));
             let Panel { columns, rows } =
                 Panel::around(&Vec::from_iter(spots.into_iter().filter(|&at| is_cube(at, y))));
-            let planes = Planes([rows.start, columns.end - 1, rows.end - 1, columns.start]);
+            let planes = WallBox([rows.start, columns.end - 1, rows.end - 1, columns.start]);
             (columns.len() == rows.len() && WIDTHS.contains(&planes.span())).then_some(planes)
         };
         let planes = (wing.eaves + RISE..wing.eaves + RISE + 3).filter_map(shaft).min_by_key(|planes| planes.span())?;

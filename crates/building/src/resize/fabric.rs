@@ -22,7 +22,7 @@ impl Unit {
 }
 
 #[derive(Clone)]
-pub struct Fabric {
+pub struct TracedBuild {
     pub units: Grid<Unit>,
     /// The original's states come first, at the same indexes.
     palette: Vec<BlockState>,
@@ -33,7 +33,7 @@ pub struct Fabric {
     pub holders: Map<Pos, PaletteIndex>,
 }
 
-impl Fabric {
+impl TracedBuild {
     pub fn of(structure: &Structure) -> Result<Self, schematic::Error> {
         let build = structure.build_with_voids()?;
         let is_holder = build.map(is_holder);

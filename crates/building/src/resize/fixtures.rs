@@ -7,7 +7,7 @@ use lancet_blocks::{EntityPlace, Grid, Kind, Pos, positions};
 
 use super::ResizeError;
 use super::block::{Class, partner, support};
-use super::fabric::{FACES, Fabric, is_indoors};
+use super::fabric::{FACES, TracedBuild, is_indoors};
 use super::slices::is_outer_door;
 use super::supports::{grounded, is_borne};
 use crate::geometry::Set;
@@ -25,7 +25,7 @@ pub struct Homes {
 }
 
 /// Leaves one copy of each door and each block that holds something.
-pub fn keep_single(fabric: &mut Fabric, original: &Fabric) -> Homes {
+pub fn keep_single(fabric: &mut TracedBuild, original: &TracedBuild) -> Homes {
     let mut homes = Homes { cells: Grid::filled(original.size(), None), rehoused: 0 };
     let mut copies = BTreeMap::<Pos, Vec<Pos>>::new();
     for (pos, unit) in fabric.units.iter() {
@@ -70,18 +70,18 @@ pub fn keep_single(fabric: &mut Fabric, original: &Fabric) -> Homes {
 }
 
 /// The cell, and the other half of what is in it.
-fn halves(fabric: &Fabric, pos: Pos) -> impl Iterator<Item = Pos> + use<> {
+fn halves(fabric: &TracedBuild, pos: Pos) -> impl Iterator<Item = Pos> + use<> {
     let is_other_half = |other: &Pos| fabric.traits(*other).material == fabric.traits(pos).material;
     [pos].into_iter().chain(partner(fabric.state(pos)).and_then(|step| fabric.beside(pos, step)).filter(is_other_half))
 }
 
-fn is_whole(fabric: &Fabric, pos: Pos, original: &Fabric) -> bool {
+fn is_whole(fabric: &TracedBuild, pos: Pos, original: &TracedBuild) -> bool {
     let source = fabric.units[pos].source();
     halves(original, source).count() == 1
         || partner(original.state(source)).is_some_and(|step| fabric.keeps_neighbour(pos, step, original))
 }
 
-fn is_in_row(original: &Fabric, door: Pos) -> bool {
+fn is_in_row(original: &TracedBuild, door: Pos) -> bool {
     [0, 2].into_iter().any(|axis| {
         let is_door = |along: usize| {
             let mut pos = door;
@@ -94,7 +94,7 @@ fn is_in_row(original: &Fabric, door: Pos) -> bool {
 }
 
 /// Whether the block is part of a wall or a floor.
-fn is_let_in(fabric: &Fabric, pos: Pos) -> bool {
+fn is_let_in(fabric: &TracedBuild, pos: Pos) -> bool {
     let is_masonry = |step: &Step| fabric.beside(pos, *step).is_some_and(|near| fabric.class(near) == Class::Masonry);
     FACES.chunks(2).any(|opposite| opposite.iter().all(is_masonry))
 }
@@ -111,8 +111,8 @@ impl Homes {
     /// Finds room for what stood in slices that were left out, and gives the cell of each entity.
     pub fn rehouse(
         &mut self,
-        fabric: &mut Fabric,
-        original: &Fabric,
+        fabric: &mut TracedBuild,
+        original: &TracedBuild,
         entities: &[EntityPlace],
     ) -> Result<Vec<Pos>, ResizeError> {
         let mut finder = Finder { was: original.shelter(), is: fabric.shelter(), taken: Set::default() };
@@ -173,7 +173,7 @@ struct Finder {
 impl Finder {
     /// The nearest place to `around` for the first of `parts`, with a cube on the side that it `leans` to. It is indoors if
     /// the parts were, and out of the way of doors.
-    fn find(&mut self, fabric: &Fabric, around: Pos, parts: &[Pos], leans: Step) -> Option<Pos> {
+    fn find(&mut self, fabric: &TracedBuild, around: Pos, parts: &[Pos], leans: Step) -> Option<Pos> {
         let class = |pos: Pos, step: Step| fabric.beside(pos, step).map(|near| fabric.class(near));
         let is_cube =
             |pos: Pos, step: Step| fabric.beside(pos, step).is_some_and(|near| fabric.traits(near).kind == Kind::Full);

@@ -25,7 +25,7 @@ use std::cmp::Reverse;
 use lancet_blocks::{Size, Structure, settled};
 
 pub use self::error::{Obstacle, ResizeError};
-use self::fabric::Fabric;
+use self::fabric::TracedBuild;
 use self::layout::Planner;
 use self::slices::Slices;
 
@@ -66,7 +66,7 @@ pub fn resize(structure: &Structure, size: Size) -> Result<Resized, ResizeError>
     if !is_within_limits(structure.size()) {
         return Err(ResizeError::TooLarge(structure.size()));
     }
-    let original = Fabric::of(structure)?;
+    let original = TracedBuild::of(structure)?;
     if original.is_empty() {
         return Err(ResizeError::Empty);
     }
@@ -96,14 +96,14 @@ pub fn resize(structure: &Structure, size: Size) -> Result<Resized, ResizeError>
 
 /// The slices of a build laid out as near to a size as they can be.
 struct Attempt {
-    fabric: Fabric,
+    fabric: TracedBuild,
     changes: [AxisChange; 3],
     /// What first kept it from that size.
     obstacle: Option<Obstacle>,
 }
 
 impl Attempt {
-    fn at(original: &Fabric, size: Size) -> Self {
+    fn at(original: &TracedBuild, size: Size) -> Self {
         let mut attempt = Self { fabric: original.clone(), changes: Default::default(), obstacle: None };
         let gain = |axis: usize| size[axis] as isize - original.size()[axis] as isize;
         let mut axes = [0, 1, 2];

@@ -6,7 +6,7 @@ use std::ops::Range;
 use lancet_blocks::{Grid, Kind, Pos};
 
 use super::block::LOWER_HALF;
-use super::fabric::Fabric;
+use super::fabric::TracedBuild;
 
 /// The longest tread of a roof, in blocks.
 const LONGEST_TREAD: usize = 4;
@@ -39,7 +39,7 @@ pub struct Skyline {
 
 impl Skyline {
     /// Along y nothing is pitched.
-    pub fn of(fabric: &Fabric, axis: usize) -> Self {
+    pub fn of(fabric: &TracedBuild, axis: usize) -> Self {
         let [width, height, length] = fabric.size();
         let top = |[x, _, z]: Pos| {
             let is_roof = |y: &usize| {

@@ -5,7 +5,7 @@ use std::ops::{AddAssign, Range};
 use lancet_blocks::{Direction, Grid, Kind, Pos, positions};
 
 use super::block::Class;
-use super::fabric::{FACES, Fabric, is_covered, is_indoors};
+use super::fabric::{FACES, TracedBuild, is_covered, is_indoors};
 use super::skyline::{Pitch, Skyline};
 use super::symmetry;
 
@@ -106,7 +106,7 @@ pub struct Slices {
 }
 
 impl Slices {
-    pub fn of(fabric: &Fabric, axis: usize) -> Self {
+    pub fn of(fabric: &TracedBuild, axis: usize) -> Self {
         let [columns, count, rows] = order(axis).map(|own| fabric.size()[own]);
         let place = |at: Pos| {
             let mut pos = [0; 3];
@@ -194,13 +194,13 @@ fn end<'a>(first_seen: impl Iterator<Item = &'a usize> + Clone) -> usize {
 }
 
 /// Whether open air touches the cell.
-pub fn is_exposed(fabric: &Fabric, shelter: &Grid<u8>, pos: Pos) -> bool {
+pub fn is_exposed(fabric: &TracedBuild, shelter: &Grid<u8>, pos: Pos) -> bool {
     let is_open = |near: Pos| !fabric.class(near).is_building() && !is_indoors(shelter[near]);
     FACES.into_iter().filter(|step| step[1] >= 0).any(|step| fabric.beside(pos, step).is_none_or(is_open))
 }
 
 /// Whether a door leads outside, straight or through a porch.
-pub fn is_outer_door(fabric: &Fabric, shelter: &Grid<u8>, pos: Pos) -> bool {
+pub fn is_outer_door(fabric: &TracedBuild, shelter: &Grid<u8>, pos: Pos) -> bool {
     let leads_out = |side: Direction| {
         let way = (1..=PORCH_REACH).map(|steps| fabric.beside(pos, side.step().map(|n| n * steps)));
         way.take_while(|near| near.is_none_or(|near| !fabric.class(near).is_building()))
@@ -211,7 +211,7 @@ pub fn is_outer_door(fabric: &Fabric, shelter: &Grid<u8>, pos: Pos) -> bool {
 
 /// The blocks that face each other across the only gap in their line that is open to the sky: the sides of two towers,
 /// or of a court. Buttresses and battlements leave more gaps than one.
-fn inner_ends(fabric: &Fabric, shelter: &Grid<u8>, axis: usize) -> Grid<bool> {
+fn inner_ends(fabric: &TracedBuild, shelter: &Grid<u8>, axis: usize) -> Grid<bool> {
     let mut is_end = Grid::filled(fabric.size(), false);
     let mut section = fabric.size();
     section[axis] = usize::from(axis != 1);
@@ -229,7 +229,7 @@ fn inner_ends(fabric: &Fabric, shelter: &Grid<u8>, axis: usize) -> Grid<bool> {
     is_end
 }
 
-fn near_doors(fabric: &Fabric, shelter: &Grid<u8>) -> Grid<bool> {
+fn near_doors(fabric: &TracedBuild, shelter: &Grid<u8>) -> Grid<bool> {
     let mut is_near = Grid::filled(fabric.size(), false);
     for door in positions(fabric.size()).filter(|&pos| is_outer_door(fabric, shelter, pos)) {
         let steps = positions([2 * PORCH_REACH as usize + 1; 3]).map(|step| step.map(|n| n as isize - PORCH_REACH));
@@ -238,7 +238,7 @@ fn near_doors(fabric: &Fabric, shelter: &Grid<u8>) -> Grid<bool> {
     is_near
 }
 
-fn sample(fabric: &Fabric, shelter: &Grid<u8>, pos: Pos) -> Sample {
+fn sample(fabric: &TracedBuild, shelter: &Grid<u8>, pos: Pos) -> Sample {
     let traits = fabric.traits(pos);
     let block = |weight| Sample { shape: traits.shape, material: traits.material, weight };
     match traits.class {
@@ -257,7 +257,7 @@ fn sample(fabric: &Fabric, shelter: &Grid<u8>, pos: Pos) -> Sample {
 
 /// Works out what each cell adds to the tally of its row.
 struct Reader<'a> {
-    fabric: &'a Fabric,
+    fabric: &'a TracedBuild,
     shelter: &'a Grid<u8>,
     near_doors: &'a Grid<bool>,
     is_inner_end: &'a Grid<bool>,

@@ -3,7 +3,7 @@
 use lancet_blocks::{Grid, Kind, Pos, positions};
 
 use super::block::{Class, LOWER_HALF};
-use super::fabric::{FACES, Fabric};
+use super::fabric::{FACES, TracedBuild};
 use super::layout::Layout;
 
 /// One of the copies of a slice that stand side by side.
@@ -14,7 +14,7 @@ struct Run {
     copies: usize,
 }
 
-pub fn splice(mut fabric: Fabric, axis: usize, layout: &Layout) -> Fabric {
+pub fn splice(mut fabric: TracedBuild, axis: usize, layout: &Layout) -> TracedBuild {
     let walls = runs(layout.walls());
     let roof = layout.roof().map(|(row, slices)| (row, runs(slices)));
     let run = |pos: Pos| match &roof {
@@ -64,7 +64,7 @@ fn runs(slices: &[usize]) -> Vec<Run> {
 
 /// Makes one long step of a row of copies of a stair, which would be a saw. The copies before the middle continue its
 /// near half, and those after it the far half.
-fn draw_out(fabric: &mut Fabric, pos: Pos, axis: usize, run: Run) {
+fn draw_out(fabric: &mut TracedBuild, pos: Pos, axis: usize, run: Run) {
     let unit = fabric.units[pos];
     let solid = fabric.traits_of(unit).solid;
     let shift = 1 << axis;

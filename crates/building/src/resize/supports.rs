@@ -4,12 +4,12 @@ use lancet_blocks::neighbours::Step;
 use lancet_blocks::{Grid, Kind, Pos, positions};
 
 use super::block::{Class, partner, support};
-use super::fabric::Fabric;
+use super::fabric::TracedBuild;
 
 /// What hung in the air in the original stays, and so do chests and signs.
-pub fn drop_unsupported(fabric: &mut Fabric, original: &Fabric) {
+pub fn drop_unsupported(fabric: &mut TracedBuild, original: &TracedBuild) {
     let needs = Vec::from_iter(fabric.palette().iter().map(|state| [support(state), partner(state)]));
-    let needs = |fabric: &Fabric, pos: Pos| needs[usize::from(fabric.units[pos].state)];
+    let needs = |fabric: &TracedBuild, pos: Pos| needs[usize::from(fabric.units[pos].state)];
     let mut waiting = Vec::from_iter(positions(fabric.size()).filter(|&pos| needs(fabric, pos) != [None; 2]));
     while let Some(pos) = waiting.pop() {
         let [support, partner] = needs(fabric, pos);
@@ -38,7 +38,7 @@ pub fn drop_unsupported(fabric: &mut Fabric, original: &Fabric) {
 }
 
 /// Whether the block a `step` away is a cube, or else what it was in the original.
-pub fn is_borne(fabric: &Fabric, pos: Pos, step: Step, original: &Fabric) -> bool {
+pub fn is_borne(fabric: &TracedBuild, pos: Pos, step: Step, original: &TracedBuild) -> bool {
     let was_air =
         original.beside(fabric.units[pos].source(), step).is_none_or(|near| original.class(near) == Class::Air);
     was_air
@@ -46,13 +46,13 @@ pub fn is_borne(fabric: &Fabric, pos: Pos, step: Step, original: &Fabric) -> boo
         || fabric.beside(pos, step).is_some_and(|near| fabric.traits(near).kind == Kind::Full)
 }
 
-fn has_same(fabric: &Fabric, pos: Pos, step: Step, original: &Fabric) -> bool {
+fn has_same(fabric: &TracedBuild, pos: Pos, step: Step, original: &TracedBuild) -> bool {
     let was = original.beside(fabric.units[pos].source(), step).map(|near| original.units[near].state);
     fabric.beside(pos, step).map(|near| fabric.units[near].state) == was
 }
 
 /// The blocks that are joined to the lowest ones by faces, edges or corners.
-pub fn grounded(fabric: &Fabric) -> Grid<bool> {
+pub fn grounded(fabric: &TracedBuild) -> Grid<bool> {
     let steps = Vec::from_iter(positions([3; 3]).map(|step| step.map(|n| n as isize - 1)));
     let is_block = |pos: &Pos| fabric.class(*pos) != Class::Air;
     let floor = positions(fabric.size()).find(is_block).map_or(0, |pos| pos[1]);

@@ -3,7 +3,7 @@
 use lancet_blocks::{Grid, Mirror, Pos, Transform, positions};
 
 use super::block::Traits;
-use super::fabric::Fabric;
+use super::fabric::TracedBuild;
 use super::slices::is_exposed;
 
 /// The share of the outside blocks that have a mirror image of their shape, in a build that counts as symmetric. A porch
@@ -13,7 +13,7 @@ const SYMMETRIC: f32 = 0.75;
 const TRIED: usize = 3;
 
 /// The sum of the coordinates along `axis` of any two cells that mirror each other.
-pub fn mirror(fabric: &Fabric, shelter: &Grid<u8>, axis: usize) -> Option<usize> {
+pub fn mirror(fabric: &TracedBuild, shelter: &Grid<u8>, axis: usize) -> Option<usize> {
     let mirror = [Some(Mirror::X), None, Some(Mirror::Z)][axis]?;
     let size = fabric.size();
     let is_outside = |pos: &Pos| fabric.class(*pos).is_building() && is_exposed(fabric, shelter, *pos);

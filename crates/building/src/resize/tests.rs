@@ -58,7 +58,7 @@ fn names(build: &Build) -> Vec<&str> {
 }
 
 fn dry_air(build: &Build) -> usize {
-    weather::dry_air(&Fabric::of(&Structure::of(build).unwrap()).unwrap())
+    weather::dry_air(&TracedBuild::of(&Structure::of(build).unwrap()).unwrap())
 }
 
 #[test]

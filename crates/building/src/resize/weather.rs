@@ -3,7 +3,7 @@
 use lancet_blocks::{Grid, Pos, positions};
 
 use super::block::{Class, Eighths, LOWER_HALF};
-use super::fabric::{FACES, Fabric, is_covered, is_indoors};
+use super::fabric::{FACES, TracedBuild, is_covered, is_indoors};
 
 /// How finely the weather is followed.
 #[derive(Clone, Copy)]
@@ -14,7 +14,7 @@ enum Grain {
     Eighths,
 }
 
-pub fn caulk(fabric: &mut Fabric, original: &Fabric) {
+pub fn caulk(fabric: &mut TracedBuild, original: &TracedBuild) {
     close_joints(fabric, original);
     for grain in [Grain::Blocks, Grain::Eighths] {
         let was_wet = soak(original, grain, |_| false).0;
@@ -30,7 +30,7 @@ pub fn caulk(fabric: &mut Fabric, original: &Fabric) {
 }
 
 /// Where what was indoors now meets the open sky. This also mends builds that were never tight, such as those without glass.
-fn close_joints(fabric: &mut Fabric, original: &Fabric) {
+fn close_joints(fabric: &mut TracedBuild, original: &TracedBuild) {
     let shelter = original.shelter();
     let was = |pos: Pos| {
         Some(fabric.units[pos].source()).filter(|_| fabric.class(pos) == Class::Air).map(|source| shelter[source])
@@ -46,7 +46,7 @@ fn close_joints(fabric: &mut Fabric, original: &Fabric) {
 }
 
 /// The eighths that the weather reaches from the sides and from above, and the cells at which `stops` holds it back.
-fn soak(fabric: &Fabric, grain: Grain, stops: impl Fn(Pos) -> bool) -> (Grid<Eighths>, Vec<Pos>) {
+fn soak(fabric: &TracedBuild, grain: Grain, stops: impl Fn(Pos) -> bool) -> (Grid<Eighths>, Vec<Pos>) {
     let hollows = |pos: Pos| match (grain, fabric.traits(pos).solid) {
         (Grain::Blocks, 1..) => 0,
         (_, solid) => !solid,
@@ -84,7 +84,7 @@ fn half(face: usize) -> Eighths {
 }
 
 #[cfg(test)]
-pub fn dry_air(fabric: &Fabric) -> usize {
+pub fn dry_air(fabric: &TracedBuild) -> usize {
     let wet = soak(fabric, Grain::Eighths, |_| false).0;
     positions(fabric.size()).filter(|&pos| fabric.class(pos) == Class::Air && wet[pos] == 0).count()
 }

@@ -8,21 +8,21 @@ use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 #[derive(Deserialize)]
-pub struct Document {
+pub struct CityDocument {
     #[serde(rename = "type", default)]
     pub kind: String,
     #[serde(rename = "CityObjects", default)]
     pub objects: BTreeMap<String, CityObject>,
     #[serde(default)]
     pub vertices: Vec<[f64; 3]>,
-    pub transform: Option<Quantisation>,
+    pub transform: Option<VertexTransform>,
     #[serde(default)]
     pub metadata: Value,
     pub appearance: Option<Appearance>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
-pub struct Quantisation {
+pub struct VertexTransform {
     pub scale: [f64; 3],
     pub translate: [f64; 3],
 }
@@ -54,8 +54,8 @@ pub struct Geometry {
     pub boundaries: Nested,
     pub semantics: Option<Semantics>,
     /// By theme.
-    pub material: Option<BTreeMap<String, Assignment>>,
-    pub texture: Option<BTreeMap<String, Assignment>>,
+    pub material: Option<BTreeMap<String, ThemeValues>>,
+    pub texture: Option<BTreeMap<String, ThemeValues>>,
 }
 
 #[derive(Deserialize)]
@@ -74,7 +74,7 @@ pub struct SemanticSurface {
 
 /// For all of a geometry's surfaces, or for each.
 #[derive(Deserialize)]
-pub struct Assignment {
+pub struct ThemeValues {
     #[serde(default, alias = "value")]
     pub values: Nested,
 }

@@ -10,7 +10,7 @@ use std::collections::HashSet;
 use glam::DVec3;
 use serde_json::Value;
 
-use self::document::{CityObject, Document, Geometry, Quantisation};
+use self::document::{CityDocument, CityObject, Geometry, VertexTransform};
 use self::surfaces::{Context, MeshBuilder};
 use crate::error::ModelFault;
 use crate::limit;
@@ -28,7 +28,7 @@ pub(crate) fn read(mut input: Input) -> Result<Model, ModelFault> {
     let mut model = Model { is_collection: true, up: Some(UpAxis::Z), metres_per_unit: Some(1.0), ..Model::default() };
     let mut builder = MeshBuilder::new(input.folder);
     let mut quantisation = None;
-    for document in serde_json::Deserializer::from_slice(text).into_iter::<Document>() {
+    for document in serde_json::Deserializer::from_slice(text).into_iter::<CityDocument>() {
         let mut document = document
             .map_err(|fault| if fault.is_eof() { ModelFault::Truncated } else { ModelFault::malformed(fault) })?;
         match document.kind.as_str() {
@@ -43,8 +43,8 @@ pub(crate) fn read(mut input: Input) -> Result<Model, ModelFault> {
             }
             _ => return Err(ModelFault::Unrecognised),
         }
-        let Quantisation { scale, translate } =
-            quantisation.unwrap_or(Quantisation { scale: [1.0; 3], translate: [0.0; 3] });
+        let VertexTransform { scale, translate } =
+            quantisation.unwrap_or(VertexTransform { scale: [1.0; 3], translate: [0.0; 3] });
         let place = |vertex: [f64; 3]| DVec3::from(vertex) * DVec3::from(scale) + DVec3::from(translate);
         let vertices = Vec::from_iter(std::mem::take(&mut document.vertices).into_iter().map(place));
         if !vertices.iter().all(|vertex| vertex.is_finite()) {
@@ -63,7 +63,7 @@ pub(crate) fn read(mut input: Input) -> Result<Model, ModelFault> {
 }
 
 fn add_buildings(
-    document: &Document,
+    document: &CityDocument,
     context: &Context,
     builder: &mut MeshBuilder,
     objects: &mut Vec<Object>,

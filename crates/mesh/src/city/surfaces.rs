@@ -5,7 +5,7 @@ use std::path::Path;
 
 use glam::{DVec3, Vec2};
 
-use super::document::{Appearance, Assignment, Geometry, Nested};
+use super::document::{Appearance, Geometry, Nested, ThemeValues};
 use crate::error::ModelFault;
 use crate::limit;
 use crate::material::{TextureMap, Wrap};
@@ -49,7 +49,7 @@ impl<'a> Branch<'a> {
     }
 }
 
-fn first_theme(themes: &Option<BTreeMap<String, Assignment>>) -> &Nested {
+fn first_theme(themes: &Option<BTreeMap<String, ThemeValues>>) -> &Nested {
     themes.iter().flat_map(BTreeMap::values).next().map_or(&Nested::Null, |theme| &theme.values)
 }
 

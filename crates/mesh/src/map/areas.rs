@@ -4,7 +4,7 @@ use glam::DVec2;
 use lancet_building::geometry::Map;
 
 use super::elements::{Elements, Relation};
-use super::tags::Tags;
+use super::tags::MapTags;
 use crate::error::ModelFault;
 use crate::limit;
 
@@ -19,19 +19,19 @@ pub struct Polygon(pub Vec<Vec<DVec2>>);
 pub struct Area<'a> {
     /// Such as `way/123`.
     pub id: String,
-    pub tags: &'a Tags,
+    pub tags: &'a MapTags,
     /// At least one.
     pub polygons: Vec<Polygon>,
     pub nodes: Vec<i64>,
 }
 
 /// From degrees to metres east and north of the map's middle, as near as a flat map of a town can be.
-pub struct Projection {
+pub struct MapProjection {
     middle: DVec2,
     metres_per_degree: DVec2,
 }
 
-impl Projection {
+impl MapProjection {
     pub fn of(elements: &Elements) -> Self {
         let buildings = elements.ways.values().filter(|way| way.tags.is_building() || way.tags.is_part());
         let mut places = Vec::from_iter(buildings.filter_map(|way| elements.nodes.get(way.nodes.first()?)));
@@ -122,13 +122,13 @@ impl Polygon {
 /// The areas whose tags are wanted, and how many more of the buildings among them the file has only in part.
 pub fn areas<'a>(
     elements: &'a Elements,
-    projection: &Projection,
-    is_wanted: impl Fn(&Tags) -> bool,
+    projection: &MapProjection,
+    is_wanted: impl Fn(&MapTags) -> bool,
 ) -> Result<(Vec<Area<'a>>, usize), ModelFault> {
     let mut areas = Vec::new();
     let mut incomplete = 0;
     let mut corners = 0;
-    let mut add = |id: String, tags: &'a Tags, rings: Option<[Vec<Vec<i64>>; 2]>| {
+    let mut add = |id: String, tags: &'a MapTags, rings: Option<[Vec<Vec<i64>>; 2]>| {
         let nodes = Vec::from_iter(rings.iter().flatten().flatten().flatten().copied());
         corners += nodes.len();
         limit::check(limit::MAP_CORNERS, corners)?;
@@ -184,7 +184,11 @@ fn joined(ways: Vec<&[i64]>) -> Option<Vec<Vec<i64>>> {
 }
 
 /// Each outer ring with the inner ones that lie in it. `None` if a node is missing.
-fn polygons([outer, inner]: [Vec<Vec<i64>>; 2], elements: &Elements, projection: &Projection) -> Option<Vec<Polygon>> {
+fn polygons(
+    [outer, inner]: [Vec<Vec<i64>>; 2],
+    elements: &Elements,
+    projection: &MapProjection,
+) -> Option<Vec<Polygon>> {
     let placed = |ring: Vec<i64>| {
         let corners = ring.iter().map(|node| Some(projection.metres(*elements.nodes.get(node)?)));
         Some(Polygon(vec![corners.collect::<Option<_>>()?]))

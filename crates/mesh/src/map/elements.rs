@@ -8,7 +8,7 @@ use lancet_building::geometry::Map;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::tags::Tags;
+use super::tags::MapTags;
 use crate::error::ModelFault;
 use crate::limit;
 
@@ -25,14 +25,14 @@ pub struct Elements {
 #[derive(Default)]
 pub struct Way {
     pub nodes: Vec<i64>,
-    pub tags: Tags,
+    pub tags: MapTags,
 }
 
 #[derive(Default)]
 pub struct Relation {
     /// Each of its ways, and whether that bounds a hole.
     pub members: Vec<(i64, bool)>,
-    pub tags: Tags,
+    pub tags: MapTags,
 }
 
 /// The element whose children are being read.

@@ -14,7 +14,7 @@ use lancet_building::massing::Purpose;
 use lancet_support::text::count;
 
 pub use self::areas::Polygon;
-use self::areas::{Area, Projection};
+use self::areas::{Area, MapProjection};
 use self::elements::Elements;
 pub use self::part::{MapPart, MapRoof};
 use crate::error::ModelFault;
@@ -39,7 +39,7 @@ pub struct MapBuilding {
 pub(crate) fn read(input: Input) -> Result<Model, ModelFault> {
     limit::check(limit::HELD_BYTES, input.length)?;
     let elements = Elements::parse(input)?;
-    let projection = Projection::of(&elements);
+    let projection = MapProjection::of(&elements);
     let (areas, incomplete) =
         areas::areas(&elements, &projection, |tags| tags.is_building() || tags.is_part() || tags.is_site())?;
     let (sites, built): (Vec<_>, Vec<_>) = areas.iter().partition(|area| area.tags.is_site());

@@ -4,7 +4,7 @@ use glam::DVec2;
 use lancet_building::massing::Purpose;
 
 use super::areas::Polygon;
-use super::tags::Tags;
+use super::tags::MapTags;
 use crate::material::Srgba;
 
 /// In metres.
@@ -59,7 +59,7 @@ impl MapRoof {
 
 impl MapPart {
     /// What its own `tags` leave open is taken from those of the whole `building`, or guessed.
-    pub fn new(polygon: Polygon, tags: &Tags, building: &Tags) -> Self {
+    pub fn new(polygon: Polygon, tags: &MapTags, building: &MapTags) -> Self {
         let roof = tags.get("roof:shape").or(tags.get("building:roof")).and_then(MapRoof::named);
         let along = polygon.long_axis();
         let across = if tags.get("roof:orientation") == Some("across") { along } else { along.perp() };
@@ -82,7 +82,7 @@ impl MapPart {
         };
         let base =
             tags.metres("min_height").or_else(|| Some(tags.number("building:min_level")? * STOREY)).unwrap_or(0.0);
-        let eaves_by = |tags: &Tags| {
+        let eaves_by = |tags: &MapTags| {
             let by_levels = tags.number("building:levels").map(|levels| levels * STOREY);
             tags.metres("height").map(|height| height - rise).or(by_levels).filter(|&eaves| eaves + rise > base)
         };
@@ -110,7 +110,7 @@ impl MapPart {
 }
 
 /// By the kind of building.
-fn usual_eaves(building: &Tags, width: f64, length: f64) -> f64 {
+fn usual_eaves(building: &MapTags, width: f64, length: f64) -> f64 {
     let kind = building.get("building").unwrap_or_default();
     match kind {
         _ if kind.ends_with("tower") || building.get("man_made") == Some("tower") => (3.0 * width).clamp(10.0, 40.0),

@@ -77,9 +77,9 @@ const MATERIALS: [(&str, u32); 16] = [
 
 /// Only those that bear on buildings are kept.
 #[derive(Clone, Debug, Default)]
-pub struct Tags(Vec<(String, String)>);
+pub struct MapTags(Vec<(String, String)>);
 
-impl Tags {
+impl MapTags {
     /// More than any real element has of the kinds that are kept.
     const MOST: usize = 100;
 

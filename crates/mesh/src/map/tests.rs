@@ -1,7 +1,7 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use super::tags::Tags;
+use super::tags::MapTags;
 use super::*;
 use crate::error::ModelError;
 
@@ -113,7 +113,7 @@ fn a_building_that_the_export_cut_is_left_out_with_a_warning() {
 #[test]
 fn lengths_and_colours_are_read_as_mappers_write_them() {
     let tagged = |key: &str, value: &str| {
-        let mut tags = Tags::default();
+        let mut tags = MapTags::default();
         tags.insert(key.into(), value.into());
         tags
     };

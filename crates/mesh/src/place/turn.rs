@@ -5,7 +5,7 @@
 
 use glam::{DVec2, Vec3Swizzles};
 
-use super::samples::{self, Sample};
+use super::samples::{self, AreaSample};
 use crate::model::{Aabb, Model};
 
 /// Bins for the directions of faces, in a quarter turn.
@@ -58,7 +58,7 @@ fn by_normals(model: &Model) -> Option<f64> {
 }
 
 /// The turn at which the places where the height changes fall into the fewest rows and columns.
-fn by_steps(samples: &[Sample]) -> f64 {
+fn by_steps(samples: &[AreaSample]) -> f64 {
     // About four samples fall in each column.
     let side = ((samples.len() as f64 / 4.0).sqrt() as usize).clamp(8, 128);
     let steps = steps(samples, side);
@@ -89,7 +89,7 @@ fn by_steps(samples: &[Sample]) -> f64 {
 }
 
 /// In a plan of `side` columns each way: the samples at which the height falls away, and how far it falls.
-fn steps(samples: &[Sample], side: usize) -> Vec<(DVec2, f64)> {
+fn steps(samples: &[AreaSample], side: usize) -> Vec<(DVec2, f64)> {
     let bounds = Aabb::around(samples.iter().map(|sample| sample.position));
     let column = bounds.extent().xz().max_element() / (side as f64 - 1e-6);
     if !column.is_normal() {

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3};
 
-use super::samples::{self, Sample};
+use super::samples::{self, AreaSample};
 use crate::model::{Aabb, Model, UpAxis};
 use crate::read::ModelFormat;
 
@@ -32,8 +32,8 @@ pub fn guess(model: &Model) -> UpAxis {
 }
 
 /// From -1 to 1: how much more of the model's plan its lowest part takes than its highest.
-fn taper(samples: &[Sample], bounds: Aabb, up: DVec3, north: DVec3) -> f64 {
-    let height = |sample: &Sample| (sample.position - bounds.min).dot(up) / bounds.extent().dot(up);
+fn taper(samples: &[AreaSample], bounds: Aabb, up: DVec3, north: DVec3) -> f64 {
+    let height = |sample: &AreaSample| (sample.position - bounds.min).dot(up) / bounds.extent().dot(up);
     let plan = |from: f64, to: f64| {
         let part = samples.iter().filter(|sample| (from..=to).contains(&height(sample)));
         plan_area(part.map(|sample| DVec2::new(sample.position.x, sample.position.dot(north))))
@@ -54,7 +54,7 @@ fn plan_area(points: impl Iterator<Item = DVec2> + Clone) -> f64 {
 }
 
 /// The share of the surface that is upright or level.
-fn squareness(samples: &[Sample], up: DVec3) -> f64 {
-    let is_square = |sample: &&Sample| !(UPRIGHT..LEVEL).contains(&sample.normal.dot(up).abs());
+fn squareness(samples: &[AreaSample], up: DVec3) -> f64 {
+    let is_square = |sample: &&AreaSample| !(UPRIGHT..LEVEL).contains(&sample.normal.dot(up).abs());
     samples.iter().filter(is_square).count() as f64 / samples.len().max(1) as f64
 }

@@ -6,7 +6,7 @@ use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use glam::{DVec3, Vec2};
 
 use super::lines::{Lines, decode, not_a_number, numbers, statement, words};
-use super::vertices::{Corner, VertexPool};
+use super::vertices::{FaceCorner, VertexPool};
 use super::{Input, credit, mtl};
 use crate::error::ModelFault;
 use crate::limit;
@@ -42,7 +42,7 @@ struct Parser {
     meshes: Vec<Mesh>,
     libraries: Vec<String>,
     comments: Vec<String>,
-    corners: Vec<Corner>,
+    corners: Vec<FaceCorner>,
 }
 
 pub fn read(mut input: Input) -> Result<Model, ModelFault> {
@@ -126,7 +126,7 @@ impl Parser {
             // Exporters that leave out the texels often keep the faces' references to them.
             let uv = indices.next().filter(|text| !text.is_empty() && !self.uvs.is_empty());
             let uv = uv.map(|text| index(text, self.uvs.len())).transpose()?.map(|index| self.uvs[index]);
-            self.corners.push(Corner { vertex, uv, colour: None });
+            self.corners.push(FaceCorner { vertex, uv, colour: None });
         }
         let mesh = match self.mesh {
             Some(mesh) => mesh,

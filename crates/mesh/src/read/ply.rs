@@ -10,7 +10,7 @@ use ply_rs_bw::ply::{
 
 use super::lines::{Lines, decode, not_a_number, statement};
 use super::textures::TextureCache;
-use super::vertices::{Corner, VertexPool};
+use super::vertices::{FaceCorner, VertexPool};
 use super::{Input, credit, folder};
 use crate::error::ModelFault;
 use crate::limit;
@@ -167,7 +167,7 @@ struct Builder {
     uvs: Vec<Vec2>,
     /// One for each texture.
     meshes: Vec<Mesh>,
-    corners: Vec<Corner>,
+    corners: Vec<FaceCorner>,
 }
 
 impl Builder {
@@ -185,7 +185,7 @@ impl Builder {
                 self.corners.clear();
                 self.corners.extend(row.indices.iter().enumerate().map(|(corner, &vertex)| {
                     let own = texels.get(corner).map(|&[u, v]| uv(u, v));
-                    Corner { vertex: vertex as usize, uv: own.or(self.uvs.get(vertex as usize).copied()), colour }
+                    FaceCorner { vertex: vertex as usize, uv: own.or(self.uvs.get(vertex as usize).copied()), colour }
                 }));
                 let mesh = row.texture.min(self.meshes.len() - 1);
                 self.vertices.add_face(&mut self.meshes, mesh, &self.corners)

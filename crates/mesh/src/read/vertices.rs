@@ -10,7 +10,7 @@ use crate::model::Mesh;
 
 /// A corner of a face.
 #[derive(Clone, Copy)]
-pub struct Corner {
+pub struct FaceCorner {
     pub vertex: usize,
     pub uv: Option<Vec2>,
     /// In place of the vertex's own.
@@ -63,7 +63,7 @@ impl VertexPool {
     }
 
     /// Adds a face to `meshes[mesh]`.
-    pub fn add_face(&mut self, meshes: &mut [Mesh], mesh: usize, corners: &[Corner]) -> Result<(), ModelFault> {
+    pub fn add_face(&mut self, meshes: &mut [Mesh], mesh: usize, corners: &[FaceCorner]) -> Result<(), ModelFault> {
         limit::check(limit::FACE_CORNERS, corners.len())?;
         if corners.len() < 3 {
             return Ok(());

@@ -10,7 +10,7 @@ use lancet_building::plan::{Feature, Footprint, MAX_SPAN, Outline, Volume, Wish}
 
 use super::colours::Swatches;
 use super::relief::{self, Relief};
-use super::sampling::Surfaces;
+use super::sampling::BuildingMeshes;
 use super::terrain::{self, Standing};
 use super::{elevations, mapped, openings, passages, wishes};
 use crate::error::ModelFault;
@@ -34,7 +34,7 @@ impl MeasuredBuilding {
 
     pub fn of(objects: &[Object], placed: &PlacedModel, step: &(dyn Fn() + Sync)) -> Result<Self, ModelFault> {
         step();
-        let mut surfaces = Surfaces::of(objects);
+        let mut surfaces = BuildingMeshes::of(objects);
         if surfaces.meshes.is_empty() {
             return Err(ModelFault::NothingStands);
         }
@@ -89,7 +89,7 @@ impl MeasuredBuilding {
         wings.iter().map(Vec::len).collect()
     }
 
-    fn read_walls(&mut self, surfaces: &Surfaces) {
+    fn read_walls(&mut self, surfaces: &BuildingMeshes) {
         let mut views = elevations::wall_views(surfaces, &self.standing, &self.volumes);
         // Where two volumes share a wall, it is the taller one's.
         views.sort_by_key(|view| Reverse(self.volumes[view.volume].eaves));

@@ -4,7 +4,7 @@ use lancet_blocks::Direction;
 use lancet_building::geometry::{Raster, Spot, moved};
 use lancet_building::plan::{Corner, RoofShape, Volume};
 
-use super::sampling::Surfaces;
+use super::sampling::BuildingMeshes;
 use super::terrain::Standing;
 use crate::material::Srgba;
 use crate::model::SurfaceKind;
@@ -82,7 +82,7 @@ impl WallView {
     }
 }
 
-pub fn wall_views(surfaces: &Surfaces, standing: &Standing, volumes: &[Volume]) -> Vec<WallView> {
+pub fn wall_views(surfaces: &BuildingMeshes, standing: &Standing, volumes: &[Volume]) -> Vec<WallView> {
     let mut views = Vec::new();
     for (index, volume) in volumes.iter().enumerate() {
         for ring in volume.footprint.rings() {

@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DMat3, DVec2, DVec3, Vec2, Vec3Swizzles};
 
-use super::sampling::Surfaces;
+use super::sampling::BuildingMeshes;
 use crate::place::PlacedModel;
 
 /// The model is cut into so many slices.
@@ -33,7 +33,7 @@ fn lean(placed: &PlacedModel) -> Option<DVec2> {
     }
     let thickness = height as f32 / SLICES as f32;
     let mut slices = [[Vec2::INFINITY, Vec2::NEG_INFINITY]; SLICES];
-    Surfaces::of(&placed.model.objects).sample(thickness / 6.0, |point| {
+    BuildingMeshes::of(&placed.model.objects).sample(thickness / 6.0, |point| {
         let [min, max] = &mut slices[((point.at.y / thickness) as usize).min(SLICES - 1)];
         *min = min.min(point.at.xz());
         *max = max.max(point.at.xz());

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use lancet_building::geometry::{Raster, Spot};
 
-use super::sampling::Surfaces;
+use super::sampling::BuildingMeshes;
 use super::tops::tops;
 use crate::material::Srgba;
 use crate::model::Aabb;
@@ -45,7 +45,7 @@ impl ReliefColumn {
 
 pub type Relief = Raster<ReliefColumn>;
 
-pub fn survey(surfaces: &mut Surfaces) -> Relief {
+pub fn survey(surfaces: &mut BuildingMeshes) -> Relief {
     let Aabb { min, max } = surfaces.bounds();
     let bounds = [[min.x as i32, min.z as i32], [max.x as i32 + 1, max.z as i32 + 1]];
     let tops = tops(surfaces, bounds);
@@ -60,7 +60,7 @@ pub fn survey(surfaces: &mut Surfaces) -> Relief {
             column.colour = point.colour();
         }
     });
-    let ground = Surfaces { meshes: surfaces.ground.clone(), ground: Vec::new(), ..*surfaces };
+    let ground = BuildingMeshes { meshes: surfaces.ground.clone(), ground: Vec::new(), ..*surfaces };
     ground.sample(SPACING, |point| {
         relief.get_mut(spot(point.at.x, point.at.z)).into_iter().for_each(|column| column.ground = Some(point.at.y));
     });

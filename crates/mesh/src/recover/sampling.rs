@@ -6,7 +6,7 @@ use crate::material::Srgba;
 use crate::model::{Aabb, Mesh, Object, SurfaceKind};
 
 /// The meshes of one building.
-pub struct Surfaces<'a> {
+pub struct BuildingMeshes<'a> {
     /// All but its ground and its plants.
     pub meshes: Vec<&'a Mesh>,
     /// What the survey says is ground.
@@ -30,7 +30,7 @@ impl SurfacePoint<'_> {
     }
 }
 
-impl<'a> Surfaces<'a> {
+impl<'a> BuildingMeshes<'a> {
     pub fn of(objects: &'a [Object]) -> Self {
         let all = objects.iter().flat_map(|object| &object.meshes).filter(|mesh| mesh.kind != SurfaceKind::Vegetation);
         let (ground, mut meshes): (Vec<_>, Vec<_>) = all.partition(|mesh| mesh.kind == SurfaceKind::Ground);

@@ -8,7 +8,7 @@ use lancet_building::massing::opened;
 
 use super::foliage::foliage;
 use super::relief::Relief;
-use super::sampling::Surfaces;
+use super::sampling::BuildingMeshes;
 
 /// The steepest ground, as a rise for each block.
 const STEEPEST: f32 = 0.6;
@@ -38,7 +38,7 @@ impl Standing {
 }
 
 /// If it `is_scene`, it may have ground, trees and clutter round it.
-pub fn standing(relief: &Relief, surfaces: &Surfaces, is_scene: bool) -> Standing {
+pub fn standing(relief: &Relief, surfaces: &BuildingMeshes, is_scene: bool) -> Standing {
     let lowest = lowest_floor(relief, surfaces.bounds().min.y as f32);
     let mut tops = relief.map(|_, column| column.top);
     let mut known = relief.map(|_, column| column.ground);

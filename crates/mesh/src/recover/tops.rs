@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
 use lancet_building::geometry::{Map, Raster, Spot, quantile, square};
 
-use super::sampling::Surfaces;
+use super::sampling::BuildingMeshes;
 
 /// Samples along each side of a block.
 const FINE: i32 = 3;
@@ -15,7 +15,7 @@ const STEP: f32 = 1.5;
 const WIDEST_SPLAT: i32 = 12;
 
 /// `bounds` are in blocks. It shifts the surfaces by up to a third of a block, so that most walls fall between blocks.
-pub fn tops(surfaces: &mut Surfaces, bounds: [Spot; 2]) -> Raster<Option<f32>> {
+pub fn tops(surfaces: &mut BuildingMeshes, bounds: [Spot; 2]) -> Raster<Option<f32>> {
     let mut fine =
         Raster::from_fn(bounds.map(|corner| corner.map(|part| FINE * part)), WIDEST_SPLAT + FINE, |_| NOTHING);
     let scale = DVec3::new(FINE.into(), 1.0, FINE.into());

@@ -46,11 +46,11 @@ pub struct Shapes {
     pub wall: BlockState,
 }
 
-pub struct Catalogue {
+pub struct BlockCatalogue {
     pub materials: Vec<ShellMaterial>,
 }
 
-impl Catalogue {
+impl BlockCatalogue {
     pub fn new(&ShellOptions { is_cubes, version, ref blocks, .. }: &ShellOptions) -> Self {
         let walls = CUT.split(' ').filter_map(|name| Some((shape(name, "wall", version)?, existing(name, version)?)));
         let walls = Vec::from_iter(walls.map(|(wall, cube)| (wall, colour_of(&cube))));

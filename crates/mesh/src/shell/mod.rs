@@ -25,7 +25,7 @@ use lancet_blocks::game::DataVersion;
 use lancet_blocks::{BlockState, PaletteIndex, Pos, Size, Structure, schematic};
 use lancet_support::text::dimensions;
 
-use self::materials::Catalogue;
+use self::materials::BlockCatalogue;
 pub use self::materials::ShellBlock;
 pub(crate) use self::materials::perceived;
 use self::painting::Painting;
@@ -97,7 +97,7 @@ impl Shell {
         voxels.sort();
         outside::find(&mut voxels);
 
-        let catalogue = Catalogue::new(options);
+        let catalogue = BlockCatalogue::new(options);
         let painting = Painting::apply(&mut voxels, &catalogue, options.colours);
         let mut rules = StairRules::default();
         fit::fit(&mut voxels);

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::materials::{Catalogue, ShellMaterial, perceived};
+use super::materials::{BlockCatalogue, ShellMaterial, perceived};
 use super::voxels::{Form, Voxel, Voxels};
 use crate::material::Srgba;
 use crate::model::SurfaceKind;
@@ -46,7 +46,7 @@ pub struct Painting {
 
 impl Painting {
     /// Gives each voxel one of at most `most` materials, or glass.
-    pub fn apply(voxels: &mut Voxels, catalogue: &Catalogue, most: u8) -> Self {
+    pub fn apply(voxels: &mut Voxels, catalogue: &BlockCatalogue, most: u8) -> Self {
         let histogram = Histogram::of(voxels);
         let mut materials = choose(&histogram, &catalogue.materials, most.clamp(1, u8::MAX - 1).into());
         let costs = |&(colour, _): &(Vec3, f32)| Vec::from_iter(materials.iter().map(|own| own.cost(colour)));

@@ -16,4 +16,4 @@ pub(super) use materials::find_materials;
 pub(super) use request::portrait;
 pub use request::{BuildRequest, BuildResult};
 pub use source::{Source, SourceRequest};
-pub use survey::{Survey, SurveyCache};
+pub use survey::{ModelSurvey, SurveyCache};

@@ -17,7 +17,7 @@ use lancet_support::files;
 use super::blocked_out::BlockedOut;
 use super::error::BuildError;
 use super::materials::find_materials;
-use super::survey::{Survey, SurveyCache};
+use super::survey::{ModelSurvey, SurveyCache};
 use crate::commands::placement::{PlacementFlags, credited};
 use crate::error::Result;
 
@@ -70,7 +70,7 @@ pub struct Source {
     pub version: DataVersion,
     pub export: Export,
     /// If the source is a 3-D model.
-    pub survey: Option<Arc<Survey>>,
+    pub survey: Option<Arc<ModelSurvey>>,
     blocked_out: Option<BlockedOut>,
     /// Those that were asked for.
     materials: Materials,
@@ -98,7 +98,7 @@ impl SourceRequest {
     }
 
     /// `None` unless the source is a 3-D model.
-    pub fn survey(&self, progress: OnProgress) -> Result<Option<Arc<Survey>>> {
+    pub fn survey(&self, progress: OnProgress) -> Result<Option<Arc<ModelSurvey>>> {
         if !self.is_model() {
             return Ok(None);
         }

@@ -10,13 +10,13 @@ use lancet_mesh::{OnProgress, Recovered};
 use crate::commands::placement::{PlacementFlags, PlacementSummary};
 use crate::error::Result;
 
-pub struct Survey {
+pub struct ModelSurvey {
     pub recovered: Recovered,
     /// Its warnings include those about the plan.
     pub placement: PlacementSummary,
 }
 
-impl Survey {
+impl ModelSurvey {
     fn of(path: &Path, flags: &PlacementFlags, progress: OnProgress) -> Result<Self> {
         let placed = flags.load(path, progress)?;
         let recovered = placed.recover(progress)?;
@@ -33,18 +33,18 @@ pub struct SurveyCache(Arc<Mutex<Option<Entry>>>);
 struct Entry {
     /// A file, when it was last changed, and how it was placed.
     key: (PathBuf, Option<SystemTime>, PlacementFlags),
-    survey: Arc<Survey>,
+    survey: Arc<ModelSurvey>,
 }
 
 impl SurveyCache {
-    pub(super) fn get(&self, path: &Path, flags: &PlacementFlags, progress: OnProgress) -> Result<Arc<Survey>> {
+    pub(super) fn get(&self, path: &Path, flags: &PlacementFlags, progress: OnProgress) -> Result<Arc<ModelSurvey>> {
         let key = (path.into(), path.metadata().and_then(|file| file.modified()).ok(), flags.clone());
         // It stays locked during the work, so that a second caller waits for the result.
         let mut last = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(entry) = last.as_ref().filter(|entry| entry.key == key) {
             return Ok(entry.survey.clone());
         }
-        let survey = Arc::new(Survey::of(path, flags, progress)?);
+        let survey = Arc::new(ModelSurvey::of(path, flags, progress)?);
         *last = Some(Entry { key, survey: survey.clone() });
         Ok(survey)
     }

@@ -3,7 +3,7 @@
 use lancet_blocks::Direction;
 
 use super::loss::Residuals;
-use super::primitive::{Base, PITCHES, Primitive, Profile, Sample, nearest_pitch, turned};
+use super::primitive::{Base, PITCHES, Primitive, PrimitiveColumn, Profile, nearest_pitch, turned};
 use crate::geometry::quantile;
 use crate::plan::{Corner, Footprint, MIN_HEIGHT, Outline, RoofShape};
 
@@ -26,13 +26,13 @@ const MOVES: [[i32; 4]; 9] = [
 
 /// A primitive with its columns, and what adding it gained when that was last worked out.
 #[derive(Clone)]
-pub struct Candidate {
+pub struct RankedPrimitive {
     pub primitive: Primitive,
-    pub samples: Vec<Sample>,
+    pub samples: Vec<PrimitiveColumn>,
     pub gain: f32,
 }
 
-impl Candidate {
+impl RankedPrimitive {
     /// `None` if it cannot be built.
     pub fn new(primitive: Primitive, residuals: &Residuals) -> Option<Self> {
         let samples = primitive.samples().filter(|_| primitive.has_sound_profile())?;
@@ -224,7 +224,7 @@ fn near_profiles(profile @ Profile { eaves, pitch, cut }: Profile, ridge: f32) -
 }
 
 /// Lines through pairs of courses, each of which is the median of the open columns that are equally far from the eaves.
-fn profiles(samples: &[Sample], shape: RoofShape, residuals: &Residuals) -> Vec<Profile> {
+fn profiles(samples: &[PrimitiveColumn], shape: RoofShape, residuals: &Residuals) -> Vec<Profile> {
     let mut rows: Vec<(f32, Vec<f32>)> = Vec::new();
     for sample in samples {
         if let Some(own) = residuals.columns.get(sample.at).filter(|own| own.is_open()) {

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::climb::Candidate;
+use super::climb::RankedPrimitive;
 use super::loss::{Penalties, Residuals};
 use super::primitive::{Base, Primitive};
 use super::proposals::{at_least, propose};
@@ -38,7 +38,7 @@ impl Start {
     ];
 }
 
-pub struct Layout {
+pub struct Assembly {
     pub residuals: Residuals,
     members: Vec<Member>,
     /// Only its changes mean anything.
@@ -47,12 +47,12 @@ pub struct Layout {
 
 #[derive(Clone)]
 struct Member {
-    candidate: Candidate,
+    candidate: RankedPrimitive,
     bounds: [Corner; 2],
 }
 
 impl Member {
-    fn new(candidate: Candidate) -> Self {
+    fn new(candidate: RankedPrimitive) -> Self {
         Self { bounds: bounds_of(&Vec::from_iter(candidate.samples.iter().map(|sample| sample.at))), candidate }
     }
 
@@ -66,7 +66,7 @@ pub fn are_near([min, max]: [Corner; 2], [other_min, other_max]: [Corner; 2], ga
     (0..2).all(|axis| min[axis] <= other_max[axis] + gap && other_min[axis] <= max[axis] + gap)
 }
 
-impl Layout {
+impl Assembly {
     pub fn new(heights: &Raster<f32>) -> Self {
         Self { residuals: Residuals::new(heights), members: Vec::new(), energy: 0.0 }
     }
@@ -92,9 +92,9 @@ impl Layout {
                 pool.retain(|own| own.primitive.upright().is_some());
             }
             let reserves = self.add_greedily(pool);
-            self.refine(Candidate::reshape);
+            self.refine(RankedPrimitive::reshape);
             reserves.into_iter().chain(self.mergers()).for_each(|candidate| self.try_in_place_of_others(candidate));
-            self.refine(Candidate::climb);
+            self.refine(RankedPrimitive::climb);
         }
     }
 
@@ -102,15 +102,17 @@ impl Layout {
     pub fn start_from(&mut self, primitives: impl Iterator<Item = Primitive>) {
         self.residuals.set_penalties(Penalties::LATE);
         for primitive in primitives {
-            Candidate::new(primitive, &self.residuals).into_iter().for_each(|own| self.insert(self.members.len(), own));
+            RankedPrimitive::new(primitive, &self.residuals)
+                .into_iter()
+                .for_each(|own| self.insert(self.members.len(), own));
         }
-        self.refine(Candidate::climb);
+        self.refine(RankedPrimitive::climb);
     }
 
     /// Makes all of the `changes`, each of which names a member, unless they cost more than `allowance` plain volumes.
     pub fn try_changes(&mut self, changes: &[(usize, Primitive)], allowance: f32) -> bool {
         let start = self.energy;
-        let candidates = changes.iter().map(|(_, primitive)| Candidate::new(primitive.clone(), &self.residuals));
+        let candidates = changes.iter().map(|(_, primitive)| RankedPrimitive::new(primitive.clone(), &self.residuals));
         let Some(candidates) = candidates.map(|own| own.filter(|own| own.gain > f32::MIN)).collect::<Option<Vec<_>>>()
         else {
             return false;
@@ -130,7 +132,7 @@ impl Layout {
         let whole = self.remove(index);
         let first = self.members.len();
         for part in parts {
-            if let Some(mut candidate) = Candidate::new(part, &self.residuals) {
+            if let Some(mut candidate) = RankedPrimitive::new(part, &self.residuals) {
                 candidate.climb(&self.residuals);
                 if self.is_worth_adding(&candidate) {
                     self.insert(self.members.len(), candidate);
@@ -151,7 +153,7 @@ impl Layout {
         let Primitive { shape, direction, .. } = self.members[inner].candidate.primitive;
         let removed = [inner.max(outer), inner.min(outer)].map(|index| (index, self.remove(index)));
         let most = start + allowance * self.residuals.unit_price;
-        let merged = Candidate::roofed(base, (shape, direction), &self.residuals);
+        let merged = RankedPrimitive::roofed(base, (shape, direction), &self.residuals);
         let Some(merged) = merged.filter(|merged| self.energy - merged.gain <= most) else {
             removed.into_iter().rev().for_each(|(index, member)| self.insert(index, member));
             return false;
@@ -184,7 +186,7 @@ impl Layout {
                 continue;
             }
             let base = Base::upright(at_least(bounds, spans[0].max(spans[1]).max(MIN_SPAN)), Outline::Rectangle);
-            let mut turrets = Candidate::all_roofs(&base, &self.residuals);
+            let mut turrets = RankedPrimitive::all_roofs(&base, &self.residuals);
             turrets.retain(|turret| self.is_worth_adding(turret));
             // So few columns cannot show a roof's shape, and most such things are pointed.
             if let Some(turret) = turrets.into_iter().min_by_key(|own| own.primitive.shape != RoofShape::Pyramidal) {
@@ -195,10 +197,10 @@ impl Layout {
 
     /// Drops what no longer earns its price.
     pub fn prune(&mut self) {
-        self.refine(Candidate::rescore);
+        self.refine(RankedPrimitive::rescore);
     }
 
-    fn insert(&mut self, index: usize, candidate: Candidate) {
+    fn insert(&mut self, index: usize, candidate: RankedPrimitive) {
         self.energy += self.residuals.price(&candidate.primitive, candidate.samples.len());
         let member = Member::new(candidate);
         for (at, height) in member.heights() {
@@ -209,7 +211,7 @@ impl Layout {
         self.members.insert(index, member);
     }
 
-    fn remove(&mut self, index: usize) -> Candidate {
+    fn remove(&mut self, index: usize) -> RankedPrimitive {
         let member = self.members.remove(index);
         let mut under = Raster::from_fn(member.bounds, 0, |_| 0.0_f32);
         for other in self.members.iter().filter(|other| are_near(other.bounds, member.bounds, -1)) {
@@ -222,14 +224,14 @@ impl Layout {
         candidate
     }
 
-    fn replace(&mut self, index: usize, candidate: Candidate) -> Candidate {
+    fn replace(&mut self, index: usize, candidate: RankedPrimitive) -> RankedPrimitive {
         let old = self.remove(index);
         self.insert(index, candidate);
         old
     }
 
     /// Whether it would gain, and show as more than a ledge along other volumes. A tower's stage may be a ledge.
-    fn is_worth_adding(&self, candidate: &Candidate) -> bool {
+    fn is_worth_adding(&self, candidate: &RankedPrimitive) -> bool {
         if candidate.gain <= 0.0 {
             return false;
         }
@@ -246,8 +248,8 @@ impl Layout {
     }
 
     /// Returns the best of the proposals that were improved and not chosen.
-    fn add_greedily(&mut self, mut pool: Vec<Candidate>) -> Vec<Candidate> {
-        let mut reserves: Vec<Candidate> = Vec::new();
+    fn add_greedily(&mut self, mut pool: Vec<RankedPrimitive>) -> Vec<RankedPrimitive> {
+        let mut reserves: Vec<RankedPrimitive> = Vec::new();
         let mut failures = 0;
         while !pool.is_empty() && self.members.len() < MOST_VOLUMES && failures < 2 {
             pool.par_iter_mut().for_each(|candidate| candidate.rescore(&self.residuals));
@@ -277,7 +279,7 @@ impl Layout {
     }
 
     /// Takes each member out, improves it, and puts it back if it is still worth it.
-    fn refine(&mut self, improve: impl Fn(&mut Candidate, &Residuals)) {
+    fn refine(&mut self, improve: impl Fn(&mut RankedPrimitive, &Residuals)) {
         for index in (0..self.members.len()).rev() {
             let mut candidate = self.remove(index);
             improve(&mut candidate, &self.residuals);
@@ -288,7 +290,7 @@ impl Layout {
     }
 
     /// For each two members that touch and nearly fill one box, that box under the roof of each.
-    fn mergers(&self) -> Vec<Candidate> {
+    fn mergers(&self) -> Vec<RankedPrimitive> {
         let area = |[min, max]: [Corner; 2]| (max[0] - min[0]) * (max[1] - min[1]);
         let mut mergers = Vec::new();
         for (own, other) in self.members.iter().flat_map(|own| self.members.iter().map(move |other| (own, other))) {
@@ -301,14 +303,17 @@ impl Layout {
                 let outlines = [other, own].map(|member| member.candidate.primitive.upright().unwrap_or_default().1);
                 let outline = outlines.into_iter().find(|&outline| outline != Outline::Rectangle).unwrap_or_default();
                 let base = Base::upright(bounds, outline);
-                mergers.extend(Candidate::new(Primitive { base, ..own.candidate.primitive.clone() }, &self.residuals));
+                mergers.extend(RankedPrimitive::new(
+                    Primitive { base, ..own.candidate.primitive.clone() },
+                    &self.residuals,
+                ));
             }
         }
         mergers
     }
 
     /// Swaps it for the members whose roofs it nearly matches, if that lowers the energy.
-    fn try_in_place_of_others(&mut self, candidate: Candidate) {
+    fn try_in_place_of_others(&mut self, candidate: RankedPrimitive) {
         let rival = Member::new(candidate);
         let mut roof = Raster::from_fn(rival.bounds, 0, |_| 0.0);
         rival.heights().for_each(|(at, height)| roof.set(at, height));

@@ -1,6 +1,6 @@
 //! How far the volumes so far are from the measured heights.
 
-use super::primitive::{Primitive, Sample};
+use super::primitive::{Primitive, PrimitiveColumn};
 use crate::geometry::{Raster, Spot, quantile};
 use crate::plan::MIN_HEIGHT;
 
@@ -119,7 +119,7 @@ impl Residuals {
     }
 
     /// By how much the energy would fall if `primitive`, whose columns are `samples`, were added.
-    pub fn gain(&self, primitive: &Primitive, samples: &[Sample]) -> f32 {
+    pub fn gain(&self, primitive: &Primitive, samples: &[PrimitiveColumn]) -> f32 {
         let profile = primitive.profile;
         let mut gain = -self.price(primitive, samples.len());
         for sample in samples {

@@ -16,7 +16,7 @@ mod tests;
 
 use rayon::prelude::*;
 
-use self::layout::{Layout, Start};
+use self::layout::{Assembly, Start};
 use super::tidy::base_of;
 use crate::geometry::{Raster, quantile};
 use crate::plan::Volume;
@@ -36,19 +36,19 @@ pub fn fit_volumes(heights: &Raster<f32>) -> Vec<Volume> {
     volumes
 }
 
-fn fitted(heights: &Raster<f32>) -> Layout {
+fn fitted(heights: &Raster<f32>) -> Assembly {
     if heights.iter().filter(|(_, height)| **height > 0.0).count() > MOST_COLUMNS {
-        let mut layout = Layout::new(heights);
+        let mut layout = Assembly::new(heights);
         layout.start_from(fitted(&halved(heights)).primitives().map(|primitive| primitive.doubled()));
         return layout;
     }
     let search = |start: Start| {
-        let mut layout = Layout::new(heights);
+        let mut layout = Assembly::new(heights);
         layout.search(start);
         layout
     };
-    let layouts: Vec<Layout> = Start::ALL.into_par_iter().map(search).collect();
-    layouts.into_iter().min_by(|a, b| a.cost().total_cmp(&b.cost())).unwrap_or_else(|| Layout::new(heights))
+    let layouts: Vec<Assembly> = Start::ALL.into_par_iter().map(search).collect();
+    layouts.into_iter().min_by(|a, b| a.cost().total_cmp(&b.cost())).unwrap_or_else(|| Assembly::new(heights))
 }
 
 fn halved(heights: &Raster<f32>) -> Raster<f32> {

@@ -47,7 +47,7 @@ pub struct Profile {
 
 /// One column of a primitive.
 #[derive(Clone, Copy)]
-pub struct Sample {
+pub struct PrimitiveColumn {
     pub at: Spot,
     /// How far above the eaves its roof would be at a pitch of 1.
     pub rise: f32,
@@ -170,7 +170,7 @@ impl Primitive {
     }
 
     /// `None` if it cannot be built.
-    pub fn samples(&self) -> Option<Vec<Sample>> {
+    pub fn samples(&self) -> Option<Vec<PrimitiveColumn>> {
         let mut samples = match self.base {
             Base::Boxed { bounds: bounds @ [min, max], outline, degrees } => {
                 let least = MIN_SPAN + if degrees == 0 && outline == Outline::Rectangle { 0 } else { 2 };
@@ -184,7 +184,7 @@ impl Primitive {
         // As the generator lays them, which sets a large spire or dome back behind a parapet.
         let inset = f32::from(half_span > 4.0);
         let radius = half_span + 0.5 - inset;
-        for Sample { rise, .. } in &mut samples {
+        for PrimitiveColumn { rise, .. } in &mut samples {
             *rise = match self.shape {
                 RoofShape::Flat => 0.0,
                 RoofShape::Spire => (*rise + 0.5 - inset).max(0.0),
@@ -197,7 +197,7 @@ impl Primitive {
     }
 
     /// With each column's distance from the nearest eave as its rise.
-    fn box_runs(&self, bounds: [Corner; 2], outline: Outline, degrees: i32) -> Vec<Sample> {
+    fn box_runs(&self, bounds: [Corner; 2], outline: Outline, degrees: i32) -> Vec<PrimitiveColumn> {
         let [[west, north], [east, south]] = bounds.map(|corner| corner.map(|part| part as f32));
         let radii = [(east - west) / 2.0, (south - north) / 2.0];
         let radius = radii[0].min(radii[1]);
@@ -241,21 +241,21 @@ impl Primitive {
         let [min, max] = if degrees == 0 { bounds } else { self.base.footprint().bounds() };
         let mut samples = Vec::with_capacity(((max[0] - min[0]) * (max[1] - min[1])) as usize);
         for z in min[1]..max[1] {
-            samples.extend((min[0]..max[0]).filter_map(|x| Some(Sample { at: [x, z], rise: run([x, z])? })));
+            samples.extend((min[0]..max[0]).filter_map(|x| Some(PrimitiveColumn { at: [x, z], rise: run([x, z])? })));
         }
         samples
     }
 
-    fn polygon_runs(&self, footprint: &Footprint) -> Vec<Sample> {
+    fn polygon_runs(&self, footprint: &Footprint) -> Vec<PrimitiveColumn> {
         if self.shape == RoofShape::Flat {
-            return footprint.blocks().into_iter().map(|at| Sample { at, rise: 0.0 }).collect();
+            return footprint.blocks().into_iter().map(|at| PrimitiveColumn { at, rise: 0.0 }).collect();
         }
         let design =
             RoofDesign { shape: self.shape, pitch: 1.0, direction: None, rise: None, eaves: 0, has_parapet: false };
         let ground = Ground::new(footprint);
         let roofscape = Roofscape::new(design, footprint, &ground, &Edge::all(&footprint.rings()));
         let widest = ground.size()[0].max(ground.size()[1]) as f32;
-        ground.spots.iter().map(|&at| Sample { at, rise: roofscape.run(at).min(widest) }).collect()
+        ground.spots.iter().map(|&at| PrimitiveColumn { at, rise: roofscape.run(at).min(widest) }).collect()
     }
 
     /// What it costs: in plain volumes, and for each of its columns.

@@ -3,7 +3,7 @@
 use lancet_blocks::Direction::{self, East, North, South, West};
 use rayon::prelude::*;
 
-use super::climb::Candidate;
+use super::climb::RankedPrimitive;
 use super::loss::Residuals;
 use super::planes::{RoofPlane, roof_planes};
 use super::primitive::{Base, turned};
@@ -20,7 +20,7 @@ const GROWTH: f32 = 1.12;
 /// How many roofs are kept for each footprint.
 const ROOFS: usize = 2;
 
-pub fn propose(residuals: &Residuals) -> Vec<Candidate> {
+pub fn propose(residuals: &Residuals) -> Vec<RankedPrimitive> {
     let planes = roof_planes(residuals);
     let (sloped, level): (Vec<_>, Vec<_>) =
         planes.into_iter().partition(|own| own.gradient[0].hypot(own.gradient[1]) >= LEAST_PITCH);
@@ -30,7 +30,7 @@ pub fn propose(residuals: &Residuals) -> Vec<Candidate> {
     for base in sloped.iter().flat_map(under_plane).chain(outlines) {
         bases.extend((!bases.contains(&base)).then_some(base));
     }
-    bases.par_iter().flat_map_iter(|base| Candidate::all_roofs(base, residuals).into_iter().take(ROOFS)).collect()
+    bases.par_iter().flat_map_iter(|base| RankedPrimitive::all_roofs(base, residuals).into_iter().take(ROOFS)).collect()
 }
 
 /// The box under a plane, which suits a lean-to, and the one that reaches as far beyond its ridge.

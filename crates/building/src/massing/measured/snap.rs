@@ -2,7 +2,7 @@
 
 use lancet_blocks::Direction::{self, East, North, South, West};
 
-use super::layout::{Layout, are_near};
+use super::layout::{Assembly, are_near};
 use super::primitive::{Primitive, Profile};
 use crate::geometry::{Raster, Spot, bounds_of};
 use crate::plan::{Corner, Outline, RoofShape};
@@ -18,7 +18,7 @@ const SYMMETRIC_SHARE: f32 = 0.55;
 /// How far each wall of a volume may be from that of another's image, for the two to be a pair.
 const PAIR_DISTANCE: i32 = 2;
 
-pub fn snap(layout: &mut Layout, heights: &Raster<f32>) {
+pub fn snap(layout: &mut Assembly, heights: &Raster<f32>) {
     for index in (0..layout.primitives().count()).rev() {
         if let Some(aisles) = aisles(&member(layout, index), &layout.shown(index)) {
             layout.try_split(index, aisles, WIDE_ALLOWANCE);
@@ -47,23 +47,23 @@ pub fn snap(layout: &mut Layout, heights: &Raster<f32>) {
     layout.prune();
 }
 
-fn member(layout: &Layout, index: usize) -> Primitive {
+fn member(layout: &Assembly, index: usize) -> Primitive {
     Vec::from_iter(layout.primitives())[index].clone()
 }
 
-fn try_any(layout: &mut Layout, index: usize, choices: Vec<Primitive>, allowance: f32) -> bool {
+fn try_any(layout: &mut Assembly, index: usize, choices: Vec<Primitive>, allowance: f32) -> bool {
     try_cheapest(layout, &Vec::from_iter(choices.into_iter().map(|choice| vec![(index, choice)])), allowance)
 }
 
 /// Makes one of the `choices`, which is among the cheapest.
-fn try_cheapest(layout: &mut Layout, choices: &[Vec<(usize, Primitive)>], allowance: f32) -> bool {
+fn try_cheapest(layout: &mut Assembly, choices: &[Vec<(usize, Primitive)>], allowance: f32) -> bool {
     [0.1, 0.25, 0.5, 1.0]
         .into_iter()
         .any(|share| choices.iter().any(|choice| layout.try_changes(choice, share * allowance)))
 }
 
 /// Makes one roof of two, where a parapet or a row of dormers was taken for a roof of its own. False if it finds none.
-fn merge_roofs(layout: &mut Layout) -> bool {
+fn merge_roofs(layout: &mut Assembly) -> bool {
     let all = Vec::from_iter(layout.primitives().cloned());
     let pairs = (0..all.len()).flat_map(|inner| (0..all.len()).map(move |outer| (inner, outer)));
     let mut stacked = pairs.filter(|&(inner, outer)| inner != outer && rises_out_of(&all[inner], &all[outer]));
@@ -137,7 +137,7 @@ fn levelled(own: &Primitive, host: &Primitive) -> Vec<Primitive> {
 }
 
 /// Closes a slit between it and its host, centres it on the host, or else makes its walls flush with the host's.
-fn align(layout: &mut Layout, index: usize, host: &Primitive) {
+fn align(layout: &mut Assembly, index: usize, host: &Primitive) {
     let Some((fixed, host_outline)) = host.upright() else { return };
     for (axis, end) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
         let own = member(layout, index);
@@ -194,7 +194,7 @@ fn mirror_plane(heights: &Raster<f32>, axis: usize) -> Option<i32> {
 }
 
 /// Centres a volume that is nearly its own image, or makes it the image of its fellow.
-fn symmetrise(layout: &mut Layout, index: usize, axis: usize, sum: i32) {
+fn symmetrise(layout: &mut Assembly, index: usize, axis: usize, sum: i32) {
     let own = member(layout, index);
     let Some(image) = own.mirrored(axis, sum) else { return };
     let is_like = |other: &Primitive| {

@@ -16,21 +16,21 @@ use crate::model::SurfaceKind;
 use crate::read::textures::TextureCache;
 
 #[derive(Default)]
-pub struct Materials {
+pub struct Shadings {
     textures: TextureCache,
 }
 
 /// A material, and how a primitive's texels are found for it.
 #[derive(Default)]
-pub struct Look {
+pub struct Shading {
     pub material: MeshMaterial,
     pub kind: SurfaceKind,
     pub uv_set: u32,
     pub uv_transform: Affine2,
 }
 
-impl Materials {
-    pub fn look(&mut self, root: &Root, buffers: &Buffers, material: &Material) -> Result<Look, ModelFault> {
+impl Shadings {
+    pub fn look(&mut self, root: &Root, buffers: &Buffers, material: &Material) -> Result<Shading, ModelFault> {
         let extensions = material.extensions.as_ref();
         let base = &material.pbr_metallic_roughness;
         let (factor, info) = match extensions.and_then(|own| own.pbr_specular_glossiness.as_ref()) {
@@ -47,7 +47,7 @@ impl Materials {
         let colour = Some(from_linear([red, green, blue])).filter(|&colour| info.is_none() || colour != [u8::MAX; 4]);
         let has_cutouts = texture.is_some() && !is_clear && material.alpha_mode != Valid(AlphaMode::Opaque);
         let transform = info.and_then(|info| info.extensions.as_ref()?.texture_transform.as_ref());
-        Ok(Look {
+        Ok(Shading {
             material: MeshMaterial { colour, texture, has_cutouts },
             kind: if is_clear { SurfaceKind::Window } else { SurfaceKind::Unknown },
             uv_set: transform.and_then(|own| own.tex_coord).or(info.map(|info| info.tex_coord)).unwrap_or(0),

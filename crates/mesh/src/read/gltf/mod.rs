@@ -17,9 +17,9 @@ use gltf::json::{Index, Root};
 use serde_json::Value;
 
 use self::buffers::Buffers;
-use self::materials::Materials;
+use self::materials::Shadings;
 use self::primitive::Cost;
-use self::scene::Instance;
+use self::scene::MeshNode;
 use super::{Input, credit};
 use crate::error::ModelFault;
 use crate::limit;
@@ -42,9 +42,9 @@ pub fn read(mut input: Input) -> Result<Model, ModelFault> {
     let buffers = Buffers::new(&root, binary, input.folder);
     let instances = scene::instances(&root, &json, &buffers)?;
 
-    let mut materials = Materials::default();
+    let mut materials = Shadings::default();
     let mut objects = Vec::new();
-    for Instance { node, name, mesh, transforms } in within_limits(&root, instances)? {
+    for MeshNode { node, name, mesh, transforms } in within_limits(&root, instances)? {
         let mut meshes = Vec::new();
         for primitive in &mesh.primitives {
             let Some(mut mesh) = primitive::read(&root, &buffers, primitive, &mut materials)? else { continue };
@@ -109,7 +109,7 @@ fn first_version() -> ModelFault {
 }
 
 /// Counts what the instances would come to before any is made.
-fn within_limits<'a>(root: &Root, instances: Vec<Instance<'a>>) -> Result<Vec<Instance<'a>>, ModelFault> {
+fn within_limits<'a>(root: &Root, instances: Vec<MeshNode<'a>>) -> Result<Vec<MeshNode<'a>>, ModelFault> {
     let (mut meshes, mut triangles, mut points) = (0, 0, 0);
     for instance in &instances {
         let copies = instance.transforms.len() as u128;

@@ -8,7 +8,7 @@ use gltf::json::validation::Checked::Valid;
 use super::accessor::Accessor;
 use super::buffers::Buffers;
 use super::draco::Compressed;
-use super::materials::{Look, Materials};
+use super::materials::{Shading, Shadings};
 use super::{accessor_at, entry};
 use crate::error::ModelFault;
 use crate::material::from_linear;
@@ -46,7 +46,7 @@ pub fn read(
     root: &Root,
     buffers: &Buffers,
     primitive: &Primitive,
-    materials: &mut Materials,
+    materials: &mut Shadings,
 ) -> Result<Option<Mesh>, ModelFault> {
     let Valid(mode @ (Mode::Points | Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan)) = primitive.mode
     else {
@@ -74,7 +74,7 @@ pub fn read(
 
     let material = primitive.material.map(|index| entry(&root.materials, index.value(), "material")).transpose()?;
     let look = material.map(|material| materials.look(root, buffers, material)).transpose()?;
-    let Look { material, kind, uv_set, uv_transform } = look.unwrap_or_default();
+    let Shading { material, kind, uv_set, uv_transform } = look.unwrap_or_default();
     let attribute = |semantic: Semantic| -> Result<Option<Attribute>, ModelFault> {
         let Some(&index) = primitive.attributes.get(&Valid(semantic.clone())) else { return Ok(None) };
         if let Some(values) =

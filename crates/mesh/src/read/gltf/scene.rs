@@ -13,7 +13,7 @@ use crate::limit;
 const NAME_CHARACTERS: usize = 256;
 
 /// A node that has a mesh.
-pub struct Instance<'a> {
+pub struct MeshNode<'a> {
     pub node: usize,
     /// After those of the groups that it is in, so that a group can be chosen by its name.
     pub name: Option<String>,
@@ -43,11 +43,11 @@ struct Walk<'a, 'b> {
     poses: Vec<Pose>,
     is_visited: Vec<bool>,
     copies: usize,
-    instances: Vec<Instance<'a>>,
+    instances: Vec<MeshNode<'a>>,
 }
 
 /// Those of the default scene, or else of the first, or else of all nodes.
-pub fn instances<'a>(root: &'a Root, json: &[u8], buffers: &Buffers) -> Result<Vec<Instance<'a>>, ModelFault> {
+pub fn instances<'a>(root: &'a Root, json: &[u8], buffers: &Buffers) -> Result<Vec<MeshNode<'a>>, ModelFault> {
     let poses = serde_json::from_slice::<Poses>(json).map_err(|cause| json_fault(json, cause))?.nodes;
     let is_visited = vec![false; root.nodes.len()];
     let mut walk = Walk { root, buffers, poses, is_visited, copies: 0, instances: Vec::new() };
@@ -83,7 +83,7 @@ impl Walk<'_, '_> {
                 let mesh = entry(&self.root.meshes, mesh.value(), "mesh")?;
                 let transforms = self.copies(node)?.into_iter().map(|copy| transform * copy).collect();
                 let name = Some(name.clone()).filter(|name| !name.is_empty());
-                self.instances.push(Instance { node: index, name, mesh, transforms });
+                self.instances.push(MeshNode { node: index, name, mesh, transforms });
             }
             let children = Vec::from_iter(node.children.iter().flatten().map(|child| child.value()));
             self.visit_all(&children, transform, &name, depth + 1)?;
