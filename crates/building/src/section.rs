@@ -113,7 +113,7 @@ impl Look {
 }
 
 /// From the innermost layer outwards.
-pub type Ray = Vec<Option<SectionBlock>>;
+pub type Sightline = Vec<Option<SectionBlock>>;
 
 /// A rectangle on a wall. Columns count from its left end as seen from outside, and rows from the ground floor.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -275,7 +275,7 @@ impl Section {
 
     /// A ray of blank wall for a row: the most usual walling among the `sound` columns, and whatever runs along in front
     /// of most of the `seen` ones.
-    pub fn blank(&self, row: i32, seen: &[i32], sound: &[i32]) -> Option<Ray> {
+    pub fn blank(&self, row: i32, seen: &[i32], sound: &[i32]) -> Option<Sightline> {
         let is_walling = |&&column: &&i32| {
             let point = [column, row];
             !self.is_light(point) && self.inwards(point).all(|(_, block)| !block.is_door())
