@@ -7,7 +7,6 @@ use std::time::Duration;
 
 use safetensors::View;
 use safetensors::tensor::TensorView;
-use serde_json::Value;
 
 use crate::runs::{DREAM, EXACT, TRAIN, newest, under_way, weights};
 use crate::sandbox::{Sandbox, WHEEL, eventually, items, printed, text, words};
@@ -147,7 +146,8 @@ fn commands_side_by_side_lose_no_edit() {
     }
     let labels = sandbox.typed("list")["windows"][0]["labels"].take();
     assert!((0..16).all(|number| labels[format!("key{number}")] == number), "{labels}");
-    assert!(sandbox.typed("folders").as_object().unwrap().values().all(Value::is_string));
+    let folders = sandbox.typed("folders");
+    assert!(["worldedit", "litematica"].iter().all(|key| folders[key].is_string()), "{folders}");
 }
 
 #[test]
