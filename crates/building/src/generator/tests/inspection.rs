@@ -31,7 +31,9 @@ impl<'a> Inspection<'a> {
         let is_in_reveal = |pos: Pos| {
             let mut near =
                 positions([9, 1, 9]).map(|[x, _, z]| self.kinds.beside(pos, [x as isize - 4, 0, z as isize - 4]));
-            near.any(|near| near.is_none_or(|near| self.kinds[near] == Kind::Air && is_outside_plan(near)))
+            // A light well one block wide can be filled at one level by a moulding, and is still out of doors.
+            let is_open = |near: Pos| matches!(self.kinds[near], Kind::Air | Kind::Stairs) && is_outside_plan(near);
+            near.any(|near| near.is_none_or(is_open))
         };
         let wet_air = positions(self.kinds.size()).filter(|&pos| self.wet[pos] && self.is(pos, ":air"));
         wet_air.filter(|&pos| !is_in_reveal(pos)).collect()

@@ -53,7 +53,8 @@ fn check_plans(plans: impl Iterator<Item = (u64, Plan)>) {
 
 #[test]
 fn random_plans_keep_every_promise() {
-    check_plans((0..30).map(|seed| (seed, random_plan(seed))));
+    // 172 has windows on a light well.
+    check_plans((0..30).chain([172]).map(|seed| (seed, random_plan(seed))));
 }
 
 #[test]
