@@ -223,7 +223,5 @@ fn every_shared_building_of_a_city_or_a_map_is_built() {
             }
         }
     }
-    // In each of these two a gateway is found that takes up the ground floor.
-    let doorless = |number| format!("city/delft_3dbag.city.jsonl: NL.IMBAG.Pand.050310000000{number} has no door");
-    assert_eq!(faults, [4453, 4551].map(doorless));
+    assert_eq!(faults, [""; 0]);
 }

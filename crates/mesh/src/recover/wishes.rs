@@ -56,7 +56,13 @@ pub fn keep_what_fits(plan: &mut Plan, walls: &[Vec<Wish>]) -> Result<(), lancet
     if plan.volumes.iter().all(|volume| volume.wishes.is_empty()) {
         return Ok(());
     }
-    let mut dropped = Set::from_iter(generate(plan, &Styles::built_in(), &Options::default(), &mut RuleTracery)?.unmet);
+    let trial = generate(plan, &Styles::built_in(), &Options::default(), &mut RuleTracery)?;
+    let mut dropped = Set::from_iter(trial.unmet);
+    if trial.doors.is_empty() {
+        // In a narrow building a gateway takes up the whole ground floor.
+        let wishes = plan.volumes.iter().flat_map(|volume| &volume.wishes);
+        dropped.extend(wishes.filter(|wish| wish.feature == Feature::Gateway));
+    }
     for windows in walls {
         let fitting = windows.iter().filter(|wish| !dropped.contains(*wish)).count();
         if (fitting as f32) < FITTING * windows.len() as f32 {
