@@ -71,9 +71,12 @@ class Bench:
         print(f"{' '.join(source):36} {seconds:.2f} s, {busy:.2f} s of processor time, {megabytes:.0f} MB")
 
 
+def is_sound(figures: dict[str, float]) -> bool:
+    return figures["loose"] == 0 and figures["enclosed"] > LEAST_ENCLOSED and figures["doors"] > 0
+
+
 def passes(name: str, figures: dict[str, float]) -> bool:
-    is_sound = figures["loose"] == 0 and figures["enclosed"] > LEAST_ENCLOSED and figures["doors"] > 0
-    is_good = is_sound and figures.get("fit", 1) >= LEAST_FIT
+    is_good = is_sound(figures) and figures.get("fit", 1) >= LEAST_FIT
     shown = "  ".join(f"{key} {figures[key]:<5g}" for key in ["loose", "enclosed", "doors", "fit", "stray"] if key in figures)
     print(f"{name:36} {shown}{'' if is_good else '  MISSED'}", flush=True)
     return is_good

@@ -22,7 +22,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from buildings import LAUNCHER, LEAST_ENCLOSED, printed
+from buildings import LAUNCHER, is_sound, printed
 from PIL import Image, ImageDraw, ImageFont
 from scipy import ndimage
 
@@ -86,7 +86,7 @@ class Bench:
         if figures["example_windows"] > 0:
             figures["window_ratio"] = figures["windows"] / figures["example_windows"]
         shown = "  ".join(f"{key} {figures[key]:<5.2f}" for key in [*TARGETS, "enclosed"] if key in figures)
-        print(f"{file.stem:40} {shown}{'' if is_tight(figures) else '  NOT TIGHT'}", flush=True)
+        print(f"{file.stem:40} {shown}{'' if is_sound(figures) else '  NOT TIGHT'}", flush=True)
         return Result(example, plan, file, figures)
 
     def chapel_agreement(self, seed: int) -> float:
@@ -156,10 +156,6 @@ class Bench:
         sheet.save(out, quality=85)
 
 
-def is_tight(figures: dict[str, float]) -> bool:
-    return figures["loose"] == 0 and figures["enclosed"] > LEAST_ENCLOSED and figures["doors"] > 0
-
-
 def meets(name: str, values: list[float], target: float) -> bool:
     median = statistics.median(values) if values else target
     print(f"{name}: median {median:.2f} of {len(values)}, for a target of {target}{'' if median >= target else '  MISSED'}")
@@ -181,7 +177,7 @@ def main() -> int:
         results = [bench.result(example, plan) for example in bench.examples(given.only) for plan in PLANS]
         real = [result.figures for result in results if result.example.stem not in CHURCHES]
         met = [meets(key, [own[key] for own in real if key in own], target) for key, target in TARGETS.items()]
-        met.append(all(is_tight(result.figures) for result in results))
+        met.append(all(is_sound(result.figures) for result in results))
         if given.judge:
             bench.judge_sheets(results, given.judge)
         if given.sheet:

@@ -21,11 +21,11 @@ from runpy import run_path
 from string import ascii_uppercase
 
 import numpy as np
-from buildings import LAUNCHER, printed
+from buildings import LAUNCHER, LEAST_FIT, is_sound, printed
 from PIL import Image, ImageDraw
 from surveys import Face, city_buildings, overlap, read_faces, write_scan
 
-MOST_VOLUMES, LEAST_FIT, LEAST_ENCLOSED = 40, 0.95, 0.5
+MOST_VOLUMES = 40
 SCANNED = ["delft_nieuwe_kerk", "delft_courtyard", "zurich_turret_house"]
 TIMED_TRIANGLES = [500_000, 5_000_000]
 # docs/method/surveys.md has their overlaps.
@@ -102,10 +102,9 @@ class Bench:
             cells = self.checker["table"](massing, self.checker["shape"]) > 0
             figures["overlap"] = round(overlap(case.truth, transform, cells), 3)
 
-        is_sound = figures["loose"] == 0 and figures["enclosed"] > LEAST_ENCLOSED and figures["doors"] > 0
         is_faithful = figures["fit"] >= LEAST_FIT and figures["volumes"] <= MOST_VOLUMES
         miss = f"  MISSED {case.least_overlap}" if figures.get("overlap", 1) < case.least_overlap else ""
-        is_good = bool(is_sound and is_faithful and (not miss or case.name in KNOWN_MISSES))
+        is_good = bool(is_sound(figures) and is_faithful and (not miss or case.name in KNOWN_MISSES))
         keys = ["volumes", "loose", "enclosed", "doors", "windows", "fit", "own", "overlap"]
         shown = "  ".join(f"{key} {figures[key]:<5g}" for key in keys if key in figures)
         print(f"{case.name:25} {shown}{miss}{'' if is_good else '  FAILED'}", flush=True)
