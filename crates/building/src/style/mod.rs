@@ -126,6 +126,9 @@ impl Styles {
     pub fn add(&mut self, name: &str, path: &Path, text: &str) -> Result<(), Error> {
         let name = &Self::plain_name(name);
         let own = file::own_keys(path, text)?;
+        if own.is_empty() {
+            return Err(files::malformed(path, "it sets nothing, so it may not have been saved whole").into());
+        }
         let base = match own.get("extends").and_then(toml::Value::as_str) {
             Some(base) => self.keys[self.position(base).map_err(|fault| files::malformed(path, fault))?].clone(),
             None => file::own_keys(Path::new("common.toml"), COMMON)?,
@@ -168,6 +171,7 @@ mod tests {
             ("[all]\n\nplinht = 'x'", "line 3: there is no key \"plinht\""),
             ("[all]\nplinth = 'x'", "no part called \"x\""),
             ("[kinds.range]\npitch = 0", "a pitch of 0"),
+            ("\n", "it sets nothing"),
             ("extends = 'baroque'", "no style called \"baroque\""),
             ("format = 2", "its format is 2"),
         ] {
