@@ -1,4 +1,4 @@
-//! `kill -9` at 200 seeded moments: 40 in each kind of work that writes.
+//! `kill -9` at 280 seeded moments: 40 in each kind of work that writes.
 //!
 //! The seed fixes each moment as a share of the time that the work takes, so the kills fall inside it on any machine.
 
@@ -13,11 +13,12 @@ use rand::{RngExt, SeedableRng};
 use serde_json::Value;
 
 use crate::runs::{DREAM, EXACT, newest, weights};
-use crate::sandbox::{Sandbox, items, printed, text, words};
+use crate::sandbox::{FIXTURES, Sandbox, items, printed, text, words};
 
 const KILLS: usize = 40;
 /// A dozen or two of the starter windows.
 const SOME: &str = "--dataset starter --where width=4";
+const COTTAGE: &str = "style = 'tudor'\n[[volume]]\nsize = [21, 9]\neaves = 8\n";
 
 struct Killer {
     rng: ChaCha8Rng,
@@ -153,6 +154,54 @@ fn an_export_leaves_only_whole_schematics() {
         // Whatever is whole is one of the windows that are there already.
         let said = sandbox.typed(&format!("import {folder} --dataset first"));
         assert!(items(&said["added"]).is_empty() && (!is_acknowledged || items(&said["skipped"]).len() == count + 1));
+    });
+}
+
+#[test]
+fn plans_and_buildings_are_replaced_whole_or_not_at_all() {
+    let sandbox = Sandbox::new();
+    sandbox.write("cottage.toml", COTTAGE);
+    sandbox.write("house.obj", sandbox.read(format!("{FIXTURES}/house.obj")));
+    sandbox.typed("build cottage.toml --out cottage.schem");
+    // A structure file has no date in it, so the same command gives the same bytes.
+    let jobs = [
+        ("plan house", "toml"),
+        ("build cottage.toml", "nbt"),
+        ("voxelise house.obj --scale 2", "nbt"),
+        ("resize cottage.schem --size +8,+0,+0", "nbt"),
+        ("refit cottage.schem --style tudor", "nbt"),
+    ];
+    for ((command, extension), seed) in jobs.into_iter().zip(6..) {
+        let mut killer = Killer::new(seed);
+        let file = format!("out.{extension}");
+        let line = format!("{command} --out {file} --force");
+        killer.attempt(&sandbox, &line).unwrap();
+        let whole = sandbox.read(&file);
+        while killer.kills < KILLS / jobs.len() {
+            sandbox.write(&file, "earlier");
+            let is_acknowledged = killer.attempt(&sandbox, &line).is_some();
+            let found = sandbox.read(&file);
+            assert!(found == whole || (found == b"earlier" && !is_acknowledged), "{command}");
+        }
+    }
+}
+
+#[test]
+fn a_style_is_learned_with_all_its_parts_or_can_be_asked_for_again() {
+    let sandbox = Sandbox::new();
+    sandbox.write("cottage.toml", COTTAGE);
+    sandbox.typed("build cottage.toml --out cottage.schem");
+    let mut first = None;
+    Killer::rounds(11, |killer, round| {
+        let learn = format!("--workspace {round} styles learn cottage.schem --name mine --dataset parts");
+        fs::create_dir(sandbox.path(round.to_string())).unwrap();
+        let style = format!("{round}/models/styles/mine.toml");
+        if killer.attempt(&sandbox, &learn).is_none() && !sandbox.path(&style).exists() {
+            sandbox.typed(&learn);
+        }
+        let parts = items(&sandbox.typed(&format!("--workspace {round} list --dataset parts"))["windows"]).len();
+        let learned = (sandbox.read(&style), parts);
+        assert!(parts > 0 && learned == *first.get_or_insert_with(|| learned.clone()));
     });
 }
 

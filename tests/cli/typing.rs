@@ -65,3 +65,17 @@ fn presets_constraints_and_lists_of_prompts() {
     let listed = dream(&["builds", "--prompts", "p.txt"]);
     reads_alike(&sandbox, "p.txt", "a house\na castle\n", &listed, |mut said| said["files"].take());
 }
+
+#[test]
+fn plans_and_styles() {
+    let sandbox = Sandbox::new();
+    let build = |style| ["build", "barn.toml", "--style", style, "--out", "barn.nbt", "--force"];
+    let built = |_| json!(sandbox.read("barn.nbt"));
+    reads_alike(&sandbox, "barn.toml", "[[volume]]\nsize = [21, 9]\neaves = 8\n", &build("tudor"), built);
+
+    sandbox.json(&["styles", "learn", "barn.nbt", "--name", "learned"]);
+    let learned = String::from_utf8(sandbox.read("models/styles/learned.toml")).unwrap();
+    for style in [include_str!("../../crates/building/styles/tudor.toml"), &learned] {
+        reads_alike(&sandbox, "models/styles/mine.toml", style, &build("mine"), built);
+    }
+}

@@ -63,13 +63,11 @@ impl LearnRequest {
         let text = ExampleBuild::style_file(examples, self.builder.as_deref(), self.licence.as_deref());
         let mut styles = Styles::built_in();
         styles.add(&self.name, output.path(), &text)?;
+        // The style comes last, so that a command which was cut short can be given again.
+        let parts = self.dataset.as_ref().map(|name| self.add_parts(workspace, name, examples, seed)).transpose()?;
         output.write(text.as_bytes())?;
         Ok(LearnResult {
-            parts: self
-                .dataset
-                .as_ref()
-                .map(|dataset| self.add_parts(workspace, dataset, examples, seed))
-                .transpose()?,
+            parts,
             style: styles.get(&self.name)?.clone(),
             file: output.path().into(),
             summaries: examples.iter().map(|example| (example.name.clone(), example.analysis.summary())).collect(),
