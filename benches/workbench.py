@@ -28,6 +28,7 @@ FRAME_END = b"\x1b[?2026l"
 # What xterm answers when it has sixels, in cells of 10 by 20 pixels.
 SIXEL_ANSWER = b"\x1b[?62;4c\x1b[6;20;10t\x1b[0n"
 IDLE_SECONDS = 20
+PICTURE_BYTES = 2000
 
 
 class Workbench:
@@ -66,6 +67,14 @@ class Workbench:
     def settle(self, quiet=0.03):
         while select.select([self.terminal], [], [], quiet)[0]:
             os.read(self.terminal, 1 << 20)
+
+    def frames(self, quiet):
+        """Those that come until there is none for `quiet` seconds, each with the moment of its end."""
+        frames, seen = [], b""
+        while select.select([self.terminal], [], [], quiet)[0]:
+            *whole, seen = (seen + os.read(self.terminal, 1 << 20)).split(FRAME_END)
+            frames += [(time.perf_counter(), frame) for frame in whole]
+        return frames
 
     def press(self, key, *marks):
         """Seconds to the frame. The marks tell it from one that a run caused, or one that says `working`."""
@@ -132,22 +141,20 @@ def building(folder):
         os.write(bench.terminal, b"5")
         bench.read_until(b"zoom")
         bench.settle(2)
-        to_key, to_result = [], []
+        to_key, to_draft, to_result = [], [], []
         for key in "rerarr" * 5:
             bench.settle()
             start = time.perf_counter()
             os.write(bench.terminal, key.encode())
             bench.read_until("building…".encode(), FRAME_END)
             to_key.append(time.perf_counter() - start)
-            bench.read_until(b"zoom")
-            # The picture is the last thing to be drawn.
-            last = time.perf_counter()
-            while select.select([bench.terminal], [], [], 1)[0]:
-                os.read(bench.terminal, 1 << 20)
-                last = time.perf_counter()
-            to_result.append(last - start)
+            frames = bench.frames(quiet=1)
+            # A frame that changes the picture is far longer than one that changes a caption.
+            to_draft.append(next(moment for moment, frame in frames if len(frame) > PICTURE_BYTES) - start)
+            to_result.append(frames[-1][0] - start)
         show("a key on the Build screen", to_key)
-        show("from that key to the new chapel", to_result)
+        show("from that key to the new chapel's picture", to_draft)
+        show("and to that with the model's tracery", to_result)
 
 
 def idle(folder):

@@ -72,3 +72,15 @@ fn a_finished_build_joins_the_styles() {
     assert!(!bench.after("E").contains("tracery "));
     bench.shows("e", &["like house-built", "drawn anew"]);
 }
+
+#[test]
+fn a_draft_keeps_the_tracery_that_is_known_and_draws_the_rest_by_rule() {
+    let bench = Bench::new();
+    let workspace = &bench.workspace;
+    let request = GenerateRequest { source: SourceRequest::new("chapel"), ..GenerateRequest::default() };
+    let finished = request.run(workspace, &ModelLibrary::new(DeviceChoice::Cpu), 1, &|_| {}).unwrap();
+    let draft = |known| request.draft(workspace, 1, known).unwrap();
+    assert!(draft(finished.known_tracery).build == finished.building.build);
+    let by_rule = draft(Default::default());
+    assert!(by_rule.windows == finished.building.windows && by_rule.build != finished.building.build);
+}

@@ -13,7 +13,7 @@ use lancet_parts::workspace::Workspace;
 use lancet_support::files;
 
 pub use self::choices::Choices;
-use self::preview::Preview;
+use self::preview::{Draft, Preview, Shown};
 use super::viewpoint::Viewpoint;
 use crate::tui::deferred::Deferred;
 use crate::tui::keys::{Action, BuildChoice};
@@ -42,8 +42,10 @@ pub struct BuildScreen {
     model: Option<SourceRequest>,
     is_over_model: bool,
     viewpoint: Viewpoint,
+    /// `None` if it failed: the preview then says why.
+    draft: Deferred<Order, Option<Arc<Draft>>>,
     preview: Deferred<Order, Result<Arc<Preview>, lancet_app::Error>>,
-    sketch: Deferred<(Order, bool, Viewpoint, [u32; 2]), Arc<Bitmap>>,
+    sketch: Deferred<(Shown, Viewpoint, [u32; 2]), Arc<Bitmap>>,
 }
 
 impl BuildScreen {
@@ -54,6 +56,7 @@ impl BuildScreen {
             model: None,
             is_over_model: false,
             viewpoint: USUAL_VIEWPOINT,
+            draft: Deferred::default(),
             preview: Deferred::default(),
             sketch: Deferred::default(),
         }

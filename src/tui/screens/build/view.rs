@@ -1,7 +1,5 @@
 //! The Build screen: the building, and its choices beside it.
 
-use std::sync::Arc;
-
 use lancet_app::Error;
 use lancet_app::commands::build::{BuildError, GeneratedBuilding};
 use lancet_app::window_model::ModelLibrary;
@@ -13,7 +11,7 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span, Text};
 
-use super::{BuildScreen, Order, Preview};
+use super::{BuildScreen, Draft, Order, Preview, Shown};
 use crate::tui::chrome::{self, padded, wrapped};
 use crate::tui::keys::{Action, BuildChoice, Way};
 use crate::tui::paint::{ACCENT, Bitmap, FAULT, Picture, QUIET};
@@ -33,27 +31,31 @@ const CHOICES: [(BuildChoice, &str); 10] = [
     (BuildChoice::Seed, "seed"),
 ];
 
+/// How far the work on an order has come.
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    Drafting,
+    Finishing,
+    Ready,
+}
+
 impl BuildScreen {
     pub fn draw(&mut self, view: &mut View, area: Rect, models: &ModelLibrary) {
         let order = self.order();
-        let is_ready = self
-            .preview
-            .get(view.workers, order.clone(), || {
-                let workspace = view.context.workspace.clone();
-                let models = models.clone();
-                move || Ok(Preview::of(&order, &workspace, &models)?.into())
-            })
-            .is_some();
+        let stage = self.advance(view, &order, models);
         let latest = self.preview.latest();
-        let shown = latest.and_then(|(order, preview)| Some((order.clone(), preview.as_ref().ok()?.clone())));
-        let generated = shown.as_ref().map(|(_, preview)| preview.generated.as_ref());
+        let preview = latest.and_then(|(_, preview)| preview.as_ref().ok().cloned());
+        let generated = preview.as_ref().map(|preview| preview.generated.as_ref());
 
         let [left, right] = chrome::beside(area, PANEL_WIDTH);
         let title = generated.map_or(String::new(), |own| format!("{}, {}", own.source.name, own.building.style));
-        let note =
-            if is_ready { view.keys.fill("arrows turn · <larger> <smaller> zoom") } else { "building…".into() };
+        let note = match stage {
+            Stage::Drafting => "building…".into(),
+            Stage::Finishing => "drawing tracery…".into(),
+            Stage::Ready => view.keys.fill("arrows turn · <larger> <smaller> zoom"),
+        };
         let inside = view.panel(left, &title, &note);
-        match latest {
+        match latest.filter(|_| stage == Stage::Ready) {
             Some((_, Err(Error::Build(BuildError::Shape { fault: MassingError::Outline, .. })))) => {
                 view.invitation(inside, "This is an outline. Press <build-higher> to raise walls on it.");
             }
@@ -62,19 +64,47 @@ impl BuildScreen {
         }
         let size = generated.map_or(String::new(), |own| dimensions(own.building.build.size()));
         let panel = padded(view.panel(right, &size, ""));
-        self.draw_choices(view, panel, shown.as_ref().map(|(_, preview)| preview.as_ref()));
-        if let Some((order, preview)) = shown {
-            self.draw_building(view, inside, order, preview);
+        self.draw_choices(view, panel, preview.as_deref());
+        if let Some(shown) = self.shown(stage) {
+            self.draw_building(view, inside, shown);
         }
     }
 
-    fn draw_building(&mut self, view: &mut View, area: Rect, order: Order, preview: Arc<Preview>) {
+    /// Starts the work that is due: a quick draft, and then the building with the model's tracery.
+    fn advance(&mut self, view: &View, order: &Order, models: &ModelLibrary) -> Stage {
+        let job = || (order.clone(), view.context.workspace.clone());
+        let earlier = self.preview.latest().and_then(|(_, preview)| preview.as_ref().ok());
+        let draft = self.draft.get(view.workers, order.clone(), || {
+            let (order, workspace) = job();
+            let known = earlier.map(|preview| preview.generated.known_tracery.clone()).unwrap_or_default();
+            move || Draft::of(&order, &workspace, known).ok().map(Into::into)
+        });
+        if draft.is_none() {
+            return Stage::Drafting;
+        }
+        let preview = self.preview.get(view.workers, order.clone(), || {
+            let ((order, workspace), models) = (job(), models.clone());
+            move || Ok(Preview::of(&order, &workspace, &models)?.into())
+        });
+        if preview.is_some() { Stage::Ready } else { Stage::Finishing }
+    }
+
+    /// The newest that there is to show.
+    fn shown(&self, stage: Stage) -> Option<Shown> {
+        let (draft_order, draft) = self.draft.latest()?;
+        match self.preview.latest() {
+            Some((_, Ok(preview))) if self.is_over_model => Some(Shown::Overlay(preview.clone())),
+            Some((order, Ok(preview))) if order == draft_order => Some(Shown::Building(preview.clone())),
+            _ => draft.clone().filter(|_| stage != Stage::Ready).map(Shown::Draft),
+        }
+    }
+
+    fn draw_building(&mut self, view: &mut View, area: Rect, shown: Shown) {
         let viewpoint = self.viewpoint;
-        let is_over_model = self.is_over_model;
         let pixels = view.painter.pixels(area);
-        self.sketch.get(view.workers, (order, is_over_model, viewpoint, pixels), || {
+        self.sketch.get(view.workers, (shown.clone(), viewpoint, pixels), || {
             move || {
-                let (build, silhouette) = preview.shown(is_over_model);
+                let (build, silhouette) = shown.blocks();
                 let fitted = silhouette.fit(viewpoint.camera(build.size()), pixels);
                 let camera = fitted.with_field_of_view(Camera::FIELD_OF_VIEW * viewpoint.scale());
                 Bitmap::solid(Scene::new(build, &Textures::Generated).sketch(&camera, pixels))

@@ -2,11 +2,12 @@
 
 use lancet_blocks::schematic::GENERATOR;
 use lancet_blocks::{Point, Structure};
-use lancet_building::{Building, Options, generate};
+use lancet_building::{Building, Options, TracerySource, generate};
 use lancet_mesh::OnProgress;
 use lancet_parts::dataset::{DEFAULT_KIND, joint_credit};
 use lancet_parts::workspace::Workspace;
 
+use super::known_tracery::{KnownTracery, Recording};
 use super::like::LikeRequest;
 use super::source::{Source, SourceRequest};
 use crate::commands::styles::check_not_withdrawn;
@@ -30,6 +31,7 @@ pub struct GenerateRequest {
 pub struct GeneratedBuilding {
     pub source: Source,
     pub building: Building,
+    pub known_tracery: KnownTracery,
     /// The window model, and what it drew.
     tracery: ModelTracery,
 }
@@ -42,15 +44,33 @@ impl GenerateRequest {
         seed: u64,
         progress: OnProgress,
     ) -> Result<GeneratedBuilding> {
-        let mut source = self.source.resolve(workspace, seed, progress)?;
-        self.like.apply(&mut source)?;
         let choice = ModelChoice { run: self.run.clone(), ..ModelChoice::of_kind(DEFAULT_KIND) };
         let mut tracery = ModelTracery::new(models.choose(workspace, &choice)?);
+        let mut known_tracery = KnownTracery::default();
+        let mut recording = Recording { source: &mut tracery, known: &mut known_tracery };
+        let (source, building) = self.generate(workspace, seed, &mut recording, progress)?;
+        Ok(GeneratedBuilding { source, building, known_tracery, tracery })
+    }
+
+    /// The same building, but that windows which are not `known` have their tracery by rule. It needs no model.
+    pub fn draft(&self, workspace: &Workspace, seed: u64, mut known: KnownTracery) -> Result<Building> {
+        Ok(self.generate(workspace, seed, &mut known, &|_| {})?.1)
+    }
+
+    fn generate(
+        &self,
+        workspace: &Workspace,
+        seed: u64,
+        tracery: &mut dyn TracerySource,
+        progress: OnProgress,
+    ) -> Result<(Source, Building)> {
+        let mut source = self.source.resolve(workspace, seed, progress)?;
+        self.like.apply(&mut source)?;
         let options =
             Options { seed, version: source.version, varies_windows: self.vary_windows, ..Options::default() };
-        let building = generate(&source.plan, &source.styles, &options, &mut tracery)?;
+        let building = generate(&source.plan, &source.styles, &options, tracery)?;
         check_not_withdrawn(workspace, building.builders.iter().map(String::as_str))?;
-        Ok(GeneratedBuilding { source, building, tracery })
+        Ok((source, building))
     }
 }
 

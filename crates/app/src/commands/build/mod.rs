@@ -3,6 +3,7 @@
 mod blocked_out;
 mod error;
 mod generate;
+mod known_tracery;
 mod like;
 mod materials;
 mod request;
@@ -11,6 +12,7 @@ mod survey;
 
 pub use error::BuildError;
 pub use generate::{GenerateRequest, GeneratedBuilding};
+pub use known_tracery::KnownTracery;
 pub use like::LikeRequest;
 pub(super) use materials::find_materials;
 pub(super) use request::portrait;
