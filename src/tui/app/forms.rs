@@ -124,7 +124,7 @@ impl App {
             Some(FormKind::Open | FormKind::Inspect) => |path| holds_blocks(path) || ModelFormat::is_model(path),
             Some(_) => holds_blocks,
         };
-        let picker = FilePicker::new(title.into(), &self.context.workspace, self.last_file.as_deref(), lists);
+        let picker = FilePicker::new(title.into(), &self.context, self.last_file.as_deref(), lists);
         self.dialogs.push(Dialog::Picker(kind, picker.into()));
     }
 
@@ -163,14 +163,26 @@ impl App {
         Ok(())
     }
 
-    pub(super) fn submit(&mut self, kind: FormKind, form: Form, task: Task) -> Result<()> {
-        self.last_forms.insert(kind, form);
+    pub(super) fn submit(&mut self, kind: FormKind, mut form_dialog: FormDialog, task: Task) -> Result<()> {
+        self.last_forms.insert(kind, std::mem::take(&mut form_dialog.form));
+        self.awaited_form = matches!(kind, FormKind::OpenShape | FormKind::Voxelise).then_some((kind, form_dialog));
         self.walls_stitched += u64::from(kind == FormKind::Stitch);
         if matches!(kind, FormKind::Train | FormKind::Dream) {
             self.tab = Screen::Runs;
             self.runs.is_expecting = true;
         }
         self.start(task)
+    }
+
+    /// Opens the form whose work has just failed, as it was filled in, unless the user has gone on to another dialog.
+    pub(super) fn reopen_form(&mut self) -> Option<&mut Form> {
+        let (kind, mut form_dialog) = self.awaited_form.take().filter(|_| self.dialogs.is_empty())?;
+        form_dialog.form = self.last_forms.remove(&kind)?;
+        self.dialogs.push(Dialog::Form(kind, form_dialog));
+        match self.dialogs.last_mut() {
+            Some(Dialog::Form(_, form_dialog)) => Some(&mut form_dialog.form),
+            _ => None,
+        }
     }
 
     /// The samples or the selected windows that a wall is to be made of. Without any, it draws its own.

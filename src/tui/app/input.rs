@@ -180,7 +180,7 @@ impl App {
             Dialog::Replace(..) => match (ReplaceDialog::handle(event), dialog) {
                 (DialogResult::Chosen(()), Dialog::Replace(_, task)) => {
                     return match self.dialogs.pop_if(|below| matches!(below, Dialog::Form(..))) {
-                        Some(Dialog::Form(kind, below)) => self.submit(kind, below.form, *task),
+                        Some(Dialog::Form(kind, below)) => self.submit(kind, below, *task),
                         _ => self.start(*task),
                     };
                 }
@@ -188,14 +188,17 @@ impl App {
                 _ => return Ok(()),
             },
             Dialog::Form(..) if key_code(event) == Some(KeyCode::Esc) => return Ok(()),
-            Dialog::Form(kind, form_dialog) if key_code(event) == Some(KeyCode::Enter) => {
+            Dialog::Form(_, form_dialog) if key_code(event) == Some(KeyCode::Enter) => {
                 match form_dialog.answer(&self.context) {
                     // The form stays open under the question, so that the user can go back and type another name.
                     Ok(task @ Task::Replacing { .. }) => {
                         self.dialogs.push(dialog);
                         return self.start(task);
                     }
-                    Ok(task) => return self.submit(*kind, std::mem::take(&mut form_dialog.form), task),
+                    Ok(task) => {
+                        let Dialog::Form(kind, form_dialog) = dialog else { return Ok(()) };
+                        return self.submit(kind, form_dialog, task);
+                    }
                     Err(fault) => form_dialog.form.refuse(fault.to_string()),
                 }
             }

@@ -91,6 +91,8 @@ pub struct App {
     last_key: Option<Instant>,
     /// What was last typed into each form.
     last_forms: HashMap<FormKind, Form>,
+    /// The form of a 3-D model that is being read. Only reading shows what it needs, so a failure brings the form back.
+    awaited_form: Option<(FormKind, FormDialog)>,
     last_file: Option<PathBuf>,
     /// Files that were sent to the game. The inbox ignores them.
     sent_files: HashSet<PathBuf>,
@@ -131,6 +133,7 @@ impl App {
             last_click: None,
             last_key: None,
             last_forms: HashMap::new(),
+            awaited_form: None,
             last_file: None,
             sent_files: HashSet::new(),
             walls_stitched: 0,

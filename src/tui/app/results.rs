@@ -75,6 +75,7 @@ impl App {
                 self.browse(Some(FormKind::Source), format!("Where is {name}? It has moved or changed"))
             }
             TaskResult::Opened { subject, notice, caveats } => {
+                self.awaited_form = None;
                 self.modes.push(Mode::Viewer(Viewer::new(*subject)));
                 notice.into_iter().for_each(|notice| self.show_notice(notice));
                 self.show_warnings(caveats.iter().map(ToString::to_string));
@@ -83,7 +84,10 @@ impl App {
                 self.show_notice(notice);
                 self.show_warnings(caveats.iter().map(ToString::to_string));
             }
-            TaskResult::Measured(source) => self.build.open(*source),
+            TaskResult::Measured(source) => {
+                self.awaited_form = None;
+                self.build.open(*source);
+            }
             TaskResult::Analysed(example) => match self.modes.last_mut() {
                 Some(Mode::Learn(screen)) => screen.add(*example),
                 _ => self.modes.push(Mode::Learn(AnalysisScreen::new(*example))),
@@ -94,6 +98,10 @@ impl App {
                 self.offer_games(answers, then).unwrap_or_else(|fault| self.show_fault(fault))
             }
             TaskResult::Page(page) => self.dialogs.push(Dialog::Page(page)),
+            TaskResult::MustSelect(objects) => {
+                self.reopen_form();
+                self.dialogs.push(Dialog::Page(objects));
+            }
             TaskResult::Notice(notice) => self.show_notice(notice),
             TaskResult::Sampled(batch) => {
                 self.show_notice(batch.summary());
@@ -129,7 +137,10 @@ impl App {
             }
             TaskResult::Failed(fault) => {
                 self.runs.is_expecting = false;
-                self.show_fault(fault);
+                match self.reopen_form() {
+                    Some(form) => form.refuse(fault),
+                    None => self.show_fault(fault),
+                }
             }
         }
         if !change.is_empty() {

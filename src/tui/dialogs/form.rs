@@ -158,8 +158,12 @@ impl Form {
         self.focus = (self.focus + 1).min(self.fields.len() - 1);
     }
 
-    /// Shows `fault`. If it starts with a field's label, that field gets the focus.
-    pub fn refuse(&mut self, fault: String) {
+    /// Shows `fault`. If it starts with a field's label, that field gets the focus. A flag that stands for a field is
+    /// called by its label.
+    pub fn refuse(&mut self, mut fault: String) {
+        for field in &self.fields {
+            fault = fault.replace(&format!(" --{}", field.label.to_lowercase()), &format!(" {}", field.label));
+        }
         let is_blamed = |field: &Field| fault.to_lowercase().starts_with(&field.label.to_lowercase());
         self.focus = self.fields.iter().position(is_blamed).unwrap_or(self.focus);
         self.fault = Some(fault);

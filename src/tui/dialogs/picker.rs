@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use crossterm::event::{Event, KeyCode};
 use lancet_blocks::schematic;
-use lancet_parts::workspace::Workspace;
 use lancet_support::files;
 use lancet_support::text::printable;
 use ratatui::layout::{Constraint, Layout};
@@ -14,6 +13,7 @@ use super::event::{DialogResult, key_code, list_move};
 use super::form::typed_path;
 use super::list::{draw_list, fuzzy_matches};
 use super::preview::Preview;
+use crate::tui::Context;
 use crate::tui::input::TextInput;
 use crate::tui::paint::{ACCENT, FAULT, QUIET};
 use crate::tui::view::View;
@@ -36,7 +36,7 @@ pub struct FilePicker {
     title: String,
     /// Whether it lists a file.
     lists: fn(&Path) -> bool,
-    /// The game's folders and the workspace's, which are always offered.
+    /// The games' folders, the workspace's and the user's downloads, which are always offered.
     shortcuts: Vec<(String, PathBuf)>,
     /// What typed paths count from.
     base: PathBuf,
@@ -52,7 +52,8 @@ pub struct FilePicker {
 
 impl FilePicker {
     /// It opens in the folder of `last`, or else in the first of the game's folders and `schematics/` that has something.
-    pub fn new(title: String, workspace: &Workspace, last: Option<&Path>, lists: fn(&Path) -> bool) -> Self {
+    pub fn new(title: String, context: &Context, last: Option<&Path>, lists: fn(&Path) -> bool) -> Self {
+        let workspace = &context.workspace;
         let tools = workspace
             .tool_folders()
             .unwrap_or_default()
@@ -70,6 +71,7 @@ impl FilePicker {
             .or(first_with_files)
             .unwrap_or(Path::new("."))
             .to_owned();
+        shortcuts.extend(other_places(context));
         let mut picker = Self {
             title,
             lists,
@@ -207,6 +209,17 @@ impl FilePicker {
             self.preview.draw(view, right, path);
         }
     }
+}
+
+/// Where a new user's files lie: with their downloads, and in their games, until they have chosen one.
+fn other_places(context: &Context) -> Vec<(String, PathBuf)> {
+    let has_chosen = context.workspace.tool_folders().is_ok_and(|folders| !folders.is_empty());
+    let games = if has_chosen { Vec::new() } else { context.data_folders.instances() };
+    let of_games = games.iter().flat_map(|game| {
+        game.tools.iter().map(|&tool| (format!("{}: {}", game.name, tool.name()), game.folder_of(tool)))
+    });
+    let downloads = context.data_folders.joined(["Downloads"]).map(|folder| ("Downloads".into(), folder));
+    of_games.chain(downloads).filter(|(_, folder)| folder.is_dir()).collect()
 }
 
 /// Absolute, and without `..`. On Windows a canonical path would start with `\\?\`, which nobody wants to read.

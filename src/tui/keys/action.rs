@@ -179,6 +179,7 @@ pub enum Action {
     Accept,
     Discard,
     Restore,
+    Reset,
     Flip,
     Nudge,
     Survey,

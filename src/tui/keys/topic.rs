@@ -26,7 +26,7 @@ impl Topic {
         use Action::*;
         use FormKind as Form;
         match (binding.action, screen) {
-            (Change(..) | Part(_), Screen::Build) => Self::Choices,
+            (Change(..) | Part(_) | Reset, Screen::Build) => Self::Choices,
             (Discard, Screen::Refit) => Self::Own,
             (Paint(_) | Resize(..) | Mirror, _) => Self::Drawing,
             (New | Ask(Form::Import | Form::Find | Form::Adopt), _) => Self::Adding,

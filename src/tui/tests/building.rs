@@ -84,3 +84,10 @@ fn a_draft_keeps_the_tracery_that_is_known_and_draws_the_rest_by_rule() {
     let by_rule = draft(Default::default());
     assert!(by_rule.windows == finished.building.windows && by_rule.build != finished.building.build);
 }
+
+#[test]
+fn escape_keeps_the_choices_and_backspace_clears_them() {
+    let mut bench = Bench::new();
+    bench.shows(&format!("{HOUSE}e{{esc}}"), &["house, early-english", "b goes on to chapel"]);
+    bench.shows("{backspace}", &["house, tudor"]);
+}

@@ -24,4 +24,20 @@ fn a_model_is_previewed_voxelised_and_shown() {
 fn a_wrong_choice_lists_the_objects() {
     let mut bench = with_house();
     bench.shows("O\n\t1\tporch\n", &["\"porch\"", "walls", "roof"]);
+    bench.shows("\n{ctrl-w}walls\n", &["Wrote"]);
+}
+
+#[test]
+fn a_model_without_units_brings_its_form_back() {
+    let mut bench = with_house();
+    bench.shows("5pOld\n\n", &["Measure Old House.obj", "unit with Scale"]);
+    bench.shows("14\n", &["plan and model"]);
+}
+
+#[test]
+fn the_picker_leads_to_the_downloads() {
+    let mut bench = Bench::new();
+    let downloads = bench.folder.path().join("home/Downloads");
+    files::write(&downloads.join("barn.obj"), HOUSE).unwrap();
+    bench.shows("5p→ Down\n", &["barn.obj"]);
 }

@@ -70,7 +70,7 @@ impl TaskRunner {
             let result = result.unwrap_or_else(|fault| match fault.listing() {
                 Some(listing) => {
                     let lines = [fault.to_string(), String::new()].into_iter().chain(listing.lines());
-                    TaskResult::Page(Page::new("Choose with Select", lines))
+                    TaskResult::MustSelect(Page::new("Choose with Select", lines))
                 }
                 None => TaskResult::Failed(fault.to_string()),
             });

@@ -166,5 +166,7 @@ pub enum TaskResult {
         paths: Vec<PathBuf>,
         task: Box<Task>,
     },
+    /// A 3-D model's objects, of which the form must name some.
+    MustSelect(Page),
     Failed(String),
 }

@@ -81,7 +81,7 @@ impl Choices {
             *self = Self { example: self.example.take(), ..Self::new(self.seed) };
         }
         self.opened = Some(source.clone());
-        self.turn_to(source);
+        self.source = source;
     }
 
     /// One that has just been learned, in its own materials.
@@ -108,7 +108,8 @@ impl Choices {
                         .chain(self.opened.clone()),
                 );
                 let place = all.iter().position(|other| other.source == self.source.source).unwrap_or(0);
-                self.turn_to(all[way.round(place, all.len())].clone());
+                // Sizes, parts and the roof suit one building only, so they go with it.
+                self.source = all[way.round(place, all.len())].clone();
             }
             BuildChoice::Size(dimension) => self.resize(dimension, way),
             BuildChoice::Style => {
@@ -189,11 +190,6 @@ impl Choices {
             }
             _ => true,
         }
-    }
-
-    /// Sizes, parts and the roof suit one building only.
-    fn turn_to(&mut self, source: SourceRequest) {
-        self.source = source;
     }
 
     fn resize(&mut self, dimension: Dimension, way: Way) {

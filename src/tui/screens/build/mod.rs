@@ -20,7 +20,7 @@ use crate::tui::keys::{Action, BuildChoice};
 use crate::tui::paint::Bitmap;
 
 /// From the south-west, where most buildings have their front and their door.
-const USUAL_VIEWPOINT: Viewpoint = Viewpoint { azimuth: 330, ..Viewpoint::USUAL };
+const USUAL_VIEWPOINT: Viewpoint = Viewpoint { azimuth: 330, elevation: 25, ..Viewpoint::USUAL };
 
 /// All that a building is made from. The same order gives the same building.
 #[derive(Clone, PartialEq)]
@@ -90,7 +90,7 @@ impl BuildScreen {
                 self.is_over_model &= choice == BuildChoice::Roof;
             }
             Action::Part(place) => self.choices.switch_part(place),
-            Action::Back => self.choices.reset(),
+            Action::Reset => self.choices.reset(),
             Action::Compare => self.is_over_model ^= true,
             Action::Reload => self.reloads += 1,
             Action::Adjust(way) => self.viewpoint.zoom(way),

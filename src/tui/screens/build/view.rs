@@ -3,9 +3,9 @@
 use lancet_app::Error;
 use lancet_app::commands::build::{BuildError, GeneratedBuilding};
 use lancet_app::window_model::ModelLibrary;
-use lancet_building::Dimension;
 use lancet_building::massing::MassingError;
-use lancet_render::{Camera, Scene, Textures};
+use lancet_building::{Dimension, Template};
+use lancet_render::{Scene, Textures};
 use lancet_support::text::{count, dimensions, percent, printable};
 use ratatui::layout::Rect;
 use ratatui::style::Style;
@@ -18,6 +18,8 @@ use crate::tui::paint::{ACCENT, Bitmap, FAULT, Picture, QUIET};
 use crate::tui::view::View;
 
 const PANEL_WIDTH: u16 = 34;
+/// In degrees. A long lens keeps towers upright.
+const FIELD_OF_VIEW: f32 = 20.0;
 const CHOICES: [(BuildChoice, &str); 10] = [
     (BuildChoice::Source, "building"),
     (BuildChoice::Size(Dimension::Length), "length"),
@@ -105,8 +107,8 @@ impl BuildScreen {
         self.sketch.get(view.workers, (shown.clone(), viewpoint, pixels), || {
             move || {
                 let (build, silhouette) = shown.blocks();
-                let fitted = silhouette.fit(viewpoint.camera(build.size()), pixels);
-                let camera = fitted.with_field_of_view(Camera::FIELD_OF_VIEW * viewpoint.scale());
+                let fitted = silhouette.fit(viewpoint.camera(build.size()).with_field_of_view(FIELD_OF_VIEW), pixels);
+                let camera = fitted.with_field_of_view(FIELD_OF_VIEW * viewpoint.scale());
                 Bitmap::solid(Scene::new(build, &Textures::Generated).sketch(&camera, pixels))
             }
         });
@@ -148,9 +150,19 @@ impl BuildScreen {
             view.clickable(place, action);
         }
         if let Some((preview, first)) = preview.zip(places.nth(1)) {
-            let notes = notes(preview, self.is_over_model, area.width);
+            let notes = [notes(preview, self.is_over_model, area.width), self.templates(view, area.width)].concat();
             view.show(Text::from(notes), Rect { height: area.bottom() - first.y, ..first });
         }
+    }
+
+    /// What else there is to build, while a template is on show.
+    fn templates(&self, view: &View, width: u16) -> Vec<Line<'static>> {
+        let Some(shown) = self.choices.request().source.template() else { return Vec::new() };
+        let others = Template::ALL.into_iter().cycle().skip(shown as usize + 1).take(Template::ALL.len() - 1);
+        let next = view.keys.fill("<build-next> goes on to");
+        let next = format!("{next} {}", Vec::from_iter(others.map(Template::name)).join(", "));
+        let paragraph = |text| [String::new()].into_iter().chain(wrapped(text, width));
+        [shown.description(), &next].into_iter().flat_map(paragraph).map(|line| Line::styled(line, QUIET)).collect()
     }
 
     /// What stands in for a choice that is left open.
