@@ -137,7 +137,8 @@ def main() -> int:
         guide = options.guide or str(kit / "tiny-siglip")
         host = Host(kit, out, options.device, guide, options.seconds, time.monotonic() + options.seconds)
         print(f"PyTorch {here}, on {host.device}. The pictures go to {out}")
-        return not all([passes(check, host) for check in (agreement, training, dream, benchmark)])
+        results = [passes(check, host) for check in (agreement, training, dream, benchmark)]
+    return 0 if all(results) else 1
 
 
 if __name__ == "__main__":
