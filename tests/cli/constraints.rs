@@ -30,6 +30,13 @@ fn moved(pos: Pos, step: Pos) -> Pos {
     [0, 1, 2].map(|axis| pos[axis] + step[axis])
 }
 
+/// From north to south.
+fn mirrored(state: &str) -> String {
+    let swapped =
+        |state: String, [a, b]: [&str; 2]| if state.contains(a) { state.replace(a, b) } else { state.replace(b, a) };
+    [["=north", "=south"], ["_left", "_right"]].into_iter().fold(state.into(), swapped)
+}
+
 /// The cells that are first reached after no steps, after one, and so on.
 fn waves(start: Pos, next: impl Fn(Pos) -> Vec<Pos>) -> Vec<Vec<Pos>> {
     let mut seen = HashSet::from([start]);
@@ -62,13 +69,28 @@ fn a_file_and_flags_together_are_kept_and_each_has_a_curve() {
     let share = |name| blocks.values().filter(|state| *state == name).count() as f32 / blocks.len() as f32;
     assert!((share("sand") - 0.25).abs() <= 0.02 && (share("bricks") - 0.4).abs() <= 0.02 && share("stone") == 0.0);
     for (&[x, y, z], state) in &blocks {
-        assert_eq!(blocks.get(&[x, y, 11 - z]), Some(state));
+        assert_eq!(blocks.get(&[x, y, 11 - z]), Some(&mirrored(state)));
         assert!(state != "bricks" || blocks.get(&[x, y - 1, z]).is_none_or(|below| below != "sand"));
     }
     assert!(items(&printed["dream"]["constraints"]).iter().all(|finding| finding["met"] == true), "{printed}");
     let events =
         String::from_utf8(sandbox.read(format!("{}/events.jsonl", text(&printed["runs"][0]["folder"])))).unwrap();
     assert!(["\"shares\"", "\"forbid bricks over sand\"", "\"loose\""].iter().all(|curve| events.contains(curve)));
+}
+
+#[test]
+fn the_surface_is_rounded_unless_cubes_or_the_paper_are_asked_for() {
+    let sandbox = Sandbox::new();
+    let options = ["--size", "12", "--force", "--blocks", "stone,bricks"];
+    let (printed, rounded) = dream(&sandbox, &options);
+    let stairs = rounded.values().filter(|state| state.contains("_stairs")).count();
+    let listed = items(&printed["dream"]["materials"]).iter().filter(|own| text(&own["block"]).ends_with("_stairs"));
+    assert!(stairs > 10 && listed.filter_map(|own| own["count"].as_u64()).sum::<u64>() == stairs as u64, "{printed}");
+
+    let [cubes, papers] =
+        ["--cubes", "--preset=paper"].map(|flag| dream(&sandbox, &[&options[..], &[flag]].concat()).1);
+    assert!(cubes.values().chain(papers.values()).all(|state| state == "stone" || state == "bricks"));
+    assert_eq!(HashSet::<&Pos>::from_iter(cubes.keys()), HashSet::from_iter(rounded.keys()));
 }
 
 #[test]

@@ -23,4 +23,4 @@ pub use read::ModelFormat;
 #[cfg(feature = "samples")]
 pub use read::samples;
 pub use recover::Recovered;
-pub use shell::{Shell, ShellBlock, ShellOptions};
+pub use shell::{Rounding, Shell, ShellBlock, ShellOptions};

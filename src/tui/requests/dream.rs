@@ -25,6 +25,7 @@ use crate::tui::work::{Task, TaskResult};
 /// The prompt, the size, the steps and the palette.
 const MAIN_FIELDS: usize = 4;
 const PIECES: [&str; 2] = ["one, grounded", "floating"];
+const FORMS: [&str; 2] = ["the preset's", "cubes"];
 const INSIDE: [&str; 2] = ["solid", "hollow"];
 
 pub fn dream(context: &Context) -> FormDialog {
@@ -48,6 +49,7 @@ pub fn dream(context: &Context) -> FormDialog {
         Field::new("Symmetry", "the preset's").among(SYMMETRIES.iter().map(|symmetry| symmetry.name)),
         Field::new("Pieces", PIECES[0]).among(PIECES),
         Field::new("Inside", INSIDE[0]).among(INSIDE),
+        Field::new("Forms", FORMS[0]).among(FORMS),
         Field::path("Build on", "a schematic to start from"),
         Field::new("Lock", "all of it; or none, or some blocks"),
         Field::path("Constraints", "a TOML file of them"),
@@ -87,6 +89,7 @@ fn request(form: &Form, workspace: &Workspace) -> Result<DreamRequest> {
         textures: form.path("Textures"),
         palette: choice(form, "Palette", &PALETTES)?,
         blocks: form.text("Blocks"),
+        cubes: form.is_second("Forms", FORMS)?,
         guides: Vec::from_iter(form.path("Guide").as_deref().map(model_name)),
         negative: form.text("Negative"),
         constraints: ConstraintFlags {

@@ -160,7 +160,7 @@ fn the_dream_form_shows_its_main_fields_until_another_is_wanted() {
     let mut bench = Bench::new();
     let folded = bench.after("d");
     assert!(
-        folded.contains("20 more settings") && folded.contains(" to 100") && !folded.contains("Symmetry"),
+        folded.contains("21 more settings") && folded.contains(" to 100") && !folded.contains("Symmetry"),
         "{folded}"
     );
     bench.shows("\t\t\t\t", &["Symmetry"]);

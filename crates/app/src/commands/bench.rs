@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 use burn::tensor::Tensor;
 use lancet_learn::dream::{Constraints, DreamConfig, DreamTrainer, FieldState, ResolvedConstraints};
 use lancet_learn::guide::{
-    DownloadProgress, GuidanceOptions, GuidanceOutput, Guide, GuideSetup, ImageEncoder, VisionConfig,
+    DownloadProgress, GradientScales, GuidanceOptions, GuidanceOutput, Guide, GuideSetup, ImageEncoder, TokenSchedule,
+    VisionConfig,
 };
 use lancet_learn::nn::{DeviceChoice, Engine, Learner, within_memory};
 use lancet_parts::workspace::Workspace;
@@ -108,6 +109,8 @@ impl BenchRequest {
         config.views.pixels = vision.image_size;
         config.blocks = config.block_names().into_iter().take(BLOCKS).collect();
         config.guide.patches = 1.0;
+        config.guide.tokens = TokenSchedule::default();
+        config.guide.flow = GradientScales::default();
         config.guide.model = self.guide.clone().unwrap_or(config.guide.model);
         config.check()?;
         let choice = choice.resolve()?;

@@ -8,6 +8,7 @@ mod inputs;
 mod job;
 mod local;
 mod report;
+mod rounding;
 mod settings;
 mod work;
 

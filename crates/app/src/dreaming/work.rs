@@ -39,9 +39,10 @@ pub(super) fn dream(workspace: &Workspace, stored: &Dreaming, driver: &mut Drive
     let target = GuideTarget { prompt, material: MaterialFamily::called_for(&affinities), image: image.as_ref() };
     let ensemble = models.ensemble(&target, &config.guide)?;
 
-    let field = FieldState::new(config, &constraints, &affinities, seed, &setup.device, setup.engine);
+    let costs = if config.palette.is_some() { job.block_costs(&constraints, &affinities) } else { Vec::new() };
+    let field = FieldState::new(config, &constraints, &costs, seed, &setup.device, setup.engine);
     driver.drive(&mut DreamTrainer::new(field, config, &ensemble, seed), |trainer| {
-        let dreamed = trainer.state.export()?;
+        let dreamed = job.finish(&trainer.state)?;
         let report = DreamReport::new(trainer.scores(&dreamed), dreamed.report.clone());
         let structure = to_structure(&dreamed, start.as_ref())?;
         files::write(&run.result(), &job.export().encode(&run.result(), &structure)?.0)?;
@@ -96,7 +97,7 @@ impl Snapshot {
         let constraints = inputs::resolve_constraints(&job, start.as_ref(), seed)?;
         let mut field = FieldState::new(&job.config, &constraints, &[], seed, &Device::flex(), Engine::Fused);
         field.restore(&checkpoint)?;
-        let dreamed = field.export()?;
+        let dreamed = job.finish(&field)?;
         Ok(Self { structure: to_structure(&dreamed, start.as_ref())?, report: dreamed.report, step: checkpoint.step })
     }
 }

@@ -32,7 +32,8 @@ const SURVIVAL: &str = "cobblestone stone stone_bricks andesite diorite granite 
     netherrack oak_planks spruce_planks birch_planks dark_oak_planks acacia_planks oak_log spruce_log oak_leaves \
     white_wool";
 const SPECIAL: &str = "acacia_planks jungle_planks mangrove_planks cherry_planks quartz_block blackstone nether_bricks \
-    mud_bricks prismarine_bricks iron_block gold_block copper_block oxidized_copper";
+    mud_bricks prismarine_bricks iron_block gold_block copper_block oxidized_copper red_nether_bricks bamboo_planks \
+    crimson_planks warped_planks dark_prismarine smooth_sandstone smooth_red_sandstone polished_blackstone";
 
 impl PaletteChoice {
     pub fn blocks(self) -> Vec<String> {

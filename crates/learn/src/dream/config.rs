@@ -1,4 +1,4 @@
-//! A dream's settings. A setting that a file leaves out has the value that gives the `fog` preset.
+//! A dream's settings. A setting that a file leaves out does what was done before there was one.
 
 use std::ops::RangeInclusive;
 
@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::blocks::PaletteChoice;
 use super::schedule::RunFraction;
-use crate::guide::{DistillationConfig, GradientScales};
+use crate::guide::{DistillationConfig, GradientScales, TokenSchedule};
 use crate::nn::{MAX_STEPS, OutOfRange, within};
 
 pub const MAX_BLOCKS: usize = 128;
@@ -25,6 +25,9 @@ pub struct DreamConfig {
     pub blocks: Vec<String>,
     /// Whether east mirrors west.
     pub mirror: bool,
+    /// Whether the export's surface is cut into stairs and slabs.
+    #[serde(default)]
+    pub rounded: bool,
     /// Adam's learning rate.
     pub rate: f32,
     #[serde(default)]
@@ -46,6 +49,9 @@ pub enum FieldConfig {
         colour_rate: f32,
         /// The most kinds of block that it keeps of a named palette.
         kinds: usize,
+        /// What a block pays for being unlike all its neighbours, in squared distance of colour.
+        #[serde(default)]
+        cohesion: f32,
     },
     /// The paper's.
     Mlp {
@@ -61,8 +67,9 @@ pub enum FieldConfig {
 
 impl FieldConfig {
     pub(super) fn check(self) -> Result<(), OutOfRange> {
-        let Self::Planes { colour_rate, kinds } = self else { return Ok(()) };
+        let Self::Planes { colour_rate, kinds, cohesion } = self else { return Ok(()) };
         within("field.colour_rate", colour_rate, 0.0..=10.0)?;
+        within("field.cohesion", cohesion, 0.0..=10.0)?;
         within("field.kinds", kinds, 1..=MAX_BLOCKS)
     }
 }
@@ -116,6 +123,8 @@ pub struct GuideConfig {
     /// The share of a picture's patches that it looks at.
     #[serde(default = "one")]
     pub patches: f32,
+    #[serde(default)]
+    pub tokens: TokenSchedule,
     #[serde(default)]
     pub flow: GradientScales,
     /// Whether its weights stay as they are, and are not rounded to bytes on a CPU or to half precision on a GPU.
@@ -171,6 +180,9 @@ pub struct LossWeights {
     pub roughness: f32,
     /// Against neighbours that differ in block.
     pub speckle: f32,
+    /// Against mats, skids and beams that end in the air. With any weight, the export loses those that are left.
+    #[serde(default)]
+    pub strays: f32,
     /// For the losses of the constraints.
     #[serde(default = "one")]
     pub rules: f32,
@@ -206,6 +218,7 @@ impl DreamConfig {
         within("guide.image_weight", self.guide.image_weight, 0.0..=1.0)?;
         self.guide.distillation.check()?;
         within("guide.patches", self.guide.patches, 0.0..=1.0)?;
+        self.guide.tokens.check()?;
         within("guide.flow.mlp", self.guide.flow.mlp, 0.0..=1.0)?;
         within("guide.flow.attention", self.guide.flow.attention, 0.0..=1.0)?;
         within("views.grain", self.views.grain, 0.0..=1.0)?;
@@ -219,13 +232,14 @@ impl DreamConfig {
         let [least, most] = self.views.background;
         within("the start of views.background", least, 0.0..=1.0)?;
         within("the end of views.background", most, least..=1.0)?;
-        let LossWeights { guide, coverage, haze, roughness, speckle, rules } = self.weights;
+        let LossWeights { guide, coverage, haze, roughness, speckle, strays, rules } = self.weights;
         let weights = [
             ("weights.guide", guide),
             ("weights.coverage", coverage),
             ("weights.haze", haze),
             ("weights.roughness", roughness),
             ("weights.speckle", speckle),
+            ("weights.strays", strays),
             ("weights.rules", rules),
         ];
         weights.into_iter().try_for_each(|(name, weight)| within(name, weight, 0.0..=1000.0))

@@ -2,19 +2,23 @@
 
 use std::collections::BTreeMap;
 
-use lancet_blocks::{Build, Pos};
+use lancet_blocks::{Build, Grid, Kind, Pos};
 use lancet_support::text::count;
 use serde::{Deserialize, Serialize};
 
 use super::repair::Repair;
 use super::rules::ConstraintCheck;
-use super::{Cells, Error, ResolvedConstraints};
+use super::{Cells, Error, ResolvedConstraints, Symmetry};
 
 pub struct DreamBuild {
     pub build: Build,
     pub report: ExportReport,
     /// Where the least corner of its start lies.
     pub start_corner: Option<Pos>,
+    /// The blocks that can become stairs or slabs, and leave every rule as it was met.
+    pub is_free: Grid<bool>,
+    pub symmetry: Symmetry,
+    /// In whole blocks.
     pub(super) cells: Cells,
 }
 
@@ -57,6 +61,10 @@ impl DreamBuild {
             }
         };
         settle(&mut repair);
+        if rules.is_trimmed {
+            repair.trim();
+            settle(&mut repair);
+        }
         let whole = solid(&repair.cells);
         if rules.is_hollow {
             repair.clear_path(0);
@@ -67,10 +75,9 @@ impl DreamBuild {
         repair.mend();
         settle(&mut repair);
 
+        let is_free = repair.free_blocks();
         let cells = repair.cells;
-        let mut counts = BTreeMap::<_, usize>::new();
         for (pos, block) in cells.iter().filter_map(|(pos, block)| Some((pos, (*block)?))) {
-            *counts.entry(resolved.palette.states()[block].name()).or_default() += 1;
             match dreamed.beside(pos, [0, drop as isize, 0]).and_then(|pos| dreamed[pos]) {
                 None => changes.added += 1,
                 Some(before) => changes.replaced += usize::from(before != block),
@@ -78,21 +85,34 @@ impl DreamBuild {
         }
         let blocks = Some(solid(&cells)).filter(|&blocks| blocks > 0).ok_or(Error::OnlyAir)?;
         changes.removed = (solid(&dreamed) + changes.added - blocks).saturating_sub(changes.hollowed);
-        let mut materials =
-            Vec::from_iter(counts.into_iter().map(|(block, count)| BlockCount { block: block.into(), count }));
-        materials.sort_by_key(|material| std::cmp::Reverse(material.count));
 
-        let build = resolved.palette.build(&cells);
-        let report =
-            ExportReport { blocks, materials, repair: changes, constraints: rules.audit(&cells, &resolved.palette) };
-        // It is built again, so that its palette has only the blocks that it uses.
-        Ok(Self {
-            build: Build::from_fn(build.size(), |pos| build[pos].clone()),
-            report,
-            start_corner: resolved.start_corner,
-            cells,
-        })
+        let build = compacted(&resolved.palette.build(&cells));
+        let constraints = rules.audit(&cells, &resolved.palette);
+        let report = ExportReport { blocks, materials: materials(&build), repair: changes, constraints };
+        Ok(Self { build, report, start_corner: resolved.start_corner, is_free, symmetry: rules.symmetry, cells })
     }
+
+    /// With the blocks of `build`, which differs from its own only in the shapes of those that are free.
+    pub fn reshaped(self, build: &Build) -> Self {
+        let build = compacted(build);
+        Self { report: ExportReport { materials: materials(&build), ..self.report }, build, ..self }
+    }
+}
+
+/// With only the blocks that it uses in its palette.
+fn compacted(build: &Build) -> Build {
+    Build::from_fn(build.size(), |pos| build[pos].clone())
+}
+
+fn materials(build: &Build) -> Vec<BlockCount> {
+    let mut counts = BTreeMap::<_, usize>::new();
+    for (state, count) in build.palette().iter().zip(build.counts()).filter(|(state, _)| Kind::of(state) != Kind::Air) {
+        *counts.entry(state.name()).or_default() += count as usize;
+    }
+    let mut materials =
+        Vec::from_iter(counts.into_iter().map(|(block, count)| BlockCount { block: block.into(), count }));
+    materials.sort_by_key(|material| std::cmp::Reverse(material.count));
+    materials
 }
 
 impl ExportReport {

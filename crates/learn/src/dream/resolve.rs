@@ -67,6 +67,7 @@ impl ResolvedConstraints {
             symmetry: constraints.symmetry.unwrap_or(if is_mirrored { Symmetry::X } else { Symmetry::None }),
             must_be_symmetric: constraints.symmetry.is_some_and(|symmetry| symmetry != Symmetry::None),
             is_grounded: !constraints.floating,
+            is_trimmed: config.weights.strays > 0.0 && start.is_none() && constraints.path.is_none(),
             is_hollow: constraints.hollow,
             named: (0..palette.choices().len()).filter(is_named).collect(),
             shares,
@@ -81,7 +82,12 @@ impl ResolvedConstraints {
         Ok(resolved)
     }
 
-    /// Every block that an export can hold.
+    /// The blocks that the dream may choose.
+    pub fn choices(&self) -> &[BlockState] {
+        self.palette.choices()
+    }
+
+    /// Every block that an export can hold, before it is rounded.
     pub fn blocks(&self) -> Vec<BlockState> {
         let locked = self.rules.locks.iter().flat_map(|locks| locks.cells()).flatten();
         let locked =

@@ -58,11 +58,13 @@ impl RuleGradient<'_> {
 }
 
 impl ResolvedConstraints {
-    pub(super) fn losses(&self, soft: &SoftGrid, progress: RunFraction) -> Vec<RuleLoss> {
+    /// `strays` is the weight of the loss of that name.
+    pub(super) fn losses(&self, soft: &SoftGrid, progress: RunFraction, strays: f32) -> Vec<RuleLoss> {
         let rules = &self.rules;
         let is_weighed = self.rules.is_grounded && progress.gravity() > 0.0;
+        let is_trimmed = rules.is_trimmed && progress.trimming() > 0.0;
         let is_asked = rules.patterns.iter().any(|pattern| pattern.goal != PatternGoal::Unsupported);
-        if !(is_weighed || is_asked || rules.is_placed() || !rules.shares.is_empty()) {
+        if !(is_weighed || is_trimmed || is_asked || rules.is_placed() || !rules.shares.is_empty()) {
             return Vec::new();
         }
         let cells = &soft.cells();
@@ -95,11 +97,18 @@ impl ResolvedConstraints {
                 self.convolve(pattern, cells, gradient)
             });
         }
+        let is_joined = is_weighed || (is_trimmed && rules.is_grounded);
+        let joined = if is_joined { &repaired(|repair| repair.join()) } else { cells };
+        if is_trimmed {
+            let mut trimmed = Repair::new(rules, &self.palette, joined.clone());
+            trimmed.trim();
+            term("strays".into(), strays * progress.trimming(), &|gradient| towards(&trimmed.cells, joined, gradient));
+        }
         if is_weighed {
             term("loose".into(), LOOSE * progress.gravity(), &|gradient| {
                 let falling = rules.patterns.iter().filter(|pattern| pattern.goal == PatternGoal::Unsupported);
                 falling.map(|pattern| self.convolve(pattern, cells, gradient)).sum::<f32>()
-                    + towards(&repaired(|repair| repair.join()), cells, gradient)
+                    + towards(joined, cells, gradient)
             });
         }
         if rules.route.is_some() {

@@ -60,6 +60,11 @@ impl RunFraction {
         self.ramp(0.4, 0.7)
     }
 
+    /// How much mats and stray beams count. It starts while they are still faint enough to have a gradient.
+    pub fn trimming(self) -> f32 {
+        self.ramp(0.15, 0.4)
+    }
+
     pub fn rate_factor(self) -> f32 {
         1.0 - 0.9 * self.ramp(0.6, 1.0)
     }

@@ -6,7 +6,7 @@ use lancet_support::random::Rng;
 use super::field::{FieldContext, SoftGrid, VoxelField};
 use super::render::FixedBlocks;
 use super::schedule::RunFraction;
-use super::{DreamBuild, DreamConfig, Error, MaterialFamily, ResolvedConstraints};
+use super::{DreamBuild, DreamConfig, Error, ResolvedConstraints};
 use crate::nn::{Checkpoint, CheckpointError, Engine};
 
 pub struct FieldState<'a> {
@@ -19,17 +19,17 @@ pub struct FieldState<'a> {
 }
 
 impl<'a> FieldState<'a> {
-    /// `affinities` are the prompt's to each [`MaterialFamily`]. With none, blocks are chosen by colour alone.
+    /// `costs` are what it costs to choose each block, in squared distance of colour. With none, colour alone decides.
     pub fn new(
         config: &DreamConfig,
         resolved: &'a ResolvedConstraints,
-        affinities: &[f32],
+        costs: &[f32],
         seed: u64,
         device: &Device,
         engine: Engine,
     ) -> Self {
         let context = FieldContext::new(resolved, device, engine);
-        let costs = resolved.palette.choices().iter().map(|state| MaterialFamily::cost(state, affinities)).collect();
+        let costs = costs.iter().copied().chain(std::iter::repeat(0.0)).take(resolved.choices().len()).collect();
         let locks = resolved.rules.locks.clone().map(|locks| FixedBlocks::new(locks, device));
         Self { field: config.field.field(&context, costs, seed), context, locks, taken: 0, steps: config.steps }
     }

@@ -4,9 +4,9 @@
 //! [`Size`]: x, y, z.
 
 use burn::tensor::{Device, Tensor};
-use lancet_blocks::{Pos, Size, positions};
+use lancet_blocks::{Grid, Pos, Size, positions};
 
-use crate::nn::{constant, floats, interpolation};
+use crate::nn::{constant, floats, interpolation, to_vec};
 
 pub const AXES: [usize; 3] = [0, 1, 2];
 
@@ -42,6 +42,11 @@ pub fn tabulate(channels: usize, size: Size, device: &Device, value: impl Fn(usi
     let value = &value;
     let values = (0..channels).flat_map(|channel| positions(size).map(move |pos| value(channel, pos)));
     floats(values.collect(), shape(channels, size), device)
+}
+
+/// Reads one channel back from its device.
+pub fn to_grid(values: &Tensor<4>) -> Grid<f32> {
+    Grid::from_cells(size_of(values), to_vec(values.clone())).expect("there is one channel")
 }
 
 /// Multiplies each line along `dimension` by a `[to, from]` matrix.

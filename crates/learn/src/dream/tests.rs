@@ -1,5 +1,5 @@
 use burn::tensor::{Device, Tensor};
-use lancet_blocks::{BlockState, Build, Region, positions};
+use lancet_blocks::{BlockState, Build, Grid, Pos, Region, positions};
 use lancet_render::Textures;
 use lancet_support::random::stream;
 use rand::RngExt;
@@ -7,7 +7,7 @@ use rand::RngExt;
 use super::export::RepairCounts;
 use super::*;
 use crate::guide::{GuidanceOptions, GuidanceOutput, Guide};
-use crate::nn::{Engine, Learner, LossTerms, floats};
+use crate::nn::{Engine, Learner, LossTerms, floats, relative_error, to_vec};
 
 fn small_config(preset: &str, size: usize, blocks: &str) -> DreamConfig {
     let path = format!("{}/../../models/presets/{preset}.toml", env!("CARGO_MANIFEST_DIR"));
@@ -109,7 +109,7 @@ fn a_dream_that_is_pushed_to_air_keeps_some_blocks() {
 fn a_named_palette_is_narrowed_to_the_blocks_that_serve() {
     let mut config =
         DreamConfig { palette: Some(PaletteChoice::Suited), blocks: Vec::new(), ..small_config("carve", 8, "") };
-    config.field = FieldConfig::Planes { colour_rate: 0.3, kinds: 3 };
+    config.field = FieldConfig::Planes { colour_rate: 0.3, kinds: 3, cohesion: 0.1 };
     let materials = dream(&config, &resolve(&config, "", None).unwrap()).0.report.materials;
     assert!(materials.len() <= 3 && materials.iter().any(|material| material.block.contains("blue")), "{materials:?}");
 }
@@ -162,6 +162,83 @@ fn a_spire_is_joined_a_speck_goes_and_the_rest_stands_on_the_floor() {
     assert_eq!(build.bounds(), Some(Region { min: [0; 3], max: [3, 7, 3] }));
     assert_eq!(build[[1, 4, 1]].short_name(), "bricks");
     assert!(matches!(DreamBuild::new(&resolved, Cells::filled([10; 3], None)), Err(Error::OnlyAir)));
+}
+
+#[test]
+fn a_mat_and_a_stray_beam_go_but_a_plinth_a_stub_and_a_handle_stay() {
+    let is_kept = |pos: Pos| {
+        let handle = matches!(pos, [7, 5 | 9, 2..=5] | [7, 5..=9, 2]);
+        handle || matches!(pos, [6..=9, 0..=13, 6..=9] | [5..=10, 0, 5..=10] | [4..=5, 8, 7])
+    };
+    let is_stray = |pos: Pos| matches!(pos, [2..=14, 0, 3..=12] | [10..=15, 10, 7..=8] | [8, 6, 10..=13]);
+    let mut config = small_config("carve", 16, "stone");
+    let export = |config: &DreamConfig, height: usize| {
+        let cells = Cells::from_fn([16; 3], |pos| (pos[1] < height && (is_kept(pos) || is_stray(pos))).then_some(0));
+        DreamBuild::new(&resolve(config, "symmetry = 'none'", None).unwrap(), cells).unwrap()
+    };
+    assert_eq!(export(&config, 16).build.occupied(), Grid::from_fn([16; 3], is_kept));
+    assert_eq!(export(&config, 4).report.repair.removed, 0, "a flat build is no mat");
+    config.weights.strays = 0.0;
+    assert_eq!(export(&config, 16).report.repair.removed, 0);
+}
+
+#[test]
+fn specks_join_their_surroundings_unless_they_stand_out_or_a_rule_names_them() {
+    let config = small_config("carve", 12, "stone, andesite, black_wool, bricks");
+    let resolved = resolve(&config, "symmetry = 'none'\nshares = { bricks = 0.1 }", None).unwrap();
+    let wanted = |pos: Pos| match pos {
+        [2, 2, 0] | [5..=6, 5..=6, 0] => 1,
+        [8, 8, 0] => 2,
+        [2, 8, 0] => 3,
+        [_, 10..12, _] => 1,
+        _ => 0,
+    };
+    let shades = [0.5f32, 0.7, -0.5, 0.6];
+    let mut blocks = Grid::from_fn([12; 3], wanted);
+    let error = |pos, block: usize| (shades[wanted(pos)] - shades[block]).powi(2);
+    field::patches::Labelling::new(&mut blocks, &Grid::filled([12; 3], true), &resolved.rules, error).smooth(0.1);
+    let changed = Vec::from_iter(positions([12; 3]).filter(|&pos| blocks[pos] != wanted(pos)));
+    assert_eq!(changed, [[2, 2, 0], [5, 5, 0], [6, 5, 0], [5, 6, 0], [6, 6, 0]]);
+}
+
+#[test]
+fn no_block_that_a_rule_needs_is_free_to_be_cut() {
+    let config = small_config("carve", 8, "stone, bricks");
+    let free = |constraints: &str, start: Option<&Build>| {
+        let resolved = resolve(&config, constraints, start).unwrap();
+        let locked = |pos| resolved.rules.locks.as_ref().and_then(|locks| locks[pos]);
+        let cells = Cells::from_fn([8; 3], |pos| locked(pos).or((pos[1] < 2).then_some(pos[1])));
+        let DreamBuild { is_free, .. } = DreamBuild::new(&resolved, cells).unwrap();
+        [[0, 0, 0], [0, 1, 0], [3, 1, 3], [7, 1, 7], [0, 2, 0]].map(|pos| is_free[pos])
+    };
+    assert_eq!(free("", None), [true, true, true, true, false]);
+    assert_eq!(free("shares = { stone = 0.5 }", None), [false, true, true, true, false]);
+    assert_eq!(free("forbid = ['brick_slab over stone']", None), [false; 5]);
+    assert_eq!(
+        free("", Some(&Build::from_fn([2, 1, 2], |_| BlockState::new("chest")))),
+        [true, true, false, true, false]
+    );
+    assert_eq!(
+        free("path = { from = [0, 2, 0], to = [7, 2, 0], length = 7 }", None),
+        [false, false, true, true, false]
+    );
+}
+
+#[test]
+fn the_engines_train_the_papers_field_alike() {
+    let mut config = small_config("paper", 8, "stone, red_wool, blue_wool");
+    config.field = FieldConfig::Mlp { air: Quantisation::Soft, solids: Quantisation::Soft, unfading: true };
+    let resolved = resolve(&config, "box = [7, 9, 11]", None).unwrap();
+    let after = |engine, steps| {
+        let state = FieldState::new(&config, &resolved, &[], 0, &Device::flex(), engine);
+        let mut trainer = DreamTrainer::new(state, &config, &TwoTone, 0);
+        (0..steps).for_each(|step| drop(trainer.step(step)));
+        let soft = trainer.state.soft(None);
+        to_vec(Tensor::cat(vec![soft.solid, soft.hues], 0))
+    };
+    let expected = after(Engine::Tensors, 5);
+    let [error, change] = [5, 0].map(|steps| relative_error(&after(Engine::Fused, steps), &expected));
+    assert!(error < 1e-3 && change > 0.05, "{error} after a change of {change}");
 }
 
 #[test]

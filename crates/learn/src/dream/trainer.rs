@@ -115,6 +115,7 @@ impl<'a> DreamTrainer<'a> {
                 sides,
                 progress: progress.0,
                 patches: guide.patches,
+                tokens: guide.tokens.clone(),
                 grain: views.grain,
                 flow: guide.flow,
                 rngs,
@@ -145,7 +146,7 @@ impl Learner for DreamTrainer<'_> {
         let soft = self.state.soft(Some(random::stream(self.seed, "dice", step)));
         // The constraints read the discrete build back from the device, so they go first, while a GPU has little
         // queued.
-        let terms = self.state.context.resolved.losses(&soft, progress);
+        let terms = self.state.context.resolved.losses(&soft, progress, weights.strays);
         let (view_values, mut loss) = self.view_losses(&soft);
         let mut names = Vec::from(ViewLoss::NAMES);
         let mut values = vec![view_values];
@@ -159,7 +160,9 @@ impl Learner for DreamTrainer<'_> {
         }
         let loss = terms.iter().fold(loss, |loss, term| loss + term.surrogate.clone() * weights.rules);
         let field = &mut self.state.field;
-        field.descend(&mut self.adam, loss, step, rate * field.rate_scale(*steps) * progress.rate_factor());
+        let mut gradients = loss.backward();
+        field.backward(&soft.leaves, &mut gradients);
+        field.descend(&mut self.adam, gradients, step, rate * field.rate_scale(*steps) * progress.rate_factor());
         self.state.taken += 1;
 
         let logged = names.into_iter().map(String::from).zip(to_vec(Tensor::cat(values, 0)));

@@ -96,7 +96,7 @@ impl Guide for CosineGuide<'_> {
             -cosines.reshape([-1]) + 1.0
         };
         let tokens = self.tower.tokens(pictures.clone(), options);
-        let (losses, surrogate) = self.tower.stack.forward_backward(tokens, options.flow, distances);
+        let (losses, surrogate) = self.tower.stack.forward_backward(tokens, options, distances);
         let gradient = pictures.grad(&(surrogate * LOSS_SCALE).backward()).expect("the loss depends on the pictures");
         GuidanceOutput { losses, gradient: gradient / LOSS_SCALE }
     }

@@ -5,7 +5,7 @@ use lancet_support::random::Rng;
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
-use crate::nn::floats;
+use crate::nn::{OutOfRange, floats, within};
 
 /// A patch counts as wholly covered once this share of it is.
 const FULL_COVER: f32 = 0.125;
@@ -55,6 +55,25 @@ impl Default for GradientScales {
     }
 }
 
+/// The share of its tokens that a picture still has at evenly spaced depths, from the first layer to the last. The
+/// others have been merged. With no shares, it keeps them all.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct TokenSchedule(pub Vec<f32>);
+
+impl TokenSchedule {
+    pub fn check(&self) -> Result<(), OutOfRange> {
+        self.0.iter().try_for_each(|&share| within("guide.tokens", share, 0.0..=1.0))
+    }
+
+    /// `depth` runs from 0 to 1.
+    pub(super) fn at(&self, depth: f32) -> f32 {
+        let Some(last) = self.0.len().checked_sub(1) else { return 1.0 };
+        let place = depth * last as f32;
+        let [before, after] = [place.floor(), place.ceil()].map(|index| self.0[index as usize]);
+        before + (after - before) * place.fract()
+    }
+}
+
 pub struct GuidanceOptions {
     /// `[views, 1, side, side]`: how much of each pixel is the subject and not the background.
     pub cover: Option<Tensor<4>>,
@@ -64,6 +83,8 @@ pub struct GuidanceOptions {
     pub progress: f32,
     /// The share of the patches to evaluate. The time taken is in proportion.
     pub patches: f32,
+    /// Only the fused engine merges tokens. A GPU takes them all at once, and would wait for the clustering.
+    pub tokens: TokenSchedule,
     /// The standard deviation of the noise on each of the model's own pixels.
     pub grain: f32,
     pub flow: GradientScales,
@@ -76,7 +97,16 @@ impl GuidanceOptions {
     pub fn full() -> Self {
         let sides = vec![CameraSide::Front];
         let rngs = vec![lancet_support::random::stream(0, "glance", 0)];
-        Self { cover: None, sides, progress: 1.0, patches: 1.0, grain: 0.0, flow: GradientScales::default(), rngs }
+        Self {
+            cover: None,
+            sides,
+            progress: 1.0,
+            patches: 1.0,
+            tokens: TokenSchedule::default(),
+            grain: 0.0,
+            flow: GradientScales::default(),
+            rngs,
+        }
     }
 
     /// `[views, chosen]`: which of the `across` × `across` patches to evaluate, or `None` for all. Those that show the

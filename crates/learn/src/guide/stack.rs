@@ -1,11 +1,10 @@
 //! A transformer's layers, run by whichever engine suits the device.
 
 use burn::tensor::Tensor;
-use rayon::prelude::*;
 
-use super::fused::{self, Matrix, Precision};
+use super::fused::{self, Matrix, Pass, Precision};
 use super::transformer::Encoder;
-use super::{GradientScales, GuideSetup};
+use super::{GradientScales, GuidanceOptions, GuideSetup};
 use crate::nn::{Engine, floats, to_vec};
 
 /// Tokens are `[views, tokens, width]`.
@@ -29,7 +28,8 @@ impl EncoderEngine {
             Self::Tensors(encoder) => encoder.forward(tokens, GradientScales::default()),
             Self::Fused(layers) => {
                 let mut views = split(&tokens);
-                views.iter_mut().for_each(|view| layers.iter().for_each(|layer| drop(layer.forward(view))));
+                let sizes = vec![1.0; tokens.dims()[1]];
+                views.iter_mut().for_each(|view| layers.iter().for_each(|layer| drop(layer.forward(view, &sizes))));
                 join(&views, &tokens)
             }
         }
@@ -40,27 +40,23 @@ impl EncoderEngine {
     pub fn forward_backward(
         &self,
         tokens: Tensor<3>,
-        flow: GradientScales,
+        GuidanceOptions { flow, tokens: schedule, .. }: &GuidanceOptions,
         losses: impl Fn(Tensor<3>) -> Tensor<1>,
     ) -> (Tensor<1>, Tensor<1>) {
         let layers = match self {
             Self::Fused(layers) => layers,
             Self::Tensors(encoder) => {
-                let losses = losses(encoder.forward(tokens, flow));
+                let losses = losses(encoder.forward(tokens, *flow));
                 return (losses.clone().inner(), losses.sum());
             }
         };
-        // A thread for each view keeps the cores busy through the parts of a layer that cannot be shared.
         let mut views = split(&tokens);
-        let forward = |view: &mut Matrix| Vec::from_iter(layers.iter().map(|layer| layer.forward(view)));
-        let activations: Vec<_> = views.par_iter_mut().map(forward).collect();
+        let pass = Pass::forward(layers, &mut views, schedule);
         let output = join(&views, &tokens).autodiff().require_grad();
         let losses = losses(output.clone());
         let mut gradients =
             split(&output.grad(&losses.clone().sum().backward()).expect("the loss depends on the output"));
-        gradients.par_iter_mut().zip(activations).for_each(|(gradient, activations)| {
-            layers.iter().zip(activations).rev().for_each(|(layer, saved)| layer.backward(gradient, saved, flow));
-        });
+        pass.backward(&mut gradients, *flow);
         (losses.inner(), (join(&gradients, &tokens) * tokens).sum())
     }
 }

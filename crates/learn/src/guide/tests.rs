@@ -110,8 +110,36 @@ fn the_engines_agree_on_scaled_gradients_for_some_patches_of_a_batch() {
         let scaled = gradient(Engine::Tensors, flow, 0..2);
         assert!(relative_error(&gradient(Engine::Fused, flow, 0..2), &scaled) < TINY.exact[2]);
         assert!(relative_error(&gradient(Engine::Fused, flow, 1..2), &scaled[1200..]) < TINY.exact[2]);
+        let [tensors, fused] = [Engine::Tensors, Engine::Fused]
+            .map(|engine| gradient(engine, GradientScales { attention: 0.0, ..flow }, 0..2));
+        assert!(relative_error(&fused, &tensors) < TINY.exact[2]);
         assert!(relative_error(&gradient(Engine::Tensors, GradientScales::default(), 0..2), &scaled) > 0.05);
     }
+}
+
+#[test]
+fn merged_tokens_count_for_their_patches_and_give_the_gradient_of_their_loss() {
+    let config = VisionConfig { image_size: 32, patch_size: 4, ..tiny_vision() };
+    let (image_encoder, target) = ImageEncoder::random(&config, 0, &on_cpu(Engine::Fused, true));
+    let evaluate = |picture: Tensor<4>, shares: &[f32]| {
+        let mut options = GuidanceOptions { tokens: TokenSchedule(shares.into()), ..GuidanceOptions::full() };
+        let GuidanceOutput { losses, gradient } = image_encoder.towards(&target).evaluate(picture, &mut options);
+        (to_vec(losses)[0], gradient)
+    };
+    let picture = pattern([1, 3, 32, 32], &Device::flex());
+    let (whole, _) = evaluate(picture.clone(), &[]);
+    let (merged, gradient) = evaluate(picture.clone(), &[0.8, 0.4]);
+    assert!(merged != whole && (merged - whole).abs() < 0.02, "{merged} and {whole}");
+
+    let length = to_vec(gradient.clone().square().sum().sqrt())[0];
+    let [ahead, behind] =
+        [0.01, -0.01].map(|way| evaluate(picture.clone() + gradient.clone() * (way / length), &[0.8, 0.4]).0);
+    let slope = (ahead - behind) / 0.02;
+    assert!((slope / length - 1.0).abs() < 0.02, "{slope} and {length}");
+}
+
+fn tiny_vision() -> VisionConfig {
+    DualEncoderConfig::read(Path::new(&fixture("tiny-siglip/config.json"))).unwrap().vision
 }
 
 #[test]

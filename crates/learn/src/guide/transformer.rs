@@ -89,6 +89,7 @@ impl EncoderLayer {
             Dense::new(folded, precision, simd)
         };
         fused::FusedLayer {
+            v_proj: dense(std::slice::from_ref(&v_proj), Some(self.layer_norm1.clone())),
             qkv: dense(&[q_proj, k_proj, v_proj], Some(self.layer_norm1)),
             out_proj: dense(&[out_proj], None),
             fc1: dense(&[self.mlp.fc1], Some(self.layer_norm2)),

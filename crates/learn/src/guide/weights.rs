@@ -3,11 +3,15 @@
 use std::path::Path;
 
 use burn::module::{Module, ModuleMapper, Param};
-use burn::store::{FloatCastAdapter, ModuleAdapter, ModuleSnapshot, PyTorchToBurnAdapter, SafetensorsStore};
-use burn::tensor::{DType, Device, Tensor};
+use burn::store::burn_pack::Tensor as StoredTensor;
+use burn::store::{
+    FloatCastAdapter, ModuleAdapter, ModuleContext, ModuleSnapshot, PyTorchToBurnAdapter, SafetensorsStore, bridge,
+};
+use burn::tensor::{DType, Device, Tensor, TensorData};
 use lancet_support::random::Rng;
 
 use super::Error;
+use super::fused::Matrix;
 use crate::nn::layers;
 
 /// How the names in a checkpoint map to the fields of one network.
@@ -21,7 +25,7 @@ pub struct KeyMapping<'a> {
 /// A leftover tensor is an error, like a missing one: either means that the network is not the one that was trained.
 pub fn load<M: Module>(mut network: M, file: &Path, mapping: &KeyMapping, dtype: DType) -> Result<M, Error> {
     let store = SafetensorsStore::from_file(file)
-        .with_from_adapter(PyTorchToBurnAdapter.chain(FloatCastAdapter::to(dtype)))
+        .with_from_adapter(FromPyTorch.chain(FloatCastAdapter::to(dtype)))
         .allow_partial(true);
     let mut store = mapping.renamed.iter().fold(store, |store, &(from, to)| store.with_key_remapping(from, to));
     let outcome = network.load_from(&mut store).map_err(|fault| {
@@ -35,6 +39,33 @@ pub fn load<M: Module>(mut network: M, file: &Path, mapping: &KeyMapping, dtype:
     match outcome.unused.iter().find(|name| !is_foreign(name)) {
         Some(name) => Err(Error::unsupported(file, format!("its tensor {name} has no place in the network"))),
         None => Ok(network),
+    }
+}
+
+/// burn's adapter, but for linear layers in `f32`. It transposes those a value at a time, which is most of loading a guide.
+#[derive(Clone)]
+struct FromPyTorch;
+
+impl ModuleAdapter for FromPyTorch {
+    fn adapt(&self, tensor: StoredTensor, context: ModuleContext<'_>) -> StoredTensor {
+        let (Some("Struct:Linear"), DType::F32, &[outputs @ (1..), inputs @ (1..)]) =
+            (context.module_type(), tensor.dtype, &tensor.shape[..])
+        else {
+            return PyTorchToBurnAdapter.adapt(tensor, context);
+        };
+        let name = tensor.name.clone();
+        bridge::map_data(tensor, name, DType::F32, [inputs, outputs].into(), move |data| {
+            let weights = Matrix::new(&bytemuck::pod_collect_to_vec(data.as_bytes()), inputs);
+            TensorData::new(weights.transposed().to_vec(), [inputs, outputs])
+        })
+    }
+
+    fn get_alternative_param_name(&self, name: &str, container: &str) -> Option<String> {
+        PyTorchToBurnAdapter.get_alternative_param_name(name, container)
+    }
+
+    fn clone_box(&self) -> Box<dyn ModuleAdapter> {
+        Box::new(Self)
     }
 }
 

@@ -38,7 +38,11 @@ impl Adam {
 
     /// Takes update number `step`, counted from 0, down the gradient of `loss`.
     pub fn descend<M: Module>(&mut self, module: &mut M, loss: Tensor<1>, step: usize, rate: f32) {
-        let gradients = loss.backward();
+        self.apply(module, loss.backward(), step, rate);
+    }
+
+    /// Takes update number `step` down the `gradients`.
+    pub fn apply<M: Module>(&mut self, module: &mut M, gradients: Gradients, step: usize, rate: f32) {
         let mut update = Update { settings: self.settings, moments: self.moments.iter_mut(), gradients, step, rate };
         *module = module.clone().map(&mut update);
     }

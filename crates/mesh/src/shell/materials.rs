@@ -77,6 +77,12 @@ fn usual(version: DataVersion) -> Vec<BlockState> {
 }
 
 impl ShellBlock {
+    /// `None` unless `block` is a whole one of the game's, of which this `version` has stairs and a slab.
+    pub(super) fn cuttable(block: &BlockState, version: DataVersion) -> Option<Self> {
+        let name = block.vanilla_name().filter(|_| Kind::of(block) == Kind::Full)?;
+        shape(name, "stairs", version).and(shape(name, "slab", version)).map(|_| Self(block.clone()))
+    }
+
     pub fn state(&self) -> BlockState {
         self.0.clone()
     }

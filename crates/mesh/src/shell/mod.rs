@@ -13,6 +13,7 @@ mod materials;
 mod outside;
 mod painting;
 mod points;
+mod rounding;
 mod stairs;
 #[cfg(test)]
 mod tests;
@@ -29,6 +30,7 @@ use self::materials::BlockCatalogue;
 pub use self::materials::ShellBlock;
 pub(crate) use self::materials::perceived;
 use self::painting::Painting;
+pub use self::rounding::Rounding;
 use self::stairs::StairRules;
 use crate::error::{ModelError, ModelFault};
 use crate::limit;

@@ -36,6 +36,7 @@ impl DreamPlan {
         let mut config = presets::dream(workspace, preset)?;
         config.size = request.size.unwrap_or(config.size);
         config.steps = request.steps.unwrap_or(config.steps);
+        config.rounded &= !request.cubes;
         choose_quantisation(request, &mut config.field)?;
         choose_blocks(request, &mut config, &constraints, game_version)?;
         choose_guides(request, &mut config.guide, device)?;

@@ -56,6 +56,9 @@ pub struct DreamRequest {
     /// The full blocks to build with, in place of a palette
     #[arg(long, value_name = "A,B,...")]
     pub blocks: Option<String>,
+    /// Use whole blocks only, and no stairs or slabs
+    #[arg(long)]
+    pub cubes: bool,
     /// SigLIP, CLIP or Stable Diffusion: a name on the Hugging Face hub, or a folder. Repeat it to combine them, each with
     /// =WEIGHT if it is not 1 [default: the preset's]
     #[arg(long = "guide", value_name = "NAME|DIR")]

@@ -77,6 +77,7 @@ impl VoxelField for Grids {
             probabilities: context.named(&hues),
             hues,
             blocks: where_above(&logits, 0.0, blocks),
+            leaves: Vec::new(),
         }
     }
 }

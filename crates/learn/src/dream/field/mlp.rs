@@ -7,18 +7,19 @@ use std::f32::consts::{FRAC_PI_2, LN_2};
 use burn::module::Module;
 use burn::nn::Linear;
 use burn::tensor::activation::{sigmoid, silu, softmax};
-use burn::tensor::{Device, Tensor};
+use burn::tensor::{Device, Gradients, Tensor};
 use lancet_blocks::{longest, positions};
 use lancet_render::Camera;
 use lancet_support::random::Rng;
 
+use super::fused_mlp::{FusedMlp, SeparableInputs};
 use super::search::{best, nearest};
 use super::{FieldContext, SoftGrid, VoxelField, where_above};
 use crate::dream::config::Quantisation;
 use crate::dream::render::PaintMode;
 use crate::dream::schedule::RunFraction;
 use crate::dream::stencil::{shape, straight_through, unit, upsample};
-use crate::nn::{AdamSettings, Noise, floats, layers};
+use crate::nn::{AdamSettings, Engine, Noise, floats, layers, to_vec};
 
 const OCTAVES: usize = 5;
 const FEATURES: usize = 3 + 6 * OCTAVES;
@@ -37,6 +38,24 @@ const DENSITY_THRESHOLD: f32 = 10.0;
 /// The opacity of hard air, which is just enough for the renderer to visit it and give it a gradient.
 const AIR_OPACITY: f32 = 0.001;
 
+/// Those of every cell, in the form for each engine.
+#[derive(Clone, Debug)]
+enum Features {
+    Fused(SeparableInputs),
+    Tensors(Box<Tensor<2>>),
+}
+
+impl Features {
+    fn new(context: &FieldContext) -> Self {
+        let size = context.size();
+        if context.engine == Engine::Tensors {
+            return Self::Tensors(encode(positions(size).map(|pos| context.place(pos)), &context.device).into());
+        }
+        let diagonal = to_vec(encode((0..longest(size)).map(|at| context.place([at; 3])), &context.device));
+        Self::Fused(SeparableInputs { size, diagonal: diagonal.chunks(FEATURES).map(Vec::from).collect() })
+    }
+}
+
 #[derive(Module, Debug)]
 pub struct Mlps {
     air: Vec<Linear>,
@@ -46,9 +65,8 @@ pub struct Mlps {
     #[module(skip)]
     scheme: Option<[Quantisation; 2]>,
     is_unfading: bool,
-    /// Of every cell.
     #[module(skip)]
-    features: Tensor<2>,
+    features: Features,
     #[module(skip)]
     gumbel: Noise,
 }
@@ -65,7 +83,7 @@ impl Mlps {
             background: mlp(&[FEATURES, BACKGROUND_HIDDEN, 3]),
             scheme,
             is_unfading,
-            features: encode(positions(context.size()).map(|pos| context.place(pos)), &context.device),
+            features: Features::new(context),
             gumbel: Noise::gumbel(outputs.max(2) * context.size().iter().product::<usize>(), &context.device),
         }
     }
@@ -75,10 +93,13 @@ impl VoxelField for Mlps {
     fn soft(&self, context: &FieldContext, progress: RunFraction, mut rng: Option<Rng>) -> SoftGrid {
         let size = context.size();
         let palette = &context.resolved.palette;
-        let [air, logits] = [&self.air, &self.block].map(|mlp| {
-            let outputs = forward(mlp, self.features.clone());
-            context.symmetric(outputs.clone().transpose().reshape(shape(outputs.dims()[1], size)))
+        let outputs = [&self.air, &self.block].map(|mlp| match &self.features {
+            Features::Fused(inputs) => FusedMlp::new(mlp, inputs).forward(),
+            Features::Tensors(features) => forward(mlp, *features.clone()).transpose(),
         });
+        let leaves = if context.engine == Engine::Fused { outputs.to_vec() } else { Vec::new() };
+        let [air, logits] =
+            outputs.map(|outputs| context.symmetric(outputs.clone().reshape(shape(outputs.dims()[0], size))));
         // Finer cells need more density to be opaque.
         let longest = longest(size) as f32;
         let blob = context.prior(BLOB_HEIGHT, BLOB_STEEPNESS) + (BLOB_LOG_DENSITY + (longest / 32.0).ln().max(0.0));
@@ -107,6 +128,7 @@ impl VoxelField for Mlps {
                 hues,
                 probabilities: None,
                 blocks,
+                leaves,
             };
         };
 
@@ -120,9 +142,13 @@ impl VoxelField for Mlps {
         let opacity =
             (is_solid * (1.0 - AIR_OPACITY) + AIR_OPACITY) * air_hardness + solid.clone() * (1.0 - air_hardness);
         let hues = softmax(logits.clone(), 0);
-        let paint = draw(logits.clone()) * block_hardness + hues.clone() * (1.0 - block_hardness);
-        let [blocks, _] = best(&logits);
-        let blocks = where_above(&solid, 0.5, blocks);
+        // Each of these has a channel for every block, so none is made in vain.
+        let paint = match block_hardness {
+            0.0 => hues.clone(),
+            1.0 => draw(logits.clone()),
+            share => draw(logits.clone()) * share + hues.clone() * (1.0 - share),
+        };
+        let blocks = where_above(&solid, 0.5, logits.inner().argmax(0).float());
         SoftGrid {
             solid,
             opacity,
@@ -131,6 +157,14 @@ impl VoxelField for Mlps {
             probabilities: context.named(&hues),
             hues,
             blocks,
+            leaves,
+        }
+    }
+
+    fn backward(&self, leaves: &[Tensor<2>], gradients: &mut Gradients) {
+        let Features::Fused(inputs) = &self.features else { return };
+        for (mlp, outputs) in [&self.air, &self.block].into_iter().zip(leaves) {
+            FusedMlp::new(mlp, inputs).backward(outputs, gradients);
         }
     }
 

@@ -4,8 +4,10 @@
 
 mod basis;
 mod context;
+mod fused_mlp;
 mod grids;
 mod mlp;
+pub(super) mod patches;
 mod planes;
 mod search;
 mod soft;
@@ -25,7 +27,9 @@ impl FieldConfig {
         let mut rng = random::stream(seed, "field", 0);
         match self {
             Self::Grids => Box::new(grids::Grids::new(context)),
-            Self::Planes { colour_rate, kinds } => Box::new(planes::Planes::new(context, costs, colour_rate, kinds)),
+            Self::Planes { colour_rate, kinds, cohesion } => {
+                Box::new(planes::Planes::new(context, costs, colour_rate, kinds, cohesion))
+            }
             Self::Mlp { air, solids, unfading } => {
                 Box::new(mlp::Mlps::new(context, Some([air, solids]), unfading, &mut rng))
             }

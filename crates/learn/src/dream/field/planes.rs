@@ -6,16 +6,18 @@
 use burn::module::{Module, Param};
 use burn::tensor::Tensor;
 use burn::tensor::activation::{sigmoid, softmax};
-use lancet_render::{Colour, Face};
+use lancet_blocks::{Grid, Pos};
+use lancet_render::Colour;
 use lancet_support::random::Rng;
 
 use super::basis::Basis;
+use super::patches::{Labelling, surface};
 use super::search::{DROPPED, nearest};
 use super::{FieldContext, SoftGrid, VoxelField, where_above};
 use crate::dream::palette::distance;
 use crate::dream::render::PaintMode;
 use crate::dream::schedule::RunFraction;
-use crate::dream::stencil::{by_cell, dot, recombine, shape, straight_through, tabulate};
+use crate::dream::stencil::{by_cell, dot, recombine, shape, size_of, straight_through, tabulate, to_grid};
 use crate::nn::{floats, indexes, to_vec};
 
 /// The height of the starting dome's centre, and its steepness.
@@ -46,6 +48,8 @@ pub struct Planes {
     costs: Param<Tensor<1>>,
     #[module(skip)]
     colour_rate: f32,
+    #[module(skip)]
+    cohesion: f32,
     /// How many blocks to keep, until it has done so.
     #[module(skip)]
     kinds: Option<usize>,
@@ -55,7 +59,7 @@ pub struct Planes {
 }
 
 impl Planes {
-    pub fn new(context: &FieldContext, costs: Vec<f32>, colour_rate: f32, kinds: usize) -> Self {
+    pub fn new(context: &FieldContext, costs: Vec<f32>, colour_rate: f32, kinds: usize, cohesion: f32) -> Self {
         let resolved = context.resolved;
         let blocks = costs.len();
         let named = context.resolved.rules.named.len();
@@ -72,6 +76,7 @@ impl Planes {
             favour: (named > 0).then(|| Basis::new(named, context)),
             costs: Param::from_tensor(floats(costs, [blocks], &context.device)),
             colour_rate,
+            cohesion,
             kinds: resolved.narrows_palette.then_some(kinds.max(named + 1)),
             start_logits,
         }
@@ -106,6 +111,25 @@ impl Planes {
         let blocks = blocks.mask_where(best.greater(rest.clone()), favourites.reshape(rest.dims()));
         (blocks, Some(softmax(Tensor::cat(vec![own, rest], 0), 0).narrow(0, 0, named.len())))
     }
+
+    /// `blocks`, with those of the surface laid in patches.
+    fn laid(
+        &self,
+        context: &FieldContext,
+        blocks: Tensor<4>,
+        solid: &Tensor<4>,
+        colours: &Tensor<4>,
+        cohesion: f32,
+    ) -> Tensor<4> {
+        let tints = tints(context);
+        let costs = to_vec(self.costs.val());
+        let colours = weighed_grid(colours);
+        let error = |pos: Pos, block: usize| distance(colours[pos], tints[block]) + costs[block];
+        let mut laid = to_grid(&blocks).map(|&block| block as usize);
+        Labelling::new(&mut laid, &to_grid(solid).map(|&solid| solid > 0.5), &context.resolved.rules, error)
+            .smooth(cohesion);
+        floats(laid.cells().iter().map(|&block| block as f32).collect(), blocks.dims(), &blocks.device())
+    }
 }
 
 impl VoxelField for Planes {
@@ -121,7 +145,11 @@ impl VoxelField for Planes {
 
         let hues = self.colours(context);
         let settled = progress.settling();
-        let (blocks, probabilities) = self.choose(context, &hues);
+        let (mut blocks, probabilities) = self.choose(context, &hues);
+        let cohesion = self.cohesion * progress.block_hardness();
+        if cohesion > 0.0 {
+            blocks = self.laid(context, blocks, &solid, &hues, cohesion);
+        }
         let (paint, paint_mode) = if settled > 0.0 {
             let means = context.resolved.palette.colours();
             let means = floats(means.as_flattened().to_vec(), [means.len(), 3], &blocks.device());
@@ -133,7 +161,7 @@ impl VoxelField for Planes {
         };
         let opacity = opacity * progress.opacity_cap();
         let blocks = where_above(&solid, 0.5, blocks);
-        SoftGrid { solid, opacity, paint, paint_mode, hues, probabilities, blocks }
+        SoftGrid { solid, opacity, paint, paint_mode, hues, probabilities, blocks, leaves: Vec::new() }
     }
 
     /// Halfway through the run, greedily keeps the few blocks that best match the colours of the surface. With a
@@ -147,13 +175,8 @@ impl VoxelField for Planes {
         }
         let soft = self.soft(context, progress, None);
         let tints = tints(context);
-        let cells = soft.cells();
-        let hues = to_vec(by_cell(weigh(&soft.hues)));
-        let is_open = |pos| {
-            Face::ALL.iter().any(|face| cells.beside(pos, face.outwards()).is_none_or(|next| cells[next].is_none()))
-        };
-        let surface = cells.iter().zip(hues.as_chunks().0).filter(|((pos, block), _)| block.is_some() && is_open(*pos));
-        let surface = Vec::from_iter(surface.map(|(_, &colour)| colour));
+        let hues = weighed_grid(&soft.hues);
+        let surface = Vec::from_iter(surface(&soft.cells().map(Option::is_some)).into_iter().map(|pos| hues[pos]));
         let sampled = Vec::from_iter(surface.iter().step_by(surface.len().div_ceil(MAX_SAMPLED_CELLS).max(1)));
 
         let mut errors = vec![DROPPED; sampled.len()];
@@ -185,6 +208,11 @@ impl VoxelField for Planes {
 /// Colours in the space where they are compared, by [`WEIGHING`].
 fn weigh(colours: &Tensor<4>) -> Tensor<4> {
     recombine(colours.clone().inner(), WEIGHING.as_flattened().into())
+}
+
+fn weighed_grid(colours: &Tensor<4>) -> Grid<Colour> {
+    let values = to_vec(by_cell(weigh(colours)));
+    Grid::from_cells(size_of(colours), values.as_chunks().0.into()).expect("there are three channels")
 }
 
 /// The colours of the blocks to choose among, in that space.

@@ -22,6 +22,8 @@ pub struct SoftGrid {
     pub probabilities: Option<Tensor<4>>,
     /// The fully discrete build: each cell's block, or -1 for air.
     pub blocks: Tensor<4>,
+    /// What the field worked out without burn, and so where burn's backward pass ends.
+    pub leaves: Vec<Tensor<2>>,
 }
 
 impl SoftGrid {

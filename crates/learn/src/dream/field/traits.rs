@@ -1,7 +1,7 @@
 //! What every kind of field offers.
 
 use burn::module::Module;
-use burn::tensor::Tensor;
+use burn::tensor::{Gradients, Tensor};
 use lancet_render::Camera;
 use lancet_support::random::Rng;
 
@@ -13,6 +13,9 @@ use crate::nn::{Adam, AdamSettings, Checkpoint, CheckpointError};
 pub trait VoxelField: Trainable {
     /// `rng` is for a field that samples its blocks. Without it, each cell takes its likeliest.
     fn soft(&self, context: &FieldContext, progress: RunFraction, rng: Option<Rng>) -> SoftGrid;
+
+    /// Takes the `gradients` from the [`SoftGrid::leaves`] on to its parameters.
+    fn backward(&self, _leaves: &[Tensor<2>], _gradients: &mut Gradients) {}
 
     /// Makes any discrete choices that are due, before a step.
     fn before_step(&mut self, _site: &FieldContext, _progress: RunFraction) {}
@@ -36,7 +39,7 @@ pub trait VoxelField: Trainable {
 /// The methods of burn's `Module` that a field needs, in a form that `dyn VoxelField` can have.
 pub trait Trainable {
     fn optimiser(&self, settings: AdamSettings) -> Adam;
-    fn descend(&mut self, adam: &mut Adam, loss: Tensor<1>, step: usize, rate: f32);
+    fn descend(&mut self, adam: &mut Adam, gradients: Gradients, step: usize, rate: f32);
     fn put(&self, checkpoint: &mut Checkpoint);
     fn fill(&mut self, checkpoint: &Checkpoint) -> Result<(), CheckpointError>;
 }
@@ -46,8 +49,8 @@ impl<M: Module> Trainable for M {
         Adam::new(settings, self)
     }
 
-    fn descend(&mut self, adam: &mut Adam, loss: Tensor<1>, step: usize, rate: f32) {
-        adam.descend(self, loss, step, rate);
+    fn descend(&mut self, adam: &mut Adam, gradients: Gradients, step: usize, rate: f32) {
+        adam.apply(self, gradients, step, rate);
     }
 
     fn put(&self, checkpoint: &mut Checkpoint) {

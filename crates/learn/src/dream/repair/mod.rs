@@ -4,8 +4,10 @@
 
 mod blocks;
 mod ground;
+mod strays;
 
-use lancet_blocks::{Grid, Pos, positions};
+use lancet_blocks::{Grid, Kind, Pos, positions};
+use lancet_render::Face;
 
 use super::palette::{Cells, DreamPalette};
 use super::rules::{Rules, shortest_walk};
@@ -92,6 +94,22 @@ impl<'a> Repair<'a> {
             }
             self.pin(feet);
         }
+    }
+
+    /// The blocks that could be stairs or slabs and break no rule: no rule names them, and nothing next to them has to
+    /// stay as it is. If a rule names stairs or slabs, there are none.
+    pub fn free_blocks(&self) -> Grid<bool> {
+        let Self { rules, palette, .. } = *self;
+        let named = rules.shares.iter().map(|share| share.0).chain(rules.patterns.iter().flat_map(|own| own.blocks()));
+        let named = Vec::from_iter(named);
+        let names_shapes =
+            named.iter().any(|&block| matches!(Kind::of(&palette.states()[block]), Kind::Stairs | Kind::Slab));
+        let is_kept = |pos: Pos| self.is_pinned[pos] || rules.start.as_ref().is_some_and(|start| start[pos].is_some());
+        Grid::from_fn(self.cells.size(), |pos| {
+            let around = Face::ALL.into_iter().filter_map(|face| self.cells.beside(pos, face.outwards()));
+            self.cells[pos].is_some_and(|block| !names_shapes && !named.contains(&palette.canonical(block)))
+                && !around.chain([pos]).any(|near| self.orbit(near).into_iter().any(is_kept))
+        })
     }
 
     fn orbit(&self, pos: Pos) -> Vec<Pos> {

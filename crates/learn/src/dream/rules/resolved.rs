@@ -15,6 +15,8 @@ pub struct Rules {
     /// Whether the user asked for the symmetry, and not only the preset.
     pub must_be_symmetric: bool,
     pub is_grounded: bool,
+    /// Whether it loses its mats and stray beams. Under a start or a path, they may be what was asked for.
+    pub is_trimmed: bool,
     pub is_hollow: bool,
     pub shares: Vec<(usize, f32)>,
     /// The user's patterns, and sand or gravel over air.

@@ -12,6 +12,8 @@ use crate::guide::GradientScales;
 pub struct FusedLayer {
     /// The queries, keys and values, side by side.
     pub qkv: Dense,
+    /// The values alone, for a gradient that does not flow through the attention scores.
+    pub v_proj: Dense,
     pub out_proj: Dense,
     pub fc1: Dense,
     pub fc2: Dense,
@@ -40,6 +42,12 @@ struct HeadActivations {
     probabilities: Matrix,
 }
 
+impl HeadActivations {
+    fn values_backward(&self, gradient: &Matrix) -> Matrix {
+        Matrix::product(self.probabilities.view().transposed(), gradient.view())
+    }
+}
+
 /// Runs a loop over rows with the vector instructions of `simd`.
 macro_rules! vectorised {
     ($simd:expr, $work:expr) => {
@@ -51,11 +59,13 @@ macro_rules! vectorised {
 }
 
 impl FusedLayer {
-    pub fn forward(&self, tokens: &mut Matrix) -> Activations {
+    /// `sizes` are how many patches each token stands for.
+    pub fn forward(&self, tokens: &mut Matrix, sizes: &[f32]) -> Activations {
+        let log_sizes = Vec::from_iter(sizes.iter().map(|size| size.ln()));
         let first = self.norm(tokens);
         let projected = self.qkv.forward(&first.standard);
         let (heads, gathered): (Vec<_>, Vec<_>) =
-            (0..self.heads).into_par_iter().map(|head| self.head(&projected, head)).unzip();
+            (0..self.heads).into_par_iter().map(|head| self.head(&projected, head, &log_sizes)).unzip();
         self.add(tokens, &self.out_proj.forward(&Matrix::joined(gathered.iter())));
 
         let second = self.norm(tokens);
@@ -88,22 +98,28 @@ impl FusedLayer {
 
         let gathered = self.out_proj.backward(gradient, width);
         let head_width = width / self.heads;
-        let back = |(index, head)| {
-            self.head_backward(head, &gathered.columns(index * head_width..(index + 1) * head_width), flow)
-        };
+        let of_head = |index: usize| gathered.columns(index * head_width..(index + 1) * head_width);
+        if flow.attention == 0.0 {
+            let back = |(index, head): (usize, &HeadActivations)| head.values_backward(&of_head(index));
+            let values = Matrix::joined(Vec::from_par_iter(heads.par_iter().enumerate().map(back)).iter());
+            return self.norm_backward(gradient, &self.v_proj.backward(&values, width), &first);
+        }
+        let back = |(index, head)| self.head_backward(head, &of_head(index), flow);
         let heads: Vec<_> = heads.par_iter().enumerate().map(back).collect();
         let projected = Matrix::joined((0..3).flat_map(|third| heads.iter().map(move |head| &head[third])));
         self.norm_backward(gradient, &self.qkv.backward(&projected, width), &first);
     }
 
-    fn head(&self, projected: &Matrix, head: usize) -> (HeadActivations, Matrix) {
+    fn head(&self, projected: &Matrix, head: usize, log_sizes: &[f32]) -> (HeadActivations, Matrix) {
         let head_width = projected.width() / (3 * self.heads);
         let starts = [0, 1, 2].map(|third| (third * self.heads + head) * head_width);
         let [queries, keys, values] = starts.map(|start| projected.columns(start..start + head_width));
         let mut probabilities = Matrix::product(queries.view(), keys.view().transposed());
+        let temperature = (head_width as f32).sqrt();
         vectorised!(self.simd, {
             for row in probabilities.rows_mut() {
-                lanes::softmax(row, (head_width as f32).sqrt().recip());
+                row.iter_mut().zip(log_sizes).for_each(|(score, log_size)| *score += log_size * temperature);
+                lanes::softmax(row, temperature.recip());
             }
         });
         let gathered = Matrix::product(probabilities.view(), values.view());
@@ -122,7 +138,7 @@ impl FusedLayer {
         [
             Matrix::product(scores.view(), keys.view()),
             Matrix::product(scores.view().transposed(), queries.view()),
-            Matrix::product(probabilities.view().transposed(), gradient.view()),
+            head.values_backward(gradient),
         ]
     }
 

@@ -100,6 +100,25 @@ impl Matrix {
         part
     }
 
+    /// The rows at `indexes`, each times its factor.
+    pub fn gathered(&self, indexes: &[usize], factors: &[f32]) -> Self {
+        let mut gathered = Self::zeros(indexes.len(), self.columns);
+        for ((row, &index), factor) in gathered.rows_mut().zip(indexes).zip(factors) {
+            row.iter_mut().zip(self.row(index)).for_each(|(value, source)| *value = source * factor);
+        }
+        gathered
+    }
+
+    /// `height` rows, in which each of its own is added, times its factor, to the one at its index.
+    pub fn scattered(&self, indexes: &[usize], factors: &[f32], height: usize) -> Self {
+        let mut sums = Self::zeros(height, self.columns);
+        let stride = sums.stride();
+        for ((row, &index), factor) in self.rows().zip(indexes).zip(factors) {
+            sums.padded_mut()[index * stride..].iter_mut().zip(row).for_each(|(sum, value)| *sum += value * factor);
+        }
+        sums
+    }
+
     /// `parts`, which are of one height, from left to right.
     pub fn joined<'a>(parts: impl Iterator<Item = &'a Self>) -> Self {
         let parts = Vec::from_iter(parts);

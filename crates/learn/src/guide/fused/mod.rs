@@ -8,6 +8,8 @@ mod dense;
 mod lanes;
 mod layer;
 mod matrix;
+mod merging;
+mod pass;
 mod simd;
 #[cfg(test)]
 mod tests;
@@ -16,4 +18,5 @@ pub use dense::{Affine, Dense, Precision};
 pub use lanes::Gelu;
 pub use layer::FusedLayer;
 pub use matrix::Matrix;
+pub use pass::Pass;
 pub use simd::Simd;
