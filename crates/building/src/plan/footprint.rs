@@ -123,19 +123,30 @@ fn boxed_ring([[west, north], [east, south]]: [Corner; 2], outline: Outline) -> 
 
 /// Without corners that do not turn, and running the way asked.
 fn oriented(corners: &[Corner], clockwise: bool) -> Vec<Corner> {
-    let mut ring = corners.to_vec();
-    ring.dedup();
-    if ring.len() > 1 && ring.first() == ring.last() {
-        ring.pop();
-    }
-    let count = ring.len();
-    let turns = |&index: &usize| turn(ring[(index + count - 1) % count], ring[index], ring[(index + 1) % count]) != 0;
-    let mut ring = Vec::from_iter((0..count).filter(turns).map(|index| ring[index]));
+    let mut ring = turning_corners(corners.to_vec());
     let area: i64 = edges(&ring).map(|[from, to]| turn(ring[0], from, to)).sum();
     if (area > 0) != clockwise {
         ring.reverse();
     }
     ring
+}
+
+/// Without repeats, corners in the middle of a wall, and spurs that run out and back along one line.
+fn turning_corners(mut ring: Vec<Corner>) -> Vec<Corner> {
+    // Taking off a spur's tip leaves its foot there twice, so this goes on until nothing is dropped.
+    loop {
+        ring.dedup();
+        if ring.len() > 1 && ring.first() == ring.last() {
+            ring.pop();
+        }
+        let count = ring.len();
+        let turns =
+            |&index: &usize| turn(ring[(index + count - 1) % count], ring[index], ring[(index + 1) % count]) != 0;
+        ring = (0..count).filter(turns).map(|index| ring[index]).collect();
+        if ring.len() == count {
+            return ring;
+        }
+    }
 }
 
 /// Positive if the way from `a` through `b` to `c` turns clockwise, seen from above.
@@ -180,6 +191,13 @@ mod tests {
         assert_eq!(boxed(Outline::Octagon), [3, 5, 7, 7, 7, 5, 3]);
         assert_eq!(boxed(Outline::Round), [3, 5, 7, 7, 7, 5, 3]);
         assert_eq!(boxed(Outline::ApseEast), [5, 6, 7, 7, 7, 6, 5]);
+    }
+
+    #[test]
+    fn a_spur_leaves_no_wall_without_length() {
+        let corners = vec![[0, 0], [20, 0], [20, 10], [30, 10], [30, 15], [30, 10], [20, 10], [20, 20], [0, 20]];
+        let spurred = Footprint::Polygon { corners, holes: Vec::new() };
+        assert_eq!(spurred.rings(), [[[0, 0], [20, 0], [20, 20], [0, 20]]]);
     }
 
     #[test]
