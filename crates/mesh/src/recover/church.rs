@@ -3,7 +3,7 @@
 use lancet_blocks::Direction::{East, North, South, West};
 use lancet_building::geometry::{Set, bounds_of, regions};
 use lancet_building::massing::{largest_rectangle, opened, trace_footprint};
-use lancet_building::plan::{Corner, Footprint, MIN_HEIGHT, Roof, RoofShape, Volume, VolumeKind};
+use lancet_building::plan::{Corner, Footprint, MIN_HEIGHT, MIN_SPAN, Roof, RoofShape, Volume, VolumeKind};
 
 /// In metres. A wider body is a nave between aisles.
 const WIDEST_NAVE: f64 = 17.0;
@@ -23,15 +23,16 @@ pub fn divided(outline: &Footprint, eaves: i32, scale: f64) -> Option<Vec<Volume
     let size = [max[0] - min[0], max[1] - min[1]];
     let along = usize::from(size[1] > size[0]);
     let across = 1 - along;
-    let is_aisled = f64::from(size[across]) > WIDEST_NAVE * scale;
+    let aisle_width = size[across] / 4;
+    let is_aisled = f64::from(size[across]) > WIDEST_NAVE * scale && aisle_width >= MIN_SPAN;
     let is_plain = matches!(outline, Footprint::Boxed { .. }) && !is_aisled;
     if is_plain || 2 * size[0] * size[1] < blocks.len() as i32 || size[across] < 7 || outline.rings().len() > 1 {
         return None;
     }
     let mut nave = body;
     if is_aisled {
-        nave[0][across] += size[across] / 4;
-        nave[1][across] -= size[across] / 4;
+        nave[0][across] += aisle_width;
+        nave[1][across] -= aisle_width;
     }
     let gabled = |footprint: Footprint, ridge: usize, most: i32| {
         let [min, max] = footprint.bounds();

@@ -9,7 +9,7 @@ use rand::RngExt;
 use crate::map::tests::MapSketch;
 use crate::material::{MeshMaterial, Srgba};
 use crate::model::{Mesh, Model, Object, UpAxis};
-use crate::place::Placement;
+use crate::place::{Placement, Sizing};
 
 const BRICK: Srgba = [150, 90, 75, 255];
 const VERDIGRIS: Srgba = [90, 165, 135, 255];
@@ -201,6 +201,18 @@ fn a_church_s_bare_outline_is_divided() {
     let plan = plan_of(map.model());
     let names = Vec::from_iter(plan.volumes.iter().map(|volume| volume.name.as_str()));
     assert_eq!(names, ["nave", "north aisle", "south aisle", "east chapel", "south porch"]);
+}
+
+#[test]
+fn a_church_has_aisles_only_at_a_scale_where_they_can_be_built() {
+    let mut map = MapSketch::default();
+    map.rectangle([0.0, 0.0, 50.0, 20.0], "building=church");
+    let volumes = |scale: f64| {
+        let placed =
+            map.model().place(&Placement { size: Some(Sizing::Scale(scale)), ..Placement::default() }).unwrap();
+        placed.recover(&|_| {}).unwrap().plan.volumes.len()
+    };
+    assert_eq!([0.4, 0.5, 0.6, 1.0].map(volumes), [1, 1, 3, 3]);
 }
 
 #[test]
