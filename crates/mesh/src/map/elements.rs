@@ -88,22 +88,18 @@ impl Elements {
             return Ok(Open::Other);
         }
         let id = identifier(&id)?;
+        // Overpass may list an element again without its tags, so those are kept.
         Ok(match name {
             "node" => {
                 self.add_node(id, &longitude, &latitude)?;
                 Open::Node(id)
             }
             "way" => {
-                self.ways.insert(
-                    id,
-                    self.ways
-                        .get(&id)
-                        .map_or_else(Way::default, |known| Way { tags: known.tags.clone(), ..Way::default() }),
-                );
+                self.ways.entry(id).or_default().nodes.clear();
                 Open::Way(id)
             }
             _ => {
-                self.relations.insert(id, Relation::default());
+                self.relations.entry(id).or_default().members.clear();
                 Open::Relation(id)
             }
         })

@@ -101,6 +101,20 @@ fn a_multipolygon_is_joined_from_its_ways_and_keeps_its_court() {
 }
 
 #[test]
+fn an_element_that_is_listed_again_without_tags_keeps_them() {
+    let sketch = |tags: &str| {
+        let mut map = MapSketch::default();
+        map.rectangle([0.0, 0.0, 9.0, 9.0], tags);
+        let outline = map.rectangle([20.0, 0.0, 29.0, 9.0], "");
+        map.multipolygon(&[(outline, "outer")], tags);
+        map
+    };
+    let mut map = sketch("building=yes");
+    map.body += &sketch("").body;
+    assert_eq!(Vec::from_iter(map.model().objects.into_iter().map(|object| object.id)), ["way/5", "relation/11"]);
+}
+
+#[test]
 fn a_building_that_the_export_cut_is_left_out_with_a_warning() {
     let mut map = MapSketch::default();
     map.rectangle([0.0, 0.0, 9.0, 9.0], "building=yes");
