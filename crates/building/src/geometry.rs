@@ -75,6 +75,11 @@ pub fn regions(members: impl IntoIterator<Item = Spot>, is_member: impl Fn(Spot)
     members.into_iter().map(|start| flood(&mut seen, [start], next)).filter(|region| !region.is_empty()).collect()
 }
 
+/// Each corner of a closed ring, with the next.
+pub fn edges<T: Copy>(ring: &[T]) -> impl Iterator<Item = [T; 2]> + Clone {
+    (0..ring.len()).map(|index| [ring[index], ring[(index + 1) % ring.len()]])
+}
+
 /// The north-west and south-east corners of the box round `spots`.
 pub fn bounds_of(spots: &[Spot]) -> [Spot; 2] {
     let along = |axis: usize| spots.iter().map(move |at| at[axis]);

@@ -15,17 +15,13 @@ const RECTANGLES: usize = 4;
 /// The least share of a footprint that must be in the level set.
 const INSIDE: f32 = 0.88;
 
-pub fn boxed([min, max]: [Corner; 2], outline: Outline) -> Footprint {
-    Footprint::Boxed { at: min, size: [max[0] - min[0], max[1] - min[1]], outline }
-}
-
 /// Rectangles, apses, octagons and circles. `whole` is `set` with what it runs into, and `summit` is the box of its top.
 pub fn boxes(set: &LevelSet, whole: &LevelSet, seed: Spot, summit: [Corner; 2]) -> Vec<Footprint> {
     let rectangles = rectangles(set, seed);
     let mut shaped = Vec::from_iter(rectangles.iter().flat_map(|&bounds| apses(set, bounds)));
-    shaped.extend(Direction::ALL.map(|end| boxed(set.bounds, Outline::apse(end))));
+    shaped.extend(Direction::ALL.map(|end| Footprint::between(set.bounds, Outline::apse(end))));
     for bounds in [set.bounds, concentric(set, summit)].into_iter().chain(squares(set.bounds)) {
-        shaped.extend([Outline::Octagon, Outline::Round].map(|outline| boxed(bounds, outline)));
+        shaped.extend([Outline::Octagon, Outline::Round].map(|outline| Footprint::between(bounds, outline)));
     }
     let has_cut_corner = |footprint: &Footprint| {
         let [[west, north], [east, south]] = footprint.bounds();
@@ -33,7 +29,7 @@ pub fn boxes(set: &LevelSet, whole: &LevelSet, seed: Spot, summit: [Corner; 2]) 
     };
     shaped.retain(|footprint| check_footprint(footprint).is_ok() && has_cut_corner(footprint));
     shaped.retain(|footprint| lies_in(whole, footprint));
-    rectangles.into_iter().map(|bounds| boxed(bounds, Outline::Rectangle)).chain(shaped).collect()
+    rectangles.into_iter().map(|bounds| Footprint::between(bounds, Outline::Rectangle)).chain(shaped).collect()
 }
 
 /// The set's own outline, and the rectangle round it if it stands at an angle.
@@ -42,25 +38,17 @@ pub fn polygons(survey: &Survey, set: &LevelSet, whole: &LevelSet) -> Vec<Footpr
     let Some((outline, holes)) = rings.split_first() else { return Vec::new() };
     // A hole that another volume stands in is no court.
     let is_court = |hole: &&Vec<Corner>| {
-        let blocks = Footprint::Polygon { corners: hole.to_vec(), holes: Vec::new() }.blocks();
+        let blocks = Footprint::polygon(hole.to_vec()).blocks();
         blocks.len() >= (MIN_SPAN * MIN_SPAN) as usize && !blocks.iter().all(|&at| survey.is_claimed(at))
     };
     let holes = Vec::from_iter(holes.iter().filter(is_court).map(|hole| contour::simplified(hole)));
     let traced = Footprint::Polygon { corners: contour::simplified(outline), holes };
-    let tilted =
-        is_slanted(&traced).then(|| Footprint::Polygon { corners: contour::tilted_box(outline), holes: Vec::new() });
-    let is_rectangle = |footprint: &Footprint| footprint.rings().concat().len() == 4 && !is_slanted(footprint);
+    let tilted = traced.is_slanted().then(|| Footprint::polygon(contour::tilted_box(outline)));
+    let is_rectangle = |footprint: &Footprint| footprint.corner_count() == 4 && !footprint.is_slanted();
     let is_usable = |footprint: &Footprint| {
         !is_rectangle(footprint) && check_footprint(footprint).is_ok() && lies_in(whole, footprint)
     };
     tilted.into_iter().chain([traced]).filter(is_usable).collect()
-}
-
-/// Whether it is a polygon with a wall at an angle to the grid.
-pub fn is_slanted(footprint: &Footprint) -> bool {
-    let has_slant =
-        |ring: &Vec<Corner>| ring.iter().zip(ring.iter().cycle().skip(1)).any(|(a, b)| a[0] != b[0] && a[1] != b[1]);
-    matches!(footprint, Footprint::Polygon { .. }) && footprint.rings().iter().any(has_slant)
 }
 
 fn lies_in(set: &LevelSet, footprint: &Footprint) -> bool {
@@ -117,7 +105,7 @@ fn apses(set: &LevelSet, [min, max]: [Corner; 2]) -> impl Iterator<Item = Footpr
         middle[axis] = bounds[far][axis] - far as i32;
         let depth = extent(set, middle, end);
         bounds[far][axis] += [-depth, depth][far];
-        (2..=max[1 - axis] - min[1 - axis]).contains(&depth).then(|| boxed(bounds, Outline::apse(end)))
+        (2..=max[1 - axis] - min[1 - axis]).contains(&depth).then(|| Footprint::between(bounds, Outline::apse(end)))
     })
 }
 

@@ -4,7 +4,6 @@ use std::cell::OnceCell;
 
 use lancet_blocks::Direction::{self, East, North, South, West};
 
-use super::candidates::is_slanted;
 use super::survey::Survey;
 use crate::geometry::{Spot, square};
 use crate::plan::{Footprint, MAX_HEIGHT, MIN_HEIGHT, Outline, Roof, RoofShape, Volume};
@@ -63,7 +62,7 @@ impl Fit {
             // What shows on two sides of a taller volume is two wings.
             _ if self.is_split && !survey.is_aloft => return false,
             (false, _) if is_box => BOX_PURITY,
-            (false, _) if !is_slanted(&self.volume.footprint) => POLYGON_PURITY,
+            (false, _) if !self.volume.footprint.is_slanted() => POLYGON_PURITY,
             // Hips round a taller volume are an ambulatory's. A hidden gabled roof is two lean-tos.
             (false, _) | (true, RoofShape::Hipped) => BLURRED_PURITY,
             (true, _) => return false,
@@ -118,7 +117,7 @@ impl<'a> Fitter<'a> {
                 vec![gabled(East), Roof::new(Hipped)]
             }
             Footprint::Boxed { .. } => vec![gabled(South), Roof::new(Hipped)],
-            Footprint::Polygon { .. } if self.footprint.rings().concat().len() > MOST_CORNERS => Vec::new(),
+            Footprint::Polygon { .. } if self.footprint.corner_count() > MOST_CORNERS => Vec::new(),
             Footprint::Polygon { .. } => plain(&[Gabled, Hipped]),
         };
         let open = || self.blocks.iter().filter(|&&at| self.survey.is_open(at)).map(|&at| self.survey.heights.at(at));
@@ -154,13 +153,12 @@ impl<'a> Fitter<'a> {
         let spire_pitch = (foot + pitch * rise(half_span) - eaves) / (half_span - 0.5).max(1.0);
         let planned_pitch = if has_platform { (4.0 * spire_pitch).round() / 4.0 } else { pitch };
 
-        let slant = if is_slanted(&self.footprint) { 0.7 * pitch } else { 0.0 };
+        let slant = if self.footprint.is_slanted() { 0.7 * pitch } else { 0.0 };
         let steepness = if roof.shape == RoofShape::Domed { 2.5 * pitch } else { 0.9 * pitch };
         let tolerance = TOLERANCE.max(steepness) + slant + self.survey.slack;
         let whole_eaves = (eaves.round() as i32).clamp(MIN_HEIGHT, MAX_HEIGHT);
         let roof = Roof {
-            pitch: (roof.shape != RoofShape::Flat)
-                .then_some(planned_pitch.clamp(*Roof::PITCHES.start(), *Roof::PITCHES.end())),
+            pitch: (roof.shape != RoofShape::Flat).then_some(Roof::clamp_pitch(planned_pitch)),
             rise: top.map(|top| (top.round() as i32 - whole_eaves).clamp(1, MAX_HEIGHT) as u32),
             ..roof
         };
@@ -198,7 +196,7 @@ impl<'a> Fitter<'a> {
     }
 
     fn is_rectangle(&self) -> bool {
-        matches!(self.footprint, Footprint::Boxed { outline: Outline::Rectangle, .. })
+        self.footprint.outline() == Some(Outline::Rectangle)
     }
 
     /// Whether a whole row or column of it is in other volumes, with some of it on each side.
@@ -297,6 +295,6 @@ fn slope(courses: &[Course], shape: RoofShape, is_ridge_hidden: bool, slack: f32
     }
     let is_near = |usual: &f32| (usual - measured).abs() * spread.sqrt() <= 0.25;
     let pitch = USUAL_PITCHES.into_iter().find(is_near).unwrap_or((20.0 * measured).round() / 20.0);
-    let pitch = pitch.clamp(*Roof::PITCHES.start(), *Roof::PITCHES.end());
+    let pitch = Roof::clamp_pitch(pitch);
     Some((middle.height - pitch * middle.rise, pitch, (is_cut || is_ridge_hidden).then_some(top)))
 }

@@ -3,7 +3,7 @@
 use lancet_blocks::Direction;
 
 use crate::geometry::{Map, Set, Spot, sides};
-use crate::plan::{Footprint, Outline, RoofShape, Volume, VolumeKind};
+use crate::plan::{Outline, RoofShape, Volume, VolumeKind};
 use crate::site::Ground;
 
 /// What a building is for.
@@ -81,8 +81,7 @@ fn is_tower(all: &[Measured], index: usize) -> bool {
 }
 
 fn has_apse(volume: &Volume) -> bool {
-    let is_apse = |outline| Direction::ALL.map(Outline::apse).contains(&outline);
-    matches!(volume.footprint, Footprint::Boxed { outline, .. } if is_apse(outline))
+    Direction::ALL.into_iter().any(|end| volume.footprint.outline() == Some(Outline::apse(end)))
 }
 
 /// Whether it is low and long, and runs along the side of `host` or round it.

@@ -2,7 +2,7 @@
 
 use lancet_blocks::Direction;
 
-use super::candidates::{self, boxed};
+use super::candidates;
 use super::fit::{Fit, Fitter};
 use super::heights::Heights;
 use super::level_set::LevelSet;
@@ -125,7 +125,7 @@ fn best_roof(survey: &Survey, footprint: Footprint, seed: Spot) -> Option<Fit> {
 
 /// Cut back to where it runs into another volume, or stops matching. Only ends that leave its roof as it is are moved.
 fn trimmed(survey: &Survey, fit: Fit, seed: Spot) -> Option<Fit> {
-    let Footprint::Boxed { outline, .. } = fit.volume.footprint else { return Some(fit) };
+    let Some(outline) = fit.volume.footprint.outline() else { return Some(fit) };
     let roof = fit.volume.roof;
     let is_movable = |side: Direction| {
         let is_square_end = outline == Outline::Rectangle || outline == Outline::apse(side.opposite());
@@ -178,8 +178,8 @@ fn is_between([min, max]: [Corner; 2], at: Spot) -> bool {
 
 /// The same outline and roof in another box.
 fn refitted(survey: &Survey, fit: &Fit, bounds: [Corner; 2]) -> Option<Fit> {
-    let Footprint::Boxed { outline, .. } = fit.volume.footprint else { return None };
-    let footprint = Some(boxed(bounds, outline)).filter(|footprint| check_footprint(footprint).is_ok())?;
+    let footprint = Footprint::between(bounds, fit.volume.footprint.outline()?);
+    check_footprint(&footprint).ok()?;
     Fitter::new(survey, footprint).fit(fit.volume.roof)
 }
 

@@ -2,7 +2,7 @@
 
 use super::fit::SPIRE_PITCH;
 use crate::geometry::{Set, Spot, sides};
-use crate::plan::{Footprint, MIN_HEIGHT, Outline, Roof, RoofShape, Volume, VolumeKind};
+use crate::plan::{MIN_HEIGHT, Outline, Roof, RoofShape, Volume, VolumeKind};
 use crate::site::Ground;
 
 /// A roof that is set back from its walls by no more than this is theirs.
@@ -21,7 +21,7 @@ pub fn tidy(volumes: &mut Vec<Volume>) {
             volumes[index].kind = Some(VolumeKind::Rampart);
         }
         let Volume { footprint, roof, .. } = &mut volumes[index];
-        let is_octagon = matches!(footprint, Footprint::Boxed { outline: Outline::Octagon, .. });
+        let is_octagon = footprint.outline() == Some(Outline::Octagon);
         if is_octagon && roof.shape == RoofShape::Pyramidal && roof.pitch >= Some(SPIRE_PITCH) {
             roof.shape = RoofShape::Spire;
         }
@@ -60,7 +60,7 @@ fn spread(volume: &Volume, host: &Volume) -> Roof {
         RoofShape::Spire => (4.0 * top(pitch) / (wider - 1.0).max(1.0)).round() / 4.0,
         _ => (4.0 * top(pitch) / wider).round() / 4.0,
     });
-    Roof { pitch: pitch.map(|pitch| pitch.clamp(*Roof::PITCHES.start(), *Roof::PITCHES.end())), ..volume.roof }
+    Roof { pitch: pitch.map(Roof::clamp_pitch), ..volume.roof }
 }
 
 /// An upper stage or a turret starts on the volume under it. A crossing tower or a nave goes down to the ground.

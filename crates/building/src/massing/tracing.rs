@@ -5,7 +5,6 @@
 
 use std::ops::Range;
 
-use super::candidates::boxed;
 use super::contour;
 use crate::geometry::{Raster, Set, Spot, bounds_of, square};
 use crate::plan::{Corner, Footprint, Outline, check_footprint};
@@ -53,7 +52,7 @@ pub fn trace_footprint(spots: &[Spot], is_court: impl Fn(&[Spot]) -> bool) -> Op
     let patch = Set::from_iter(spots.iter().copied());
     let rings = contour::rings(spots, |at| patch.contains(&at));
     let (edge, holes) = rings.split_first()?;
-    let inside = |ring: &[Corner]| Footprint::Polygon { corners: ring.to_vec(), holes: Vec::new() }.blocks();
+    let inside = |ring: &[Corner]| Footprint::polygon(ring).blocks();
     let courts = Vec::from_iter(
         holes.iter().filter(|hole| Some(inside(hole)).is_some_and(|own| own.len() >= 9 && is_court(&own))),
     );
@@ -71,7 +70,7 @@ pub fn trace_footprint(spots: &[Spot], is_court: impl Fn(&[Spot]) -> bool) -> Op
     let found = [1.0, 0.5, 0.2, 0.0].into_iter().map(polygon).find(|footprint| check_footprint(footprint).is_ok())?;
     let [min, max] = found.bounds();
     let is_box = found.blocks().len() as i32 == (max[0] - min[0]) * (max[1] - min[1]);
-    Some(if is_box { boxed([min, max], Outline::Rectangle) } else { found })
+    Some(if is_box { Footprint::between([min, max], Outline::Rectangle) } else { found })
 }
 
 /// The rectangle, octagon, circle or apse that has nearly the same blocks.
@@ -84,7 +83,7 @@ fn boxed_like(spots: &[Spot]) -> Option<Footprint> {
         blocks.len() + patch.len() - 2 * blocks.iter().filter(|at| patch.contains(*at)).count()
     };
     let outlines = [Rectangle, Round, Octagon, ApseEast, ApseWest, ApseNorth, ApseSouth];
-    let best = outlines.into_iter().map(|outline| boxed(bounds, outline)).min_by_key(misses)?;
+    let best = outlines.into_iter().map(|outline| Footprint::between(bounds, outline)).min_by_key(misses)?;
     let most = ((1.0 - LIKENESS) * patch.len() as f32).min(2.0 * (patch.len() as f32).sqrt());
     (misses(&best) as f32 <= most && check_footprint(&best).is_ok()).then_some(best)
 }
@@ -213,7 +212,7 @@ fn regularised(ring: &[Corner], price: f64) -> Vec<Corner> {
         corners
             .extend(wall.corners(next, near).into_iter().map(|corner| corner.map(|part| (part + 1e-6).round() as i32)));
     }
-    Footprint::Polygon { corners, holes: Vec::new() }.rings().swap_remove(0)
+    Footprint::polygon(corners).rings().swap_remove(0)
 }
 
 #[cfg(test)]
@@ -221,7 +220,7 @@ mod tests {
     use super::*;
 
     fn retraced(corners: &[Corner]) -> Footprint {
-        let blocks = Footprint::Polygon { corners: corners.to_vec(), holes: Vec::new() }.blocks();
+        let blocks = Footprint::polygon(corners.to_vec()).blocks();
         trace_footprint(&blocks, |_| true).unwrap()
     }
 

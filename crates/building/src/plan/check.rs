@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use super::footprint::{edges, turn};
+use super::footprint::turn;
 use super::{Corner, Footprint, Outline, Place, Plan, Roof, RoofShape, Volume, VolumeKind};
-use crate::geometry::Set;
+use crate::geometry::{Set, edges};
 
 pub const MAX_VOLUMES: usize = 500;
 /// In one volume, its holes included.
@@ -151,7 +151,7 @@ impl Plan {
 fn roof_level(volume: &Volume, block: [i32; 2]) -> i32 {
     let Roof { shape, pitch, rise, .. } = volume.roof;
     let is_plain = matches!(shape, RoofShape::Gabled | RoofShape::Hipped)
-        && matches!(volume.footprint, Footprint::Boxed { outline: Outline::Rectangle, .. });
+        && volume.footprint.outline() == Some(Outline::Rectangle);
     let [min, max] = volume.footprint.bounds();
     let run = (0..2).map(|axis| (block[axis] - min[axis]).min(max[axis] - 1 - block[axis])).min().unwrap_or(0);
     let risen = pitch.filter(|_| is_plain).map_or(0, |pitch| (pitch * run as f32) as i32);
@@ -253,7 +253,7 @@ fn check_polygon(footprint: &Footprint) -> Result<(), PlanFault> {
             return Err(as_box(key, &format!("has walls that cross: {second:?} and {first:?}")));
         }
     }
-    let solid = |ring: &Vec<Corner>| Footprint::Polygon { corners: ring.clone(), holes: Vec::new() };
+    let solid = |ring: &Vec<Corner>| Footprint::polygon(ring.clone());
     if rings.len() > 1 {
         let mut ground = Set::from_iter(solid(&rings[0]).blocks());
         let is_boxed = |corner: &Corner| (0..2).all(|axis| (min[axis]..=max[axis]).contains(&corner[axis]));

@@ -3,6 +3,8 @@
 use lancet_blocks::Direction;
 use serde::{Deserialize, Serialize};
 
+use crate::geometry::edges;
+
 /// The x and z of a point where four blocks meet. The block at 0, 0 lies between the corners 0, 0 and 1, 1.
 pub type Corner = [i32; 2];
 
@@ -60,6 +62,32 @@ impl Outline {
 impl Footprint {
     pub fn rectangle(at: [i32; 2], size: [i32; 2]) -> Self {
         Self::Boxed { at, size, outline: Outline::Rectangle }
+    }
+
+    /// In the box between a north-west and a south-east corner.
+    pub fn between([min, max]: [Corner; 2], outline: Outline) -> Self {
+        Self::Boxed { at: min, size: [max[0] - min[0], max[1] - min[1]], outline }
+    }
+
+    /// Without holes.
+    pub fn polygon(corners: impl Into<Vec<Corner>>) -> Self {
+        Self::Polygon { corners: corners.into(), holes: Vec::new() }
+    }
+
+    /// `None` for a polygon.
+    pub fn outline(&self) -> Option<Outline> {
+        if let Self::Boxed { outline, .. } = self { Some(*outline) } else { None }
+    }
+
+    /// In all its [`Self::rings`].
+    pub fn corner_count(&self) -> usize {
+        self.rings().iter().map(Vec::len).sum()
+    }
+
+    /// Whether it is a polygon with a wall at an angle to the grid.
+    pub fn is_slanted(&self) -> bool {
+        let has_slant = |ring: &Vec<Corner>| edges(ring).any(|[from, to]| from[0] != to[0] && from[1] != to[1]);
+        self.outline().is_none() && self.rings().iter().any(has_slant)
     }
 
     /// Its north-west and south-east corners.
@@ -150,13 +178,9 @@ fn turning_corners(mut ring: Vec<Corner>) -> Vec<Corner> {
 }
 
 /// Positive if the way from `a` through `b` to `c` turns clockwise, seen from above.
-pub(crate) fn turn(a: Corner, b: Corner, c: Corner) -> i64 {
+pub(super) fn turn(a: Corner, b: Corner, c: Corner) -> i64 {
     let [a, b, c] = [a, b, c].map(|corner| corner.map(i64::from));
     (b[0] - a[0]) * (c[1] - b[1]) - (b[1] - a[1]) * (c[0] - b[0])
-}
-
-pub(crate) fn edges(ring: &[Corner]) -> impl Iterator<Item = [Corner; 2]> {
-    (0..ring.len()).map(|index| [ring[index], ring[(index + 1) % ring.len()]])
 }
 
 fn polygon_spans(rings: &[Vec<Corner>], z: i32) -> Vec<[f64; 2]> {
@@ -196,8 +220,7 @@ mod tests {
     #[test]
     fn a_spur_leaves_no_wall_without_length() {
         let corners = vec![[0, 0], [20, 0], [20, 10], [30, 10], [30, 15], [30, 10], [20, 10], [20, 20], [0, 20]];
-        let spurred = Footprint::Polygon { corners, holes: Vec::new() };
-        assert_eq!(spurred.rings(), [[[0, 0], [20, 0], [20, 20], [0, 20]]]);
+        assert_eq!(Footprint::polygon(corners).rings(), [[[0, 0], [20, 0], [20, 20], [0, 20]]]);
     }
 
     #[test]

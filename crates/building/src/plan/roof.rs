@@ -21,6 +21,11 @@ pub struct Roof {
 impl Roof {
     pub const PITCHES: RangeInclusive<f32> = 0.25..=12.0;
 
+    /// The nearest of [`Self::PITCHES`].
+    pub fn clamp_pitch(pitch: f32) -> f32 {
+        pitch.clamp(*Self::PITCHES.start(), *Self::PITCHES.end())
+    }
+
     pub fn new(shape: RoofShape) -> Self {
         Self { shape, pitch: None, direction: None, rise: None }
     }

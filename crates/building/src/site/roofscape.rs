@@ -52,7 +52,7 @@ impl Roofscape {
             gables.fill(false);
         }
         let eaves = Vec::from_iter(edges.iter().zip(&gables).filter(|(_, is_gable)| !**is_gable).map(|(edge, _)| edge));
-        let outline = if let Footprint::Boxed { outline, .. } = footprint { Some(*outline) } else { None };
+        let outline = footprint.outline();
         let radii = ground.size().map(|extent| extent as f32 / 2.0);
         let radius = radii[0].min(radii[1]);
         // A cone or a spire needs a compact footprint. Any other gets steep hips.

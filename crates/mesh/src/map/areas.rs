@@ -1,7 +1,7 @@
 //! Closed ways and multipolygons, as polygons in metres.
 
 use glam::DVec2;
-use lancet_building::geometry::Map;
+use lancet_building::geometry::{Map, edges};
 
 use super::elements::{Elements, Relation};
 use super::tags::MapTags;
@@ -53,18 +53,14 @@ impl MapProjection {
     }
 }
 
-pub fn walls(ring: &[DVec2]) -> impl Iterator<Item = [DVec2; 2]> + Clone {
-    (0..ring.len()).map(|index| [ring[index], ring[(index + 1) % ring.len()]])
-}
-
 impl Polygon {
     pub fn walls(&self) -> impl Iterator<Item = [DVec2; 2]> + Clone {
-        self.0.iter().flat_map(|ring| walls(ring))
+        self.0.iter().flat_map(|ring| edges(ring))
     }
 
     pub fn area(&self) -> f64 {
         let enclosed =
-            |ring: &Vec<DVec2>| walls(ring).map(|[a, b]| (a - ring[0]).perp_dot(b - ring[0])).sum::<f64>().abs() / 2.0;
+            |ring: &Vec<DVec2>| edges(ring).map(|[a, b]| (a - ring[0]).perp_dot(b - ring[0])).sum::<f64>().abs() / 2.0;
         2.0 * enclosed(&self.0[0]) - self.0.iter().map(enclosed).sum::<f64>()
     }
 
@@ -106,7 +102,7 @@ impl Polygon {
 
     /// The way that the longer side of the smallest rectangle round it runs.
     pub fn long_axis(&self) -> DVec2 {
-        let mut sides = Vec::from_iter(walls(&self.0[0]).map(|[a, b]| b - a));
+        let mut sides = Vec::from_iter(edges(&self.0[0]).map(|[a, b]| b - a));
         sides.sort_by(|a, b| b.length_squared().total_cmp(&a.length_squared()));
         let area = |along: &DVec2| self.width(*along) * self.width(along.perp());
         let along = sides

@@ -1,8 +1,8 @@
 //! The walls and the roof of a mapped part, as meshes.
 
 use glam::{DVec2, DVec3};
+use lancet_building::geometry::edges;
 
-use super::areas::walls;
 use super::part::{MapPart, MapRoof};
 use crate::material::MeshMaterial;
 use crate::model::{Mesh, SurfaceKind};
@@ -49,7 +49,7 @@ pub fn extrude(part: &MapPart, triangulator: &mut Triangulator) -> [Mesh; 2] {
         let (sin, cos) = (f64::from(ring) / f64::from(rings) * std::f64::consts::FRAC_PI_2).sin_cos();
         middle.lerp(at, cos).extend(part.eaves + part.rise * sin)
     };
-    for (ring, [from, to]) in (0..rings).flat_map(|ring| walls(outline).map(move |wall| (ring, wall))) {
+    for (ring, [from, to]) in (0..rings).flat_map(|ring| edges(outline).map(move |wall| (ring, wall))) {
         add_face(&mut roof, &[on_ring(from, ring), on_ring(to, ring), on_ring(to, ring + 1), on_ring(from, ring + 1)]);
     }
     [sides, roof]
@@ -85,7 +85,7 @@ fn under(slope: &Slope, all: &[Slope], mut corners: Vec<DVec2>) -> Vec<DVec2> {
             let crossing = ((start < 0.0) != (end < 0.0)).then(|| from.lerp(to, start / (start - end)));
             (start >= 0.0).then_some(from).into_iter().chain(crossing)
         };
-        corners = walls(&corners).flat_map(kept).collect();
+        corners = edges(&corners).flat_map(kept).collect();
     }
     corners
 }

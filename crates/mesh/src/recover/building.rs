@@ -6,7 +6,7 @@ use glam::DVec3;
 use lancet_blocks::schematic::Limit;
 use lancet_building::geometry::{Raster, Set, Spot, bounds_of, regions};
 use lancet_building::massing::{Purpose, fit_volumes, name_volumes};
-use lancet_building::plan::{Feature, Footprint, MAX_SPAN, Outline, Volume, Wish};
+use lancet_building::plan::{Feature, MAX_SPAN, Outline, Volume, Wish};
 
 use super::colours::Swatches;
 use super::relief::{self, Relief};
@@ -97,9 +97,7 @@ impl MeasuredBuilding {
         for view in views {
             self.swatches.walls.extend(view.colours());
             // Only half the walls of a round tower can be read, and those would not match the rest.
-            if let Footprint::Boxed { outline: Outline::Round | Outline::Octagon, .. } =
-                self.volumes[view.volume].footprint
-            {
+            if let Some(Outline::Round | Outline::Octagon) = self.volumes[view.volume].footprint.outline() {
                 continue;
             }
             let mut found = openings::wishes(&view);

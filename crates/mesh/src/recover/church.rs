@@ -3,7 +3,7 @@
 use lancet_blocks::Direction::{East, North, South, West};
 use lancet_building::geometry::{Set, bounds_of, regions};
 use lancet_building::massing::{largest_rectangle, opened, trace_footprint};
-use lancet_building::plan::{Corner, Footprint, MIN_HEIGHT, MIN_SPAN, Roof, RoofShape, Volume, VolumeKind};
+use lancet_building::plan::{Corner, Footprint, MIN_HEIGHT, MIN_SPAN, Outline, Roof, RoofShape, Volume, VolumeKind};
 
 /// In metres. A wider body is a nave between aisles.
 const WIDEST_NAVE: f64 = 17.0;
@@ -11,10 +11,6 @@ const WIDEST_NAVE: f64 = 17.0;
 const LONGEST_PORCH: f64 = 7.0;
 /// The highest that walls are guessed to be, for their span.
 const SLENDEREST: f64 = 1.4;
-
-fn rectangle([min, max]: [Corner; 2]) -> Footprint {
-    Footprint::rectangle(min, [max[0] - min[0], max[1] - min[1]])
-}
 
 /// `eaves` is the most for the nave, and `scale` is in blocks for each metre. `None` if no nave stands out.
 pub fn divided(outline: &Footprint, eaves: i32, scale: f64) -> Option<Vec<Volume>> {
@@ -39,7 +35,8 @@ pub fn divided(outline: &Footprint, eaves: i32, scale: f64) -> Option<Vec<Volume
         let eaves = most.min((SLENDEREST * f64::from(max[1 - ridge] - min[1 - ridge])) as i32).max(MIN_HEIGHT);
         Volume::new("", footprint, eaves, Roof::new(RoofShape::Gabled).pitched(1.0).towards([East, South][ridge]))
     };
-    let mut volumes = vec![gabled(rectangle(nave), along, eaves).of_kind(VolumeKind::Hall)];
+    let mut volumes =
+        vec![gabled(Footprint::between(nave, Outline::Rectangle), along, eaves).of_kind(VolumeKind::Hall)];
     let eaves = volumes[0].eaves;
     let aisle = |footprint: Footprint| {
         let uphill =
@@ -50,7 +47,7 @@ pub fn divided(outline: &Footprint, eaves: i32, scale: f64) -> Option<Vec<Volume
     for side in (0..2).filter(|_| is_aisled) {
         let mut strip = body;
         strip[1 - side][across] = nave[side][across];
-        volumes.push(aisle(rectangle(strip)));
+        volumes.push(aisle(Footprint::between(strip, Outline::Rectangle)));
     }
 
     let is_outside = |at: &Corner| (0..2).any(|axis| !(min[axis]..max[axis]).contains(&at[axis]));

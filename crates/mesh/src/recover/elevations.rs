@@ -1,7 +1,7 @@
 //! Each wall of the plan as the model shows it from outside: how far out its surface lies, and its colour.
 
 use lancet_blocks::Direction;
-use lancet_building::geometry::{Raster, Spot, moved};
+use lancet_building::geometry::{Raster, Spot, edges, moved};
 use lancet_building::plan::{Corner, RoofShape, Volume};
 
 use super::sampling::BuildingMeshes;
@@ -86,8 +86,7 @@ pub fn wall_views(surfaces: &BuildingMeshes, standing: &Standing, volumes: &[Vol
     let mut views = Vec::new();
     for (index, volume) in volumes.iter().enumerate() {
         for ring in volume.footprint.rings() {
-            let walls = ring.iter().zip(ring.iter().cycle().skip(1));
-            views.extend(walls.filter_map(|(&from, &to)| WallView::new(index, volume, [from, to], &standing.heights)));
+            views.extend(edges(&ring).filter_map(|wall| WallView::new(index, volume, wall, &standing.heights)));
         }
     }
     // For each column, the views that it may show in, and the height of what stands before each.

@@ -14,7 +14,7 @@ use crate::place::PlacedModel;
 
 /// A part that is narrower than so many blocks is a column, a cross or a buttress.
 const NARROWEST: f64 = 1.8;
-/// In blocks for each metre: the highest that a roof rises which the map does not describe, over rooms and over a hall.
+/// In metres: the highest that a roof rises which the map does not describe, over rooms and over a hall.
 const USUAL_RISES: [f64; 2] = [6.0, 9.0];
 
 /// The volumes, from the lowest up.
@@ -128,9 +128,9 @@ fn roof(part: &MapPart, footprint: &Footprint, purpose: Purpose, placed: &Placed
         Direction::ALL.into_iter().max_by(|a, b| heading(a).total_cmp(&heading(b))).unwrap_or(Direction::South);
     let axis = usize::from(downhill.is_across(Direction::East));
     let half_span = f64::from(widest_square(&blocks)) / 2.0;
-    let outline = if let Footprint::Boxed { outline, .. } = footprint { Some(*outline) } else { None };
+    let outline = footprint.outline();
     let is_centred = matches!(outline, Some(Outline::Round | Outline::Octagon));
-    let has_one_ridge = outline == Some(Outline::Rectangle) || footprint.rings().concat().len() == 4;
+    let has_one_ridge = outline == Some(Outline::Rectangle) || footprint.corner_count() == 4;
     let ridge = has_one_ridge.then_some([Direction::South, Direction::East][axis]);
     let rise = part.rise * placed.scale;
     let sloped = |shape: RoofShape, run: f64| Roof::new(shape).pitched(laid_pitch(rise / run));
@@ -162,7 +162,7 @@ fn roof(part: &MapPart, footprint: &Footprint, purpose: Purpose, placed: &Placed
 
 /// In halves, but for the lowest.
 fn laid_pitch(measured: f64) -> f32 {
-    ((2.0 * measured).round() as f32 / 2.0).clamp(*Roof::PITCHES.start(), *Roof::PITCHES.end())
+    Roof::clamp_pitch((2.0 * measured).round() as f32 / 2.0)
 }
 
 /// `blocks` run row by row from the north-west.

@@ -30,7 +30,7 @@ use lancet_building::Plan;
 use lancet_building::geometry::{Raster, bounds_of};
 use lancet_building::massing::Solid;
 use lancet_building::plan::{
-    Footprint, MAX_HEIGHT, MAX_SPAN, MAX_VOLUMES, MIN_HEIGHT, Roof, RoofShape, Volume, VolumeKind,
+    Footprint, MAX_HEIGHT, MAX_SPAN, MAX_VOLUMES, MIN_HEIGHT, Outline, Roof, RoofShape, Volume, VolumeKind,
 };
 use lancet_support::text::count;
 use rayon::prelude::*;
@@ -181,8 +181,7 @@ fn make_room(plan: &mut Plan, heights: &Raster<f32>) -> Result<Option<String>, M
     let built = Vec::from_iter(heights.iter().filter(|(_, height)| **height > 0.0).map(|(at, _)| at));
     if plan.volumes.is_empty() {
         let eaves = built.iter().map(|&at| heights.at(at) as i32).max().ok_or(ModelFault::NothingStands)?;
-        let [min, max] = bounds_of(&built);
-        let footprint = Footprint::rectangle(min, [max[0] - min[0], max[1] - min[1]]);
+        let footprint = Footprint::between(bounds_of(&built), Outline::Rectangle);
         if 3 * built.len() < footprint.blocks().len() && footprint.blocks().len() > 100 {
             return Err(ModelFault::NothingStands);
         }

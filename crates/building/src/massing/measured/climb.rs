@@ -122,8 +122,8 @@ impl RankedPrimitive {
                     self.try_base(self.primitive.base.turned_by(turn), residuals);
                 }
             }
-            Base::Polygon(footprint) if footprint.rings().concat().len() <= MOST_MOVED_CORNERS => {
-                for edit in 0..EDITS * footprint.rings().concat().len() {
+            Base::Polygon(footprint) if footprint.corner_count() <= MOST_MOVED_CORNERS => {
+                for edit in 0..EDITS * footprint.corner_count() {
                     if let Some(footprint) = edited(&self.primitive.base.footprint(), edit / EDITS, edit % EDITS) {
                         self.try_base(Base::of(footprint), residuals);
                     }
@@ -199,6 +199,7 @@ fn edited(footprint: &Footprint, mut corner: usize, edit: usize) -> Option<Footp
     let own = ring[corner][across];
     let line = [own + 1, own - 1, ring[index(count - 1)][across], ring[index(2)][across]][edit];
     [ring[corner][across], ring[index(1)][across]] = [line; 2];
+    // The edit may have left corners that no longer turn.
     let mut rings = Footprint::Polygon { corners: rings.remove(0), holes: rings }.rings();
     Some(Footprint::Polygon { corners: rings.remove(0), holes: rings })
 }

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use lancet_blocks::Direction::{self, East, North, South, West};
 
 use crate::geometry::Spot;
-use crate::massing::candidates::{boxed, is_slanted};
 use crate::plan::{
     Corner, Footprint, MAX_HEIGHT, MIN_HEIGHT, MIN_SPAN, Outline, Roof, RoofShape, Volume, check_footprint,
 };
@@ -84,12 +83,12 @@ impl Base {
 
     pub fn footprint(&self) -> Footprint {
         match *self {
-            Self::Boxed { bounds, outline, degrees: 0 } => boxed(bounds, outline),
+            Self::Boxed { bounds, outline, degrees: 0 } => Footprint::between(bounds, outline),
             Self::Boxed { bounds: [[west, north], [east, south]], degrees, .. } => {
                 let corners = [[west, north], [east, north], [east, south], [west, south]];
                 let place =
                     |corner: Corner| turned(corner.map(|part| part as f32), degrees).map(|part| part.round() as i32);
-                Footprint::Polygon { corners: corners.map(place).into(), holes: Vec::new() }
+                Footprint::polygon(corners.map(place))
             }
             Self::Polygon(ref footprint) => Footprint::clone(footprint),
         }
@@ -277,8 +276,8 @@ impl Primitive {
             Base::Boxed { degrees: 0, .. } => [if is_pitched && !self.is_tower() { 1.4 } else { 3.0 }, 0.0],
             Base::Boxed { .. } => [1.6, 0.2],
             Base::Polygon(footprint) => {
-                let corners = footprint.rings().iter().map(Vec::len).sum::<usize>() as f32;
-                [0.7 + 0.17 * corners + 0.3 * f32::from(is_slanted(footprint)), 0.03]
+                let corners = footprint.corner_count() as f32;
+                [0.7 + 0.17 * corners + 0.3 * f32::from(footprint.is_slanted()), 0.03]
             }
         };
         let is_uneven = is_pitched && [0.25, 0.75].contains(&self.profile.pitch);
