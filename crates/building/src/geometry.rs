@@ -75,6 +75,16 @@ pub fn regions(members: impl IntoIterator<Item = Spot>, is_member: impl Fn(Spot)
     members.into_iter().map(|start| flood(&mut seen, [start], next)).filter(|region| !region.is_empty()).collect()
 }
 
+/// For each of `spots`, which run row by row from the north-west, the side of the largest square of them that has it
+/// in the south-east corner.
+pub fn square_sides(spots: &[Spot]) -> Raster<i32> {
+    let mut sides = Raster::from_fn(bounds_of(spots), 0, |_| 0);
+    for &[x, z] in spots {
+        sides.set([x, z], 1 + sides.at([x - 1, z]).min(sides.at([x, z - 1])).min(sides.at([x - 1, z - 1])));
+    }
+    sides
+}
+
 /// Each corner of a closed ring, with the next.
 pub fn edges<T: Copy>(ring: &[T]) -> impl Iterator<Item = [T; 2]> + Clone {
     (0..ring.len()).map(|index| [ring[index], ring[(index + 1) % ring.len()]])
@@ -124,6 +134,11 @@ impl<T> Raster<T> {
 
     pub fn iter(&self) -> impl Iterator<Item = (Spot, &T)> {
         spots(self.min, self.size).zip(&self.values)
+    }
+
+    /// The spots whose values pass the `test`, row by row from the north-west.
+    pub fn spots_where(&self, test: impl Fn(&T) -> bool) -> impl Iterator<Item = Spot> {
+        self.iter().filter(move |(_, value)| test(value)).map(|(at, _)| at)
     }
 
     /// Its north-west and south-east corners, the margin included.

@@ -129,7 +129,7 @@ impl<'a> Blockout<'a> {
                 });
                 cells[pos(self.ground - 1)] = index as PaletteIndex;
             }
-            let top = self.tops.get(at).copied().filter(|_| is_cleared(at)).unwrap_or(0);
+            let top = if is_cleared(at) { self.tops.at(at) } else { 0 };
             (self.ground..top).filter(|&y| self.stored(cell(at, y)) != Fabric::Nothing).for_each(|y| cells[pos(y)] = 1);
         }
         Build::new(palette, cells)
@@ -142,28 +142,24 @@ impl<'a> Blockout<'a> {
         if is_inside { self.fabrics[usize::from(self.build.cells()[pos])] } else { Fabric::Nothing }
     }
 
-    fn stored_top(&self, at: Spot) -> i32 {
-        self.tops.get(at).copied().unwrap_or(0)
-    }
-
     fn is_turfed(&self, at: Spot) -> bool {
-        self.stored(cell(at, self.stored_top(at) - 1)) == Fabric::Turf
+        self.stored(cell(at, self.tops.at(at) - 1)) == Fabric::Turf
     }
 
     /// Ground shows round the edge of a shape, as turf or as a thin slab of anything.
     fn set_ground_aside(&mut self) {
-        let covered = Vec::from_iter(self.spots().filter(|&at| self.stored_top(at) > 0));
-        let is_on_edge = |at: &Spot| sides(*at).into_iter().any(|near| self.stored_top(near) == 0);
+        let covered = Vec::from_iter(self.spots().filter(|&at| self.tops.at(at) > 0));
+        let is_on_edge = |at: &Spot| sides(*at).into_iter().any(|near| self.tops.at(near) == 0);
         let edge = Vec::from_iter(covered.iter().copied().filter(is_on_edge));
         let apron = |share: f32, is_ground: &dyn Fn(Spot) -> bool| {
-            let mut tops = Vec::from_iter(edge.iter().filter(|&&at| is_ground(at)).map(|&at| self.stored_top(at)));
+            let mut tops = Vec::from_iter(edge.iter().filter(|&&at| is_ground(at)).map(|&at| self.tops.at(at)));
             tops.sort_unstable();
             (tops.len() as f32 >= share * edge.len() as f32).then(|| tops[tops.len() / 2])
         };
         let turf = apron(TURF_APRON, &|at| self.is_turfed(at));
-        let slab = apron(APRON, &|at| self.stored_top(at) < self.ground + MIN_HEIGHT);
+        let slab = apron(APRON, &|at| self.tops.at(at) < self.ground + MIN_HEIGHT);
         let Some(level) = turf.or(slab) else { return };
-        let is_built = |at: Spot, level| self.stored_top(at) > level && !(turf.is_some() && self.is_turfed(at));
+        let is_built = |at: Spot, level| self.tops.at(at) > level && !(turf.is_some() && self.is_turfed(at));
         // An outline may be inlaid in turf, with nothing above it.
         let levels = [Some(level), turf.map(|level| level - 1)];
         let Some(level) = levels.into_iter().flatten().find(|&level| covered.iter().any(|&at| is_built(at, level)))
@@ -171,7 +167,7 @@ impl<'a> Blockout<'a> {
             return;
         };
         // The low lines of an outline are no slab, as they do not lie under what is between them.
-        let is_broad = |at: &&Spot| sides(**at).into_iter().all(|near| self.stored_top(near) > 0);
+        let is_broad = |at: &&Spot| sides(**at).into_iter().all(|near| self.tops.at(near) > 0);
         if turf.is_none() && 2 * covered.iter().filter(is_broad).count() < covered.len() {
             return;
         }

@@ -3,7 +3,7 @@
 use lancet_blocks::Size;
 use lancet_support::text::dimensions;
 
-use crate::plan::{MAX_HEIGHT, MIN_HEIGHT};
+use crate::plan::{MAX_HEIGHT, MIN_HEIGHT, MIN_ROOM};
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum MassingError {
@@ -19,7 +19,7 @@ pub enum MassingError {
     )]
     Height(u32),
     #[error(
-        "nothing in it has room to walk into. Close its outline, or make a part 5 blocks across and {MIN_HEIGHT} high"
+        "nothing in it has room to walk into. Close its outline, or make a part {MIN_ROOM} blocks across and {MIN_HEIGHT} high"
     )]
     NoRoom,
     #[error(

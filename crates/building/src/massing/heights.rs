@@ -37,7 +37,7 @@ impl Heights {
                 Vec::from_iter(blockout.spots().filter_map(|at| Some((at, under_overhang(blockout, &tops, at)?))));
             cut.into_iter().for_each(|(at, top)| tops.set(at, top));
         }
-        Self::from_fn(blockout.bounds(), |at| match tops.get(at).copied().unwrap_or(0) {
+        Self::from_fn(blockout.bounds(), |at| match tops.at(at) {
             top if top - blockout.foot() < MIN_HEIGHT - 1 => 0.0,
             top => {
                 let is_half = blockout.fabric(cell(at, top - 1)) == Fabric::BottomSlab;
@@ -47,7 +47,7 @@ impl Heights {
     }
 
     pub fn at(&self, at: Spot) -> f32 {
-        self.values.get(at).copied().unwrap_or(0.0)
+        self.values.at(at)
     }
 
     pub fn is_built(&self, at: Spot) -> bool {
@@ -67,7 +67,7 @@ impl Heights {
     }
 
     pub fn built(&self) -> impl Iterator<Item = Spot> {
-        self.values.iter().filter(|(_, height)| **height > 0.0).map(|(at, _)| at)
+        self.values.spots_where(|&height| height > 0.0)
     }
 
     /// Another value for each of its spots.
@@ -82,7 +82,7 @@ impl Heights {
 
 /// The top of what lies under a column's highest blocks, if they hang out over the surface of the column beside them.
 fn under_overhang(blockout: &Blockout, tops: &Raster<i32>, at: Spot) -> Option<i32> {
-    let top_of = |at: Spot| tops.get(at).copied().unwrap_or(0).max(blockout.foot());
+    let top_of = |at: Spot| tops.at(at).max(blockout.foot());
     let gap = (blockout.foot()..top_of(at)).rev().find(|&y| !blockout.is_filled(cell(at, y)))?;
     let under = (0..gap).rev().find(|&y| blockout.is_filled(cell(at, y))).map_or(blockout.foot(), |y| y + 1);
     let has_jamb =

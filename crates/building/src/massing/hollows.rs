@@ -6,7 +6,8 @@ use std::collections::BinaryHeap;
 use lancet_blocks::Direction;
 
 use super::heights::Heights;
-use crate::geometry::{Map, Raster, Set, Spot, flood, moved, sides, square};
+use super::tracing::opened;
+use crate::geometry::{Map, Raster, Set, Spot, bounds_of, flood, moved, regions, sides, square, square_sides};
 
 /// The thickest wall that is taken for a shell.
 const SHELL: i32 = 2;
@@ -62,31 +63,22 @@ struct Spaces {
 impl Spaces {
     fn of(heights: &Heights) -> Self {
         let is_open = |at: &Spot| heights.contains(*at) && !heights.is_built(*at);
-        let mut seen = Set::default();
-        let regions = heights.spots().filter(is_open);
-        let regions = regions.map(|start| flood(&mut seen, [start], |at| sides(at).into_iter().filter(is_open)));
-        let all = Vec::from_iter(regions.filter(|region| !region.is_empty()));
+        let open = Vec::from_iter(heights.spots().filter(is_open));
+        let squares = square_sides(&open);
+        let all = regions(open, |at| is_open(&at));
         let mut numbers = heights.field(|_| None);
-        let mut squares = heights.field(|_| 0);
-        for [x, z] in heights.spots().filter(is_open) {
-            let before = [[x - 1, z], [x, z - 1], [x - 1, z - 1]].map(|at| squares.get(at).copied().unwrap_or(0));
-            squares.set([x, z], before.into_iter().fold(i32::MAX, i32::min) + 1);
-        }
         for (number, region) in all.iter().enumerate() {
             region.iter().for_each(|&at| numbers.set(at, Some(number)));
         }
-        let width = |region: &Vec<Spot>| region.iter().filter_map(|&at| squares.get(at).copied()).fold(0, i32::max);
+        let width = |region: &Vec<Spot>| region.iter().map(|&at| squares.at(at)).fold(0, i32::max);
         Self { widths: all.iter().map(width).collect(), all, numbers }
     }
 
     /// Whether it is the outside or a court.
     fn stays_open(&self, heights: &Heights, space: usize) -> bool {
         let width = self.widths[space];
-        let extent = |axis: usize| {
-            let along = self.all[space].iter().map(|at| at[axis]);
-            along.clone().max().unwrap_or(0) - along.min().unwrap_or(0) + 1
-        };
-        let [east_west, north_south] = [0, 1].map(extent);
+        let [min, max] = bounds_of(&self.all[space]);
+        let [east_west, north_south] = [0, 1].map(|axis| max[axis] - min[axis]);
         let is_mostly_open = 4 * self.all[space].len() as i32 >= 3 * east_west * north_south;
         let is_bailey = east_west.min(north_south) > WIDEST_ROOM && is_mostly_open && width >= WIDEST_RANGE;
         if space == 0 || is_bailey {
@@ -140,13 +132,12 @@ fn ponded(heights: &Heights, outlets: &[Spot]) -> Heights {
             }
         }
     }
-    heights.map(|at| levels.get(at).copied().flatten().unwrap_or(0) as f32 / 2.0)
+    heights.map(|at| levels.at(at).unwrap_or(0) as f32 / 2.0)
 }
 
 /// With each curtain wall made thick enough to build.
 pub fn thickened(heights: &Heights) -> Heights {
-    let cores = heights.built().filter(|&at| square(at, 1).all(|near| heights.is_built(near)));
-    let thick: Set<Spot> = cores.flat_map(|at| square(at, 1)).collect();
+    let thick = opened(&Vec::from_iter(heights.built()));
     let is_thin = |at: &Spot| heights.is_built(*at) && !thick.contains(at);
     let is_far = |at: &Spot| !square(*at, CURTAIN - 1).any(|near| thick.contains(&near));
     let mut seen = Set::default();

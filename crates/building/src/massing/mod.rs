@@ -32,7 +32,7 @@ pub use self::measured::fit_volumes;
 pub use self::naming::{Purpose, name_volumes};
 pub use self::reroof::reroof;
 pub use self::solid::Solid;
-pub use self::tracing::{largest_rectangle, opened, trace_footprint};
+pub use self::tracing::{broad_parts, largest_rectangle, opened, trace_footprint};
 use crate::geometry::{Set, Spot, square};
 use crate::plan::{Footprint, MAX_HEIGHT, MAX_SPAN, MIN_HEIGHT, Outline, Plan, Roof, RoofShape, Volume, VolumeKind};
 

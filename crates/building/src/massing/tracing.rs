@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::contour;
-use crate::geometry::{Raster, Set, Spot, bounds_of, square};
+use crate::geometry::{Raster, Set, Spot, bounds_of, regions, square};
 use crate::plan::{Corner, Footprint, Outline, check_footprint};
 
 /// In square blocks of distance, summed along the wall.
@@ -27,6 +27,12 @@ pub fn opened(spots: &[Spot]) -> Set<Spot> {
     let all = Set::from_iter(spots.iter().copied());
     let cores = spots.iter().filter(|&&at| square(at, 1).all(|near| all.contains(&near)));
     cores.flat_map(|&at| square(at, 1)).collect()
+}
+
+/// The separate pieces that are left of `spots` once they are [`opened`].
+pub fn broad_parts(spots: &[Spot]) -> Vec<Vec<Spot>> {
+    let broad = opened(spots);
+    regions(spots.iter().copied().filter(|at| broad.contains(at)), |at| broad.contains(&at))
 }
 
 /// The corners of the largest rectangle in a patch, which lies within `bounds`.

@@ -16,8 +16,8 @@ pub const MAX_HEIGHT: i32 = 320;
 pub const MIN_SPAN: i32 = 3;
 /// From base to eaves: a floor, and room to stand.
 pub const MIN_HEIGHT: i32 = 4;
-/// The smallest volume that has a room behind a door.
-const ROOM: i32 = 5;
+/// The side of the smallest volume that has a room behind a door.
+pub const MIN_ROOM: i32 = 5;
 /// How far from the origin a plan may lie.
 const MAX_COORDINATE: i32 = 100_000;
 /// Of all the volumes' boxes together, in blocks of ground.
@@ -133,7 +133,7 @@ impl Plan {
     /// Whether one of its volumes is on the ground, and large enough to go into.
     pub fn has_room(&self) -> bool {
         let has_room = |volume: &Volume| {
-            volume.base == 0 && volume.kind != Some(VolumeKind::Rampart) && holds_square(&volume.footprint, ROOM)
+            volume.base == 0 && volume.kind != Some(VolumeKind::Rampart) && volume.footprint.widest_square() >= MIN_ROOM
         };
         self.volumes.iter().any(has_room)
     }
@@ -142,7 +142,7 @@ impl Plan {
         if self.has_room() {
             return Ok(());
         }
-        let nearest = format!("a volume on the ground, other than a rampart, that holds a square {ROOM} across");
+        let nearest = format!("a volume on the ground, other than a rampart, that holds a square {MIN_ROOM} across");
         Err(self.blame(0, PlanFault::new(size_key(&self.volumes[0].footprint), "has no room to go into", nearest)))
     }
 }
@@ -164,12 +164,6 @@ fn position_key(footprint: &Footprint) -> &'static str {
 
 fn size_key(footprint: &Footprint) -> &'static str {
     if matches!(footprint, Footprint::Boxed { .. }) { "size" } else { "corners" }
-}
-
-fn holds_square(footprint: &Footprint, side: i32) -> bool {
-    let blocks = footprint.blocks();
-    let set = Set::from_iter(blocks.iter().copied());
-    blocks.iter().any(|[x, z]| (0..side).all(|dx| (0..side).all(|dz| set.contains(&[x + dx, z + dz]))))
 }
 
 fn within<T: PartialOrd + Copy + fmt::Display>(
@@ -268,7 +262,7 @@ fn check_polygon(footprint: &Footprint) -> Result<(), PlanFault> {
             }
         }
     }
-    if holds_square(footprint, MIN_SPAN) {
+    if footprint.widest_square() >= MIN_SPAN {
         Ok(())
     } else {
         Err(as_box("corners", &format!("is nowhere {MIN_SPAN} blocks across")))

@@ -3,7 +3,7 @@
 use lancet_blocks::Direction;
 use serde::{Deserialize, Serialize};
 
-use crate::geometry::edges;
+use crate::geometry::{edges, square_sides};
 
 /// The x and z of a point where four blocks meet. The block at 0, 0 lies between the corners 0, 0 and 1, 1.
 pub type Corner = [i32; 2];
@@ -111,6 +111,11 @@ impl Footprint {
                 [oriented(corners, true)].into_iter().chain(holes).collect()
             }
         }
+    }
+
+    /// The side of the largest square of its blocks.
+    pub fn widest_square(&self) -> i32 {
+        square_sides(&self.blocks()).iter().map(|(_, &side)| side).max().unwrap_or(0)
     }
 
     /// The x and z of every block in it, row by row from the north-west.

@@ -9,7 +9,7 @@ mod roof;
 mod wish;
 
 pub(crate) use check::check_footprint;
-pub use check::{MAX_CORNERS, MAX_HEIGHT, MAX_SPAN, MAX_VOLUMES, MIN_HEIGHT, MIN_SPAN, PlanFault};
+pub use check::{MAX_CORNERS, MAX_HEIGHT, MAX_SPAN, MAX_VOLUMES, MIN_HEIGHT, MIN_ROOM, MIN_SPAN, PlanFault};
 pub use footprint::{Corner, Footprint, Outline};
 pub use roof::{Ceiling, Roof, RoofShape};
 use serde::{Deserialize, Serialize};

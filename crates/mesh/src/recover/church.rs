@@ -1,8 +1,8 @@
 //! Dividing a church's bare outline into a nave and what adjoins it, where a map gives no parts.
 
 use lancet_blocks::Direction::{East, North, South, West};
-use lancet_building::geometry::{Set, bounds_of, regions};
-use lancet_building::massing::{largest_rectangle, opened, trace_footprint};
+use lancet_building::geometry::{Set, bounds_of};
+use lancet_building::massing::{broad_parts, largest_rectangle, trace_footprint};
 use lancet_building::plan::{Corner, Footprint, MIN_HEIGHT, MIN_SPAN, Outline, Roof, RoofShape, Volume, VolumeKind};
 
 /// In metres. A wider body is a nave between aisles.
@@ -51,8 +51,7 @@ pub fn divided(outline: &Footprint, eaves: i32, scale: f64) -> Option<Vec<Volume
     }
 
     let is_outside = |at: &Corner| (0..2).any(|axis| !(min[axis]..max[axis]).contains(&at[axis]));
-    let rest = opened(&Vec::from_iter(blocks.iter().copied().filter(is_outside)));
-    for piece in regions(blocks.iter().copied().filter(|at| rest.contains(at)), |at| rest.contains(&at)) {
+    for piece in broad_parts(&Vec::from_iter(blocks.iter().copied().filter(is_outside))) {
         let Some(footprint) = trace_footprint(&piece, |_| false) else { continue };
         let [near, far] = bounds_of(&piece);
         let [length, depth] = [along, across].map(|axis| far[axis] - near[axis]);

@@ -2,8 +2,8 @@
 
 use glam::{DVec2, Vec3Swizzles};
 use lancet_blocks::Direction;
-use lancet_building::geometry::{Raster, Set, Spot, bounds_of, cell, moved, regions};
-use lancet_building::massing::{Purpose, opened, trace_footprint};
+use lancet_building::geometry::{Set, bounds_of, cell, moved};
+use lancet_building::massing::{Purpose, broad_parts, trace_footprint};
 use lancet_building::plan::{
     Feature, Footprint, MAX_HEIGHT, MIN_HEIGHT, MIN_SPAN, Outline, Roof, RoofShape, Volume, Wish,
 };
@@ -79,7 +79,6 @@ fn footprints(polygon: &Polygon) -> Vec<Footprint> {
         spans.flat_map(move |[from, to]| ((from - 0.5).ceil() as i32..=(to - 0.5).floor() as i32).map(move |x| [x, z]))
     };
     let blocks = Vec::from_iter((min.y as i32..=max.y as i32).flat_map(row));
-    let body = opened(&blocks);
     let size = max - min;
     if let Some(outline) = centred_outline(polygon).filter(|_| size.min_element() >= NARROWEST) {
         let across = (size.element_sum() / 2.0).round().max(MIN_SPAN.into());
@@ -90,8 +89,7 @@ fn footprints(polygon: &Polygon) -> Vec<Footprint> {
             outline: if across < 5.0 { Outline::Rectangle } else { outline },
         }];
     }
-    let pieces = regions(blocks.iter().copied().filter(|at| body.contains(at)), |at| body.contains(&at));
-    let traced = Vec::from_iter(pieces.iter().filter_map(|piece| trace_footprint(piece, |_| true)));
+    let traced = Vec::from_iter(broad_parts(&blocks).iter().filter_map(|piece| trace_footprint(piece, |_| true)));
     if traced.is_empty() && size.min_element() >= NARROWEST && polygon.area() >= 0.6 * size.element_product() {
         let size = size.round().max(DVec2::splat(MIN_SPAN.into()));
         let [at, size] = [((min + max - size) / 2.0).round(), size].map(|pair| pair.to_array().map(|part| part as i32));
@@ -120,14 +118,13 @@ fn is_continued(host: &Volume, footprint: &Footprint, [base, eaves, top]: [i32; 
 }
 
 fn roof(part: &MapPart, footprint: &Footprint, purpose: Purpose, placed: &PlacedModel) -> Roof {
-    let blocks = footprint.blocks();
-    let [min, max] = bounds_of(&blocks);
+    let [min, max] = bounds_of(&footprint.blocks());
     let fall = placed.transform.transform_vector3(part.downhill.extend(0.0)).xz();
     let heading = |side: &Direction| DVec2::from(moved([0, 0], *side, 1).map(f64::from)).dot(fall);
     let downhill =
         Direction::ALL.into_iter().max_by(|a, b| heading(a).total_cmp(&heading(b))).unwrap_or(Direction::South);
     let axis = usize::from(downhill.is_across(Direction::East));
-    let half_span = f64::from(widest_square(&blocks)) / 2.0;
+    let half_span = f64::from(footprint.widest_square()) / 2.0;
     let outline = footprint.outline();
     let is_centred = matches!(outline, Some(Outline::Round | Outline::Octagon));
     let has_one_ridge = outline == Some(Outline::Rectangle) || footprint.corner_count() == 4;
@@ -163,13 +160,4 @@ fn roof(part: &MapPart, footprint: &Footprint, purpose: Purpose, placed: &Placed
 /// In halves, but for the lowest.
 fn laid_pitch(measured: f64) -> f32 {
     Roof::clamp_pitch((2.0 * measured).round() as f32 / 2.0)
-}
-
-/// `blocks` run row by row from the north-west.
-fn widest_square(blocks: &[Spot]) -> i32 {
-    let mut sides = Raster::from_fn(bounds_of(blocks), 0, |_| 0);
-    for &[x, z] in blocks {
-        sides.set([x, z], 1 + sides.at([x - 1, z]).min(sides.at([x, z - 1])).min(sides.at([x - 1, z - 1])));
-    }
-    sides.iter().map(|(_, &side)| side).max().unwrap_or(1)
 }

@@ -30,7 +30,7 @@ use lancet_building::Plan;
 use lancet_building::geometry::{Raster, bounds_of};
 use lancet_building::massing::Solid;
 use lancet_building::plan::{
-    Footprint, MAX_HEIGHT, MAX_SPAN, MAX_VOLUMES, MIN_HEIGHT, Outline, Roof, RoofShape, Volume, VolumeKind,
+    Footprint, MAX_HEIGHT, MAX_SPAN, MAX_VOLUMES, MIN_HEIGHT, MIN_ROOM, Outline, Roof, RoofShape, Volume, VolumeKind,
 };
 use lancet_support::text::count;
 use rayon::prelude::*;
@@ -42,9 +42,6 @@ use crate::limit;
 use crate::model::Object;
 use crate::place::PlacedModel;
 use crate::progress::{OnProgress, StageProgress};
-
-/// The side of the smallest room that a door can lead into.
-const ROOM: i32 = 5;
 
 /// A plan, and what it was fitted to.
 pub struct Recovered {
@@ -178,7 +175,7 @@ fn make_room(plan: &mut Plan, heights: &Raster<f32>) -> Result<Option<String>, M
     if plan.has_room() {
         return Ok(None);
     }
-    let built = Vec::from_iter(heights.iter().filter(|(_, height)| **height > 0.0).map(|(at, _)| at));
+    let built = Vec::from_iter(heights.spots_where(|&height| height > 0.0));
     if plan.volumes.is_empty() {
         let eaves = built.iter().map(|&at| heights.at(at) as i32).max().ok_or(ModelFault::NothingStands)?;
         let footprint = Footprint::between(bounds_of(&built), Outline::Rectangle);
@@ -190,11 +187,11 @@ fn make_room(plan: &mut Plan, heights: &Raster<f32>) -> Result<Option<String>, M
     let grounded = plan.volumes.iter_mut().filter(|volume| volume.base == 0);
     let largest = grounded.max_by_key(|volume| volume.footprint.blocks().len()).ok_or(ModelFault::NothingStands)?;
     let [min, max] = largest.footprint.bounds();
-    let size = [0, 1].map(|axis| (max[axis] - min[axis]).max(ROOM));
+    let size = [0, 1].map(|axis| (max[axis] - min[axis]).max(MIN_ROOM));
     largest.footprint =
         Footprint::rectangle([0, 1].map(|axis| (min[axis] + max[axis] - size[axis]).div_euclid(2)), size);
     largest.kind = largest.kind.filter(|&kind| kind != VolumeKind::Rampart);
     Ok(Some(format!(
-        "it is too small to go into, so it was made {ROOM} blocks across. A larger --scale or --height keeps its shape"
+        "it is too small to go into, so it was made {MIN_ROOM} blocks across. A larger --scale or --height keeps its shape"
     )))
 }

@@ -33,7 +33,7 @@ pub struct Standing {
 
 impl Standing {
     pub fn built(&self) -> Vec<Spot> {
-        self.heights.iter().filter(|(_, height)| **height > 0.0).map(|(at, _)| at).collect()
+        self.heights.spots_where(|&height| height > 0.0).collect()
     }
 }
 
@@ -70,7 +70,7 @@ pub fn standing(relief: &Relief, surfaces: &BuildingMeshes, is_scene: bool) -> S
 }
 
 fn built(tops: &Raster<Option<f32>>) -> Vec<Spot> {
-    tops.iter().filter(|(_, top)| top.is_some()).map(|(at, _)| at).collect()
+    tops.spots_where(Option::is_some).collect()
 }
 
 /// Those of `spots` that have open ground beside them.
@@ -124,7 +124,7 @@ fn spread_out(mut values: Raster<Option<f32>>) -> Raster<Option<f32>> {
 
 /// The regions that are not set and do not reach the edge.
 fn enclosed(is_set: &Raster<bool>) -> Vec<Vec<Spot>> {
-    let unset = is_set.iter().filter(|(_, is_set)| !**is_set).map(|(at, _)| at);
+    let unset = is_set.spots_where(|&is_set| !is_set);
     // The first starts in the margin.
     regions(unset, |at| is_set.get(at) == Some(&false)).into_iter().skip(1).collect()
 }

@@ -69,7 +69,7 @@ fn draw(fine: &mut Raster<f32>, corners @ [a, b, c]: [Vec3; 3]) {
 
 /// Fills the gaps between the points of a cloud from the nearest of them, and leaves its outline where it was.
 fn close(fine: &mut Raster<f32>) {
-    let filled = Vec::from_iter(fine.iter().filter(|(_, top)| **top > NOTHING).map(|(at, _)| at));
+    let filled = Vec::from_iter(fine.spots_where(|&top| top > NOTHING));
     // The density is that of the median tile, as the tiles along the edge are partly empty.
     let mut tiles: Map<Spot, f32> = Map::default();
     filled.iter().for_each(|at| *tiles.entry(at.map(|part| part / WIDEST_SPLAT)).or_default() += 1.0);
@@ -93,7 +93,7 @@ fn close(fine: &mut Raster<f32>) {
         }
     };
     spread(fine, filled, radius, true);
-    let empty = fine.iter().filter(|(_, top)| **top == NOTHING).map(|(at, _)| at).collect();
+    let empty = fine.spots_where(|&top| top == NOTHING).collect();
     spread(fine, empty, radius - (spacing / 2.0) as i32, false);
 }
 

@@ -105,6 +105,11 @@ impl Residuals {
         }
     }
 
+    /// The measured height of each column that still wants a higher roof, and 0 for the rest.
+    pub fn open_heights(&self) -> Raster<f32> {
+        self.columns.map(|_, own| if own.is_open() { own.measured } else { 0.0 })
+    }
+
     pub fn loss(&self) -> f32 {
         self.columns.iter().map(|(_, own)| own.loss).sum()
     }

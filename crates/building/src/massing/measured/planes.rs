@@ -1,7 +1,7 @@
 //! Finding roof planes by region growing.
 
 use super::loss::Residuals;
-use crate::geometry::{Raster, Set, Spot, sides, square};
+use crate::geometry::{Set, Spot, sides, square};
 
 /// How far from its plane a column may lie, on a level roof.
 const TOLERANCE: f32 = 0.55;
@@ -43,7 +43,7 @@ impl Moments {
 
 /// Of the open columns. The smoothest columns are the first to grow one.
 pub fn roof_planes(residuals: &Residuals) -> Vec<RoofPlane> {
-    let heights: Raster<f32> = residuals.columns.map(|_, own| if own.is_open() { own.measured } else { 0.0 });
+    let heights = residuals.open_heights();
     let round = |seed: Spot| {
         let mut moments = Moments::default();
         square([0, 0], 1).for_each(|[x, z]| moments.add([x, z], heights.at([seed[0] + x, seed[1] + z])));
@@ -54,10 +54,10 @@ pub fn roof_planes(residuals: &Residuals) -> Vec<RoofPlane> {
         (heights.at(at) - height).abs() / (1.0 + 0.5 * along_x.hypot(along_z).min(3.0))
     };
     let roughness = |seed: Spot| {
-        Some(round(seed)).map_or(0.0, |plane| square(seed, 1).map(|at| error(plane, seed, at)).fold(0.0, f32::max))
+        let plane = round(seed);
+        square(seed, 1).map(|at| error(plane, seed, at)).fold(0.0, f32::max)
     };
-    let mut seeds =
-        Vec::from_iter(heights.iter().filter(|(_, height)| **height > 0.0).map(|(at, _)| (roughness(at), at)));
+    let mut seeds = Vec::from_iter(heights.spots_where(|&height| height > 0.0).map(|at| (roughness(at), at)));
     seeds.retain(|(roughness, _)| *roughness <= TOLERANCE);
     seeds.sort_by(|a, b| a.0.total_cmp(&b.0));
 

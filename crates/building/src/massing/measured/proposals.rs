@@ -8,7 +8,7 @@ use super::loss::Residuals;
 use super::planes::{RoofPlane, roof_planes};
 use super::primitive::{Base, turned};
 use crate::geometry::{Set, Spot, bounds_of, regions, square};
-use crate::massing::tracing::{largest_rectangle, opened, trace_footprint};
+use crate::massing::tracing::{broad_parts, largest_rectangle, trace_footprint};
 use crate::plan::{Corner, MIN_SPAN, Outline};
 
 /// A gentler plane is a flat roof.
@@ -71,7 +71,7 @@ pub fn at_least([mut min, mut max]: [Corner; 2], span: i32) -> [Corner; 2] {
 
 /// The regions of open columns above each level, from the top down.
 fn level_sets(residuals: &Residuals) -> Vec<Vec<Spot>> {
-    let heights = residuals.columns.map(|_, own| if own.is_open() { own.measured } else { 0.0 });
+    let heights = residuals.open_heights();
     let mut open =
         Vec::from_iter(heights.iter().filter(|(_, height)| **height > 0.0).map(|(at, &height)| (height as i32, at)));
     open.sort_by_key(|&(level, _)| -level);
@@ -97,10 +97,8 @@ fn level_sets(residuals: &Residuals) -> Vec<Vec<Spot>> {
 
 /// The footprints that a patch of columns suggests: its box, the largest rectangle in it, and its own outline.
 fn round_patch(patch: &[Spot], residuals: &Residuals) -> Vec<Base> {
-    let body = opened(patch);
-    let parts = regions(patch.iter().copied().filter(|at| body.contains(at)), |at| body.contains(&at));
     let mut bases = vec![Base::upright(at_least(bounds_of(patch), MIN_SPAN), Outline::Rectangle)];
-    for part in parts {
+    for part in broad_parts(patch) {
         let bounds @ [min, max] = bounds_of(&part);
         bases.push(Base::upright(bounds, Outline::Rectangle));
         if part.len() as f32 > 0.95 * ((max[0] - min[0]) * (max[1] - min[1])) as f32 {

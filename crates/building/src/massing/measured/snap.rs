@@ -175,7 +175,7 @@ fn centred(own: &Primitive, axis: usize, sum: i32) -> Vec<Primitive> {
 
 /// Twice the place along `axis` of the plane in which the building is most like itself, if it is like enough.
 fn mirror_plane(heights: &Raster<f32>, axis: usize) -> Option<i32> {
-    let built = Vec::from_iter(heights.iter().filter(|(_, height)| **height > 0.0).map(|(at, _)| at));
+    let built = Vec::from_iter(heights.spots_where(|&height| height > 0.0));
     let [min, max] = bounds_of(&built);
     let likeness = |sum: i32| {
         let agreement = |&at: &Spot| {
