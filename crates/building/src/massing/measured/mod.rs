@@ -4,8 +4,8 @@
 //! from roof planes and from level sets. The best are added greedily, and local search then moves, swaps, merges and drops
 //! them. Last, whatever is nearly flush, level, square or symmetric is made exactly so.
 
+mod assembly;
 mod climb;
-mod layout;
 mod loss;
 mod planes;
 mod primitive;
@@ -16,7 +16,7 @@ mod tests;
 
 use rayon::prelude::*;
 
-use self::layout::{Assembly, Start};
+use self::assembly::{Assembly, Start};
 use super::tidy::base_of;
 use crate::geometry::{Raster, quantile};
 use crate::plan::Volume;
@@ -26,10 +26,10 @@ const MOST_COLUMNS: usize = 5000;
 
 /// `heights` are those of one building above its ground, and 0 where nothing stands. The volumes have no kinds yet.
 pub fn fit_volumes(heights: &Raster<f32>) -> Vec<Volume> {
-    let mut layout = fitted(heights);
-    snap::snap(&mut layout, heights);
-    layout.add_turrets();
-    let mut volumes = Vec::from_iter(layout.primitives().map(|primitive| primitive.volume()));
+    let mut assembly = fitted(heights);
+    snap::snap(&mut assembly, heights);
+    assembly.add_turrets();
+    let mut volumes = Vec::from_iter(assembly.primitives().map(|primitive| primitive.volume()));
     for index in 0..volumes.len() {
         volumes[index].base = base_of(&volumes[index], &volumes);
     }
@@ -38,17 +38,17 @@ pub fn fit_volumes(heights: &Raster<f32>) -> Vec<Volume> {
 
 fn fitted(heights: &Raster<f32>) -> Assembly {
     if heights.iter().filter(|(_, height)| **height > 0.0).count() > MOST_COLUMNS {
-        let mut layout = Assembly::new(heights);
-        layout.start_from(fitted(&halved(heights)).primitives().map(|primitive| primitive.doubled()));
-        return layout;
+        let mut assembly = Assembly::new(heights);
+        assembly.start_from(fitted(&halved(heights)).primitives().map(|primitive| primitive.doubled()));
+        return assembly;
     }
     let search = |start: Start| {
-        let mut layout = Assembly::new(heights);
-        layout.search(start);
-        layout
+        let mut assembly = Assembly::new(heights);
+        assembly.search(start);
+        assembly
     };
-    let layouts: Vec<Assembly> = Start::ALL.into_par_iter().map(search).collect();
-    layouts.into_iter().min_by(|a, b| a.cost().total_cmp(&b.cost())).unwrap_or_else(|| Assembly::new(heights))
+    let assemblies: Vec<Assembly> = Start::ALL.into_par_iter().map(search).collect();
+    assemblies.into_iter().min_by(|a, b| a.cost().total_cmp(&b.cost())).unwrap_or_else(|| Assembly::new(heights))
 }
 
 fn halved(heights: &Raster<f32>) -> Raster<f32> {

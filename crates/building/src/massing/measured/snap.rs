@@ -2,7 +2,7 @@
 
 use lancet_blocks::Direction::{self, East, North, South, West};
 
-use super::layout::{Assembly, are_near};
+use super::assembly::{Assembly, are_near};
 use super::primitive::{Primitive, Profile};
 use crate::geometry::{Raster, Spot, bounds_of};
 use crate::plan::{Corner, Outline, RoofShape};
@@ -18,56 +18,56 @@ const SYMMETRIC_SHARE: f32 = 0.55;
 /// How far each wall of a volume may be from that of another's image, for the two to be a pair.
 const PAIR_DISTANCE: i32 = 2;
 
-pub fn snap(layout: &mut Assembly, heights: &Raster<f32>) {
-    for index in (0..layout.primitives().count()).rev() {
-        if let Some(aisles) = aisles(&member(layout, index), &layout.shown(index)) {
-            layout.try_split(index, aisles, WIDE_ALLOWANCE);
+pub fn snap(assembly: &mut Assembly, heights: &Raster<f32>) {
+    for index in (0..assembly.primitives().count()).rev() {
+        if let Some(aisles) = aisles(&member(assembly, index), &assembly.shown(index)) {
+            assembly.try_split(index, aisles, WIDE_ALLOWANCE);
         }
     }
-    while merge_roofs(layout) {}
-    let mut order = Vec::from_iter(0..layout.primitives().count());
+    while merge_roofs(assembly) {}
+    let mut order = Vec::from_iter(0..assembly.primitives().count());
     let bulk = |own: &Primitive| own.base.footprint().blocks().len() as i32 * own.profile.eaves;
-    order.sort_by_cached_key(|&index| -bulk(&member(layout, index)));
+    order.sort_by_cached_key(|&index| -bulk(&member(assembly, index)));
     for (rank, &index) in order.iter().enumerate() {
-        try_any(layout, index, squared(&member(layout, index)), WIDE_ALLOWANCE);
+        try_any(assembly, index, squared(&member(assembly, index)), WIDE_ALLOWANCE);
         for &other in &order[..rank] {
-            let host = member(layout, other);
+            let host = member(assembly, other);
             let is_near = |own: &Primitive| are_near(own.base.footprint().bounds(), host.base.footprint().bounds(), 2);
-            if is_near(&member(layout, index)) {
-                try_any(layout, index, levelled(&member(layout, index), &host), ALLOWANCE);
-                align(layout, index, &host);
+            if is_near(&member(assembly, index)) {
+                try_any(assembly, index, levelled(&member(assembly, index), &host), ALLOWANCE);
+                align(assembly, index, &host);
             }
         }
     }
     for axis in 0..2 {
         if let Some(sum) = mirror_plane(heights, axis) {
-            order.iter().for_each(|&index| symmetrise(layout, index, axis, sum));
+            order.iter().for_each(|&index| symmetrise(assembly, index, axis, sum));
         }
     }
-    layout.prune();
+    assembly.prune();
 }
 
-fn member(layout: &Assembly, index: usize) -> Primitive {
-    Vec::from_iter(layout.primitives())[index].clone()
+fn member(assembly: &Assembly, index: usize) -> Primitive {
+    assembly.primitive(index).clone()
 }
 
-fn try_any(layout: &mut Assembly, index: usize, choices: Vec<Primitive>, allowance: f32) -> bool {
-    try_cheapest(layout, &Vec::from_iter(choices.into_iter().map(|choice| vec![(index, choice)])), allowance)
+fn try_any(assembly: &mut Assembly, index: usize, choices: Vec<Primitive>, allowance: f32) -> bool {
+    try_cheapest(assembly, &Vec::from_iter(choices.into_iter().map(|choice| vec![(index, choice)])), allowance)
 }
 
 /// Makes one of the `choices`, which is among the cheapest.
-fn try_cheapest(layout: &mut Assembly, choices: &[Vec<(usize, Primitive)>], allowance: f32) -> bool {
+fn try_cheapest(assembly: &mut Assembly, choices: &[Vec<(usize, Primitive)>], allowance: f32) -> bool {
     [0.1, 0.25, 0.5, 1.0]
         .into_iter()
-        .any(|share| choices.iter().any(|choice| layout.try_changes(choice, share * allowance)))
+        .any(|share| choices.iter().any(|choice| assembly.try_changes(choice, share * allowance)))
 }
 
 /// Makes one roof of two, where a parapet or a row of dormers was taken for a roof of its own. False if it finds none.
-fn merge_roofs(layout: &mut Assembly) -> bool {
-    let all = Vec::from_iter(layout.primitives().cloned());
+fn merge_roofs(assembly: &mut Assembly) -> bool {
+    let all = Vec::from_iter(assembly.primitives().cloned());
     let pairs = (0..all.len()).flat_map(|inner| (0..all.len()).map(move |outer| (inner, outer)));
     let mut stacked = pairs.filter(|&(inner, outer)| inner != outer && rises_out_of(&all[inner], &all[outer]));
-    stacked.any(|(inner, outer)| layout.try_merge(inner, outer, MERGE_ALLOWANCE))
+    stacked.any(|(inner, outer)| assembly.try_merge(inner, outer, MERGE_ALLOWANCE))
 }
 
 /// Whether `inner` is a ridge that runs along most of `outer`, with no walls of its own to show.
@@ -137,10 +137,10 @@ fn levelled(own: &Primitive, host: &Primitive) -> Vec<Primitive> {
 }
 
 /// Closes a slit between it and its host, centres it on the host, or else makes its walls flush with the host's.
-fn align(layout: &mut Assembly, index: usize, host: &Primitive) {
+fn align(assembly: &mut Assembly, index: usize, host: &Primitive) {
     let Some((fixed, host_outline)) = host.upright() else { return };
     for (axis, end) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
-        let own = member(layout, index);
+        let own = member(assembly, index);
         let Some((bounds, outline)) = own.upright() else { return };
         let along = 1 - axis;
         let overlap = bounds[1][along].min(fixed[1][along]) - bounds[0][along].max(fixed[0][along]);
@@ -148,11 +148,11 @@ fn align(layout: &mut Assembly, index: usize, host: &Primitive) {
         let offsets = [0, 1].map(|end| bounds[end][axis] - fixed[end][axis]);
         let is_square = outline == Outline::Rectangle && host_outline == Outline::Rectangle;
         if (1..=2).contains(&gap) && overlap >= 3 {
-            try_any(layout, index, with_wall(&own, bounds, (end, axis), fixed[1 - end][axis]), WIDE_ALLOWANCE);
+            try_any(assembly, index, with_wall(&own, bounds, (end, axis), fixed[1 - end][axis]), WIDE_ALLOWANCE);
         } else if end == 0 && (1..=2).contains(&(offsets[0] + offsets[1]).abs()) {
-            try_any(layout, index, centred(&own, axis, fixed[0][axis] + fixed[1][axis]), ALLOWANCE);
+            try_any(assembly, index, centred(&own, axis, fixed[0][axis] + fixed[1][axis]), ALLOWANCE);
         } else if is_square && overlap >= 0 && offsets[end].abs() == 1 && offsets[0] + offsets[1] != 0 {
-            try_any(layout, index, with_wall(&own, bounds, (end, axis), fixed[end][axis]), ALLOWANCE);
+            try_any(assembly, index, with_wall(&own, bounds, (end, axis), fixed[end][axis]), ALLOWANCE);
         }
     }
 }
@@ -194,8 +194,8 @@ fn mirror_plane(heights: &Raster<f32>, axis: usize) -> Option<i32> {
 }
 
 /// Centres a volume that is nearly its own image, or makes it the image of its fellow.
-fn symmetrise(layout: &mut Assembly, index: usize, axis: usize, sum: i32) {
-    let own = member(layout, index);
+fn symmetrise(assembly: &mut Assembly, index: usize, axis: usize, sum: i32) {
+    let own = member(assembly, index);
     let Some(image) = own.mirrored(axis, sum) else { return };
     let is_like = |other: &Primitive| {
         let [a, b] = [&image, other].map(|primitive| primitive.base.footprint().bounds());
@@ -203,12 +203,12 @@ fn symmetrise(layout: &mut Assembly, index: usize, axis: usize, sum: i32) {
         is_near && (other.profile.eaves - own.profile.eaves).abs() <= 3 + own.profile.eaves / 10
     };
     if is_like(&own) {
-        try_any(layout, index, centred(&own, axis, sum), WIDE_ALLOWANCE);
+        try_any(assembly, index, centred(&own, axis, sum), WIDE_ALLOWANCE);
         return;
     }
-    let fellow = layout.primitives().enumerate().find(|(_, other)| is_like(other)).map(|(fellow, _)| fellow);
+    let fellow = assembly.primitives().enumerate().find(|(_, other)| is_like(other)).map(|(fellow, _)| fellow);
     if let Some(fellow) = fellow {
-        let reverse = member(layout, fellow).mirrored(axis, sum).map(|image| vec![(index, image)]);
-        try_cheapest(layout, &Vec::from_iter([vec![(fellow, image)]].into_iter().chain(reverse)), WIDE_ALLOWANCE);
+        let reverse = member(assembly, fellow).mirrored(axis, sum).map(|image| vec![(index, image)]);
+        try_cheapest(assembly, &Vec::from_iter([vec![(fellow, image)]].into_iter().chain(reverse)), WIDE_ALLOWANCE);
     }
 }

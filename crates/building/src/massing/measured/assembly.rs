@@ -75,7 +75,11 @@ impl Assembly {
         self.members.iter().map(|member| &member.candidate.primitive)
     }
 
-    /// The energy of the whole, by which layouts are compared.
+    pub fn primitive(&self, index: usize) -> &Primitive {
+        &self.members[index].candidate.primitive
+    }
+
+    /// The energy of the whole, by which assemblies are compared.
     pub fn cost(&self) -> f32 {
         let price =
             |Member { candidate, .. }: &Member| self.residuals.price(&candidate.primitive, candidate.samples.len());
@@ -149,8 +153,8 @@ impl Assembly {
     /// costs more than `allowance` plain volumes.
     pub fn try_merge(&mut self, inner: usize, outer: usize, allowance: f32) -> bool {
         let start = self.energy;
-        let base = self.members[outer].candidate.primitive.base.clone();
-        let Primitive { shape, direction, .. } = self.members[inner].candidate.primitive;
+        let base = self.primitive(outer).base.clone();
+        let &Primitive { shape, direction, .. } = self.primitive(inner);
         let removed = [inner.max(outer), inner.min(outer)].map(|index| (index, self.remove(index)));
         let most = start + allowance * self.residuals.unit_price;
         let merged = RankedPrimitive::roofed(base, (shape, direction), &self.residuals);
