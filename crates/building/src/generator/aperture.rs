@@ -1,5 +1,7 @@
 //! What windows, doorways and arches share: an outline at a place on a face, cut one layer at a time.
 
+use std::ops::RangeInclusive;
+
 use lancet_blocks::Direction::North;
 use lancet_parts::Token;
 
@@ -106,6 +108,12 @@ impl<'a> Aperture<'a> {
         for (point, token) in self.outline.hood() {
             works.add(self.cell(point, 1), self.stone(token));
         }
+    }
+
+    /// Walls off any room that these `layers` have opened to the weather.
+    pub fn seal(&self, works: &mut Works, layers: RangeInclusive<i32>) {
+        let cells = self.outline.cells().flat_map(|point| layers.clone().map(move |out| self.cell(point, out)));
+        works.seal(self.body, cells);
     }
 
     /// Keeps ornament away from one layer of the opening, where nothing is built yet.

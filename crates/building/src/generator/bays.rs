@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::geometry::{cell, moved};
 use crate::plan::{RoofShape, VolumeKind};
-use crate::site::{Body, Facade, Site};
+use crate::site::{Body, CORNER_TURN, Facade, Site};
 
 /// How far in from an aisle's wall its nave is looked for.
 const WIDEST_AISLE: i32 = 24;
@@ -69,7 +69,7 @@ pub fn is_whole(body: &Body, face: &Facade) -> bool {
 
 /// How far from a corner its pier stands. In a thick wall it is set back, or the end bay would have no room behind it.
 pub fn setback(body: &Body, turn: f32) -> i32 {
-    i32::from(body.kind == VolumeKind::Hall && body.thickness >= 3 && turn > 60.0)
+    i32::from(body.kind == VolumeKind::Hall && body.thickness >= 3 && turn > CORNER_TURN)
 }
 
 fn divided(site: &Site, body: &Body, face: &Facade) -> Bays {
@@ -152,7 +152,7 @@ pub fn spaced(first: i32, last: i32, usual: i32) -> Vec<i32> {
 /// An aisle's piers stand in line with those of its nave, so that arcade, windows and flying buttresses agree.
 fn following_nave(site: &Site, body: &Body, face: &Facade, earlier: &[Vec<Bays>]) -> Option<Bays> {
     let follows = body.kind == VolumeKind::Aisle || body.roof.design.shape == RoofShape::LeanTo;
-    if !follows || face.is_gable || face.is_slanted {
+    if !follows || !face.is_side() {
         return None;
     }
     let middle = face.spot(face.length() / 2, 0);

@@ -8,7 +8,7 @@ use super::works::{Setting, Works};
 use crate::geometry::{above, spot};
 use crate::piece::{Piece, Role};
 use crate::plan::VolumeKind;
-use crate::site::{Body, Facade};
+use crate::site::{Body, CORNER_TURN, Facade};
 use crate::style::Part;
 
 /// The least height of wall above an aisle's roof that calls for a flying buttress.
@@ -25,11 +25,11 @@ pub fn build(works: &mut Works, body: &Body, bays: &[Bays]) {
                 _ => 0.0,
             };
             if turn <= 0.0 || !is_clasped(body, turn) {
-                buttress(works, body, face, pier, turn <= 60.0);
+                buttress(works, body, face, pier, turn <= CORNER_TURN);
             }
         }
     }
-    for face in body.faces.iter().filter(|face| face.turns[0] > 60.0 && !face.is_slanted) {
+    for face in body.faces.iter().filter(|face| face.turns[0] > CORNER_TURN && !face.is_slanted) {
         corner(works, body, face);
     }
 }
@@ -43,7 +43,7 @@ fn clasping<'a>(body: &Body<'a>) -> Option<&'a Part> {
 }
 
 fn is_clasped(body: &Body, turn: f32) -> bool {
-    turn > 60.0 && clasping(body).is_some()
+    turn > CORNER_TURN && clasping(body).is_some()
 }
 
 fn buttress(works: &mut Works, body: &Body, face: &Facade, pier: i32, has_pinnacle: bool) {

@@ -10,7 +10,7 @@ use super::windows::{hall_sill, turret_strings};
 use super::works::Works;
 use crate::geometry::{Map, Spot, cell, moved, sides, square};
 use crate::plan::VolumeKind;
-use crate::site::{Body, Facade};
+use crate::site::{Body, CORNER_TURN, Facade};
 use crate::style::{Mark, Part};
 
 /// How far in front of a wall, or behind its face, a course may lie.
@@ -82,7 +82,7 @@ fn stations<'a>(body: &'a Body) -> Vec<Station<'a>> {
         // Along a diagonal, a moulding keeps to the blocks that touch the wall, or it would square the corner off.
         let touching = sides(at).into_iter().filter(|&near| body.ground.depth(near) > depth).count();
         let turn = face.turns[usize::from(2 * along >= face.length())];
-        let is_oblique = face.is_slanted || (0.0..60.0).contains(&turn);
+        let is_oblique = face.is_slanted || (0.0..CORNER_TURN).contains(&turn);
         let is_in_notch = depth < 0 && is_oblique && touching == 2;
         let station = Station { at, out: -depth, front: front_at(body, at), is_in_notch, face, along };
         (depth >= 0 || touching > 0 || !is_oblique).then_some(station)
@@ -133,7 +133,7 @@ fn lay(works: &mut Works, body: &Body, part: &Part, station: &Station, y: i32) {
 fn add_quoins(works: &mut Works, body: &Body) {
     for face in body.faces.iter().filter(|face| face.length() >= 5 && body.kind != VolumeKind::Rampart) {
         let ends = [[0, 1], [face.length() - 1, face.length() - 2]];
-        for (_, [corner, next]) in face.turns.into_iter().zip(ends).filter(|(turn, _)| *turn > 60.0) {
+        for (_, [corner, next]) in face.turns.into_iter().zip(ends).filter(|(turn, _)| *turn > CORNER_TURN) {
             let beyond = 2 * corner - next;
             let is_free = |y: &i32| works.site.owner(face.cell(beyond, *y, 0)).is_none();
             for y in Vec::from_iter((body.base..body.eaves).filter(is_free)) {

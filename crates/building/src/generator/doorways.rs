@@ -33,7 +33,7 @@ pub fn build<'a>(works: &mut Works<'a>, bays: &[Vec<Bays>]) -> Vec<Entrance> {
     let outside_courts = works.open_ground();
     for (body, bays) in site.bodies.iter().zip(bays) {
         for wished in locate(site, body, bays, Feature::Gateway) {
-            let size = [wished.wish.width, wished.wish.height].map(|extent| extent.map(|extent| extent as i32));
+            let size = wished.size();
             if !gateway(works, body, &body.faces[wished.face], wished.span, size) {
                 works.warn(body, wished.wish);
             }
@@ -42,7 +42,7 @@ pub fn build<'a>(works: &mut Works<'a>, bays: &[Vec<Bays>]) -> Vec<Entrance> {
     let mut entrances = vec![Vec::new(); site.bodies.len()];
     for (body, bays) in site.bodies.iter().zip(bays) {
         for wished in locate(site, body, bays, Feature::Door) {
-            let widest = wished.wish.width.map(|width| width as i32);
+            let [widest, _] = wished.size();
             match doorway(works, body, &body.faces[wished.face], wished.span, widest) {
                 Some(entrance) => entrances[body.rank].push(entrance),
                 None => works.warn(body, wished.wish),
@@ -267,14 +267,7 @@ fn set_doorway(works: &mut Works, leaf: &Aperture) -> Entrance {
     }
     add_steps(works, &outer);
     leaf.keep_clear(works, back - 1);
-    works.seal(
-        body,
-        outer
-            .outline
-            .cells()
-            .flat_map(|point| (back..=0).map(move |out| (point, out)))
-            .map(|(point, out)| outer.cell(point, out)),
-    );
+    outer.seal(works, back..=0);
     Entrance {
         door: leaf.cell([leaf.outline.width / 2, 0], back),
         approach: spot(leaf.cell([leaf.outline.width / 2, 0], 2)),

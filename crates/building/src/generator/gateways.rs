@@ -47,12 +47,7 @@ pub fn gateway<'a>(
     for at in layers.map(|(point, out)| passage.cell(point, out)) {
         works.fit(at, body.piece(Role::Walls, Token::Full));
     }
-    works.seal(
-        body,
-        (back..=0)
-            .flat_map(|out| passage.outline.cells().map(move |point| (point, out)))
-            .map(|(point, out)| passage.cell(point, out)),
-    );
+    passage.seal(works, back..=0);
 
     if body.kind == VolumeKind::Bastion && back < -2 {
         add_portcullis(works, &passage);

@@ -40,10 +40,9 @@ pub fn build(works: &mut Works) {
         let boards = if covering(body) == Role::Roof { Role::Boards } else { covering(body) };
         let lining = lining(body, at, column, lowest_exposed - 1);
         let is_clear_of_floor = |(y, _): &(i32, Token)| body.floors.last().is_some_and(|floor| *y > floor + 2);
-        lining
-            .into_iter()
-            .filter(is_clear_of_floor)
-            .for_each(|(y, token)| put(y, if token == Token::Full { covering(body) } else { boards }, token));
+        if let Some((y, token)) = lining.filter(is_clear_of_floor) {
+            put(y, if token == Token::Full { covering(body) } else { boards }, token);
+        }
     }
     site.bodies.iter().filter(|body| overhangs(body) && body.likeness.is_none()).for_each(|body| overhang(works, body));
 }
@@ -84,8 +83,8 @@ fn paving(body: &Body, at: Spot) -> Role {
     if is_chequered && (at[0] + at[1]) % 2 == 0 { Role::Shadow } else { Role::Floor }
 }
 
-/// The boards under a tile, from `y` down. They close whatever a neighbouring tile leaves open.
-fn lining(body: &Body, at: Spot, column: &Column, y: i32) -> Vec<(i32, Token)> {
+/// The boards in the row `y` under a tile. They close whatever a neighbouring tile leaves open.
+fn lining(body: &Body, at: Spot, column: &Column, y: i32) -> Option<(i32, Token)> {
     let leaves_gap = |side: Direction| {
         let near = body.roof.tile(moved(at, side, 1));
         near.y == y && near.token != Token::Full && near.token != Token::StairBottom(side.opposite())
@@ -96,7 +95,7 @@ fn lining(body: &Body, at: Spot, column: &Column, y: i32) -> Vec<(i32, Token)> {
         _ => None,
     };
     let backing = Direction::ALL.into_iter().any(leaves_gap).then_some(Token::Full);
-    Vec::from_iter(backing.or(soffit).map(|token| (y, token)))
+    backing.or(soffit).map(|token| (y, token))
 }
 
 fn overhang(works: &mut Works, body: &Body) {

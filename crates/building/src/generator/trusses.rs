@@ -8,7 +8,7 @@ use crate::piece::Role;
 use crate::site::{Body, Facade};
 
 pub fn build(works: &mut Works, body: &Body, bays: &[Bays]) {
-    for (face, bays) in body.faces.iter().zip(bays).filter(|(face, _)| !face.is_gable && !face.is_slanted) {
+    for (face, bays) in body.faces.iter().zip(bays).filter(|(face, _)| face.is_side()) {
         bays.piers.iter().for_each(|&pier| half_truss(works, body, face, pier));
     }
 }

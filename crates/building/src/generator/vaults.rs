@@ -8,7 +8,7 @@ use super::works::Works;
 use crate::geometry::{Map, Spot, cell, reach, sides};
 use crate::piece::{Piece, Role, inverted, sloped};
 use crate::plan::Ceiling;
-use crate::site::Body;
+use crate::site::{Body, CORNER_TURN};
 
 /// The lowest wall that is vaulted.
 const LEAST_HEIGHT: i32 = 11;
@@ -87,8 +87,8 @@ pub fn build(works: &mut Works, body: &Body, bays: &[Bays]) {
 /// One inside each pier, and one in each corner.
 fn springers(works: &Works, body: &Body, bays: &[Bays]) -> Vec<Springer> {
     let mut springers = Vec::new();
-    for (face, bays) in body.faces.iter().zip(bays).filter(|(face, _)| !face.is_gable && !face.is_slanted) {
-        let inset = |turn: f32| if turn > 60.0 { body.thickness } else { i32::from(turn > 0.0) };
+    for (face, bays) in body.faces.iter().zip(bays).filter(|(face, _)| face.is_side()) {
+        let inset = |turn: f32| if turn > CORNER_TURN { body.thickness } else { i32::from(turn > 0.0) };
         let [first, last] = [inset(face.turns[0]), face.length() - 1 - inset(face.turns[1])];
         let mut lines = Vec::from_iter(
             bays.spans.iter().flat_map(|span| [span.start - 1, span.end]).map(|line| line.min(last).max(first)),

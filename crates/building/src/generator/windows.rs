@@ -74,12 +74,12 @@ struct Fitter<'w, 'a> {
 }
 
 impl<'a> Fitter<'_, 'a> {
-    fn spec(&self, face: &'a Facade, span: &Range<i32>, rows: Range<i32>) -> WindowBrief<'a> {
+    fn brief(&self, face: &'a Facade, span: &Range<i32>, rows: Range<i32>) -> WindowBrief<'a> {
         WindowBrief::usual(self.body, face, span, rows, self.label)
     }
 
-    fn place(&mut self, spec: &WindowBrief<'a>) -> bool {
-        let window = spec.cut(self.works);
+    fn place(&mut self, brief: &WindowBrief<'a>) -> bool {
+        let window = brief.cut(self.works);
         let is_cut = window.is_some();
         self.windows.extend(window);
         is_cut
@@ -94,22 +94,21 @@ impl<'a> Fitter<'_, 'a> {
                 locate(self.works.site, body, bays, feature).into_iter().filter(|own| !lit.contains(&own.face))
             {
                 let face = &body.faces[wished.face];
-                let [width, height] =
-                    [wished.wish.width, wished.wish.height].map(|extent| extent.map(|extent| extent as i32));
+                let [width, height] = wished.size();
                 let is_granted = match feature {
                     Feature::Oriel => self.oriel(face, &wished.span, wished.y),
                     Feature::Rose => {
                         let top = wished.y.zip(width).map_or(body.eaves - 2, |(y, width)| y + width);
                         let widest = width.unwrap_or(wished.span.len() as i32 - 4);
-                        let spec = self.spec(face, &wished.span, body.base + 3..top);
-                        self.place(&WindowBrief { widest, filling: Filling::Rose, has_hood: false, ..spec })
+                        let brief = self.brief(face, &wished.span, body.base + 3..top);
+                        self.place(&WindowBrief { widest, filling: Filling::Rose, has_hood: false, ..brief })
                     }
                     Feature::GreatWindow => self.great(face, &wished.span, width),
                     Feature::Window => {
                         let bottom = wished.y.unwrap_or(hall_sill(body)).max(body.base + 2);
                         let top = height.map_or(body.eaves - 3, |height| bottom + height);
-                        let spec = self.spec(face, &wished.span, bottom..top);
-                        self.place(&WindowBrief { widest: width.unwrap_or(spec.widest).min(GREATEST), ..spec })
+                        let brief = self.brief(face, &wished.span, bottom..top);
+                        self.place(&WindowBrief { widest: width.unwrap_or(brief.widest).min(GREATEST), ..brief })
                     }
                     _ => true,
                 };
@@ -147,11 +146,11 @@ impl<'a> Fitter<'_, 'a> {
                 _ if body.floors.len() == 1 => hall_sill(body)..ceiling - i32::from(body.height() >= 28),
                 _ => floor + 2..ceiling,
             };
-            let spec = self.spec(face, span, rows);
+            let brief = self.brief(face, span, rows);
             // High in a keep, out of reach of ladders, the slits become windows.
             let is_safe = body.kind == VolumeKind::Bastion && floor >= body.base + 12 && face.length() >= 15;
-            let widest = spec.widest.max(if is_safe { 3 } else { 2 - span.len() as i32 % 2 });
-            self.place(&WindowBrief { has_hood: spec.has_hood && ceiling - floor > 5, widest, ..spec });
+            let widest = brief.widest.max(if is_safe { 3 } else { 2 - span.len() as i32 % 2 });
+            self.place(&WindowBrief { has_hood: brief.has_hood && ceiling - floor > 5, widest, ..brief });
         }
     }
 
@@ -166,10 +165,10 @@ impl<'a> Fitter<'_, 'a> {
         // Its hood keeps clear of a rose.
         let roses = self.windows.iter().filter(|window| std::ptr::eq(window.opening.face, face));
         let top = roses.map(|rose| rose.opening.bottom - 3).fold(top.max(body.eaves - 2), i32::min);
-        let spec = self.spec(face, span, hall_sill(body)..top);
+        let brief = self.brief(face, span, hall_sill(body)..top);
         let widest = width.unwrap_or(room.max((span.len() as i32 - 4).min(5))).min(GREATEST);
-        let arch = if spec.arch == Arch::Square { Arch::FourCentred } else { spec.arch };
-        self.place(&WindowBrief { widest, arch, has_hood: true, ..spec })
+        let arch = if brief.arch == Arch::Square { Arch::FourCentred } else { brief.arch };
+        self.place(&WindowBrief { widest, arch, has_hood: true, ..brief })
     }
 
     /// Small windows in a tower's lower stages, and louvred openings in its belfry.
@@ -188,17 +187,17 @@ impl<'a> Fitter<'_, 'a> {
                 let is_paired = room >= 9 && !face.is_slanted;
                 for span in if is_paired { pair.to_vec() } else { vec![span.clone()] } {
                     let widest = (span.len() as i32 - if is_paired { 2 } else { 4 }).clamp(2, 5);
-                    let spec = self.spec(face, &span, floor + 2..ceiling - 1);
-                    self.place(&WindowBrief { widest, filling: Filling::Louvres, has_hood: !is_paired, ..spec });
+                    let brief = self.brief(face, &span, floor + 2..ceiling - 1);
+                    self.place(&WindowBrief { widest, filling: Filling::Louvres, has_hood: !is_paired, ..brief });
                 }
             } else if height >= 14 {
-                let spec = self.spec(face, span, floor + height / 3..ceiling - 3);
-                self.place(&WindowBrief { widest: spec.widest.min(span.len() as i32 - 6).max(1), ..spec });
+                let brief = self.brief(face, span, floor + height / 3..ceiling - 3);
+                self.place(&WindowBrief { widest: brief.widest.min(span.len() as i32 - 6).max(1), ..brief });
             } else {
                 let is_grand = span.len() >= 9 || (stage + 2 == body.floors.len() && span.len() >= 7);
-                let spec = self.spec(face, span, floor + 2..(ceiling - 2).max(floor + 5).min(ceiling));
-                let widest = if span.len() >= 13 && height >= 11 { spec.widest } else { 2 + i32::from(is_grand) };
-                self.place(&WindowBrief { widest, has_hood: height >= 10, ..spec });
+                let brief = self.brief(face, span, floor + 2..(ceiling - 2).max(floor + 5).min(ceiling));
+                let widest = if span.len() >= 13 && height >= 11 { brief.widest } else { 2 + i32::from(is_grand) };
+                self.place(&WindowBrief { widest, has_hood: height >= 10, ..brief });
             }
         }
     }
@@ -212,8 +211,8 @@ impl<'a> Fitter<'_, 'a> {
             .filter(|&y| y > body.base + 2)
             .map(|y| y..y + 2);
         for rows in climbing.filter(|_| !face.is_slanted).chain(Some(lantern.max(body.base + 1)..body.eaves - 2)) {
-            let spec = self.spec(face, span, rows);
-            self.place(&WindowBrief { widest: 2 - span.len() as i32 % 2, has_hood: false, ..spec });
+            let brief = self.brief(face, span, rows);
+            self.place(&WindowBrief { widest: 2 - span.len() as i32 % 2, has_hood: false, ..brief });
         }
     }
 
@@ -221,8 +220,8 @@ impl<'a> Fitter<'_, 'a> {
         let top = self.body.eaves - 4;
         if top >= self.body.base + 7 {
             let middle = (span.start + span.end - 1) / 2;
-            let spec = self.spec(face, &(middle - 1..middle + 2), top - 3..top);
-            self.place(&WindowBrief { widest: 1, arch: Arch::Square, has_hood: false, ..spec });
+            let brief = self.brief(face, &(middle - 1..middle + 2), top - 3..top);
+            self.place(&WindowBrief { widest: 1, arch: Arch::Square, has_hood: false, ..brief });
         }
     }
 
@@ -234,15 +233,15 @@ impl<'a> Fitter<'_, 'a> {
             return;
         }
         let lowest = body.eaves + i32::from(body.kind == VolumeKind::Hall);
-        let spec = self.spec(face, &(0..face.length()), lowest..lowest + (rise / 2).clamp(2, 6));
+        let brief = self.brief(face, &(0..face.length()), lowest..lowest + (rise / 2).clamp(2, 6));
         if body.kind == VolumeKind::Hall && face.length() % 2 == 1 && rise >= 7 {
             let widest = (rise / 2 - 1).max(3);
             let rows = body.eaves + 1..body.eaves + 2 * rise / 3;
-            if self.place(&WindowBrief { widest, rows, filling: Filling::Rose, has_hood: false, ..spec.clone() }) {
+            if self.place(&WindowBrief { widest, rows, filling: Filling::Rose, has_hood: false, ..brief.clone() }) {
                 return;
             }
         }
-        self.place(&WindowBrief { widest: if rise >= 5 { 3 } else { 2 }, ..spec });
+        self.place(&WindowBrief { widest: if rise >= 5 { 3 } else { 2 }, ..brief });
     }
 
     fn oriel(&mut self, face: &'a Facade, span: &Range<i32>, y: Option<i32>) -> bool {

@@ -17,6 +17,13 @@ pub struct Located {
     pub y: Option<i32>,
 }
 
+impl Located {
+    /// The width and the height that were asked for.
+    pub fn size(&self) -> [Option<i32>; 2] {
+        [self.wish.width, self.wish.height].map(|extent| extent.map(|extent| extent as i32))
+    }
+}
+
 /// Those of a body's wishes that are for `feature`. One for a side goes in the middle bay.
 pub fn locate(site: &Site, body: &Body, bays: &[Bays], feature: Feature) -> Vec<Located> {
     let locate = |&wish: &Wish| {

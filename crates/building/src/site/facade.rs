@@ -8,6 +8,9 @@ use super::ground::Ground;
 use crate::geometry::{Cell, Set, Spot, cell, moved, reach};
 use crate::plan::Corner;
 
+/// In degrees. A wall that turns by more has a true corner, and one that turns by less only bends, as in an octagon.
+pub const CORNER_TURN: f32 = 60.0;
+
 /// One edge of a footprint, with the inside on its right.
 #[derive(Clone, Copy, Debug)]
 pub struct Edge {
@@ -125,6 +128,11 @@ impl Facade {
 
     pub fn length(&self) -> i32 {
         self.skin.len() as i32
+    }
+
+    /// Whether it is square to the compass and has eaves, as the long wall of a nave has.
+    pub fn is_side(&self) -> bool {
+        !self.is_gable && !self.is_slanted
     }
 
     /// The way that it runs, from left to right.

@@ -10,7 +10,7 @@ mod roofscape;
 use std::cmp::Reverse;
 
 pub use body::Body;
-pub use facade::{Edge, Facade};
+pub use facade::{CORNER_TURN, Edge, Facade};
 pub use ground::Ground;
 pub use likeness::Likeness;
 pub use roofscape::{RoofDesign, RoofTile, Roofscape};

@@ -6,7 +6,7 @@
 use lancet_blocks::Direction;
 use lancet_parts::Token;
 
-use super::facade::Edge;
+use super::facade::{CORNER_TURN, Edge};
 use super::ground::{Ground, MARGIN};
 use crate::geometry::{Raster, Spot, moved};
 use crate::piece::sloped;
@@ -131,7 +131,7 @@ fn is_gable(edge: &Edge, design: &RoofDesign, ground: &Ground) -> bool {
         let [x, z] = moved([0, 0], direction, 1);
         edge.outwards()[0] * x as f32 + edge.outwards()[1] * z as f32
     };
-    let ends_a_wing = edge.turns.iter().all(|&turn| turn > 60.0);
+    let ends_a_wing = edge.turns.iter().all(|&turn| turn > CORNER_TURN);
     match (design.shape, design.direction) {
         (RoofShape::LeanTo, Some(direction)) => facing(direction) > -0.7,
         (RoofShape::Gabled, Some(direction)) => ends_a_wing && facing(direction).abs() > 0.7,
