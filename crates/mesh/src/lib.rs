@@ -13,6 +13,7 @@ mod progress;
 mod read;
 mod recover;
 mod shell;
+mod units;
 
 pub use error::{ModelError, ModelFault};
 pub use material::{MeshMaterial, Srgba, TextureMap, Wrap};

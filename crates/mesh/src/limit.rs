@@ -43,6 +43,13 @@ pub const SHELL_SURFACE: Limit = limit(1 << 23, "cells on its surface");
 /// It bounds the time, as faces may lie on one another.
 pub const SHELL_AREA: Limit = limit(1 << 26, "square blocks of faces");
 
+/// An object's name is cut to this length.
+const NAME_CHARACTERS: usize = 256;
+
+pub(crate) fn short_name(name: &str) -> String {
+    name.chars().take(NAME_CHARACTERS).collect()
+}
+
 #[inline]
 pub(crate) fn check(limit: Limit, count: impl TryInto<u64>) -> Result<(), ModelFault> {
     if count.try_into().is_ok_and(|count| count <= limit.most) { Ok(()) } else { Err(ModelFault::Limit(limit)) }

@@ -34,6 +34,10 @@ pub enum Wrap {
 }
 
 impl TextureMap {
+    pub(crate) fn repeating(image: Arc<RgbaImage>) -> Self {
+        Self { image, wrap: [Wrap::Repeat; 2] }
+    }
+
     /// The nearest texel. 0,0 is the top left corner.
     pub fn sample(&self, uv: Vec2) -> Srgba {
         let x = self.wrap[0].texel(uv.x, self.image.width());

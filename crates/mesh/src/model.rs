@@ -97,6 +97,11 @@ impl Model {
         self.objects.iter_mut().flat_map(|object| &mut object.meshes)
     }
 
+    /// The corners of each triangle.
+    pub(crate) fn faces(&self) -> impl Iterator<Item = [DVec3; 3]> {
+        self.meshes().flat_map(|mesh| mesh.triangles.iter().map(|&triangle| mesh.corners(triangle)))
+    }
+
     pub fn triangle_count(&self) -> usize {
         self.meshes().map(|mesh| mesh.triangles.len()).sum()
     }

@@ -15,7 +15,8 @@ use self::surfaces::{Context, MeshBuilder};
 use crate::error::ModelFault;
 use crate::limit;
 use crate::model::{Model, Object, UpAxis};
-use crate::read::{Input, credit};
+use crate::read::{Input, credit, without_bom};
+use crate::units::US_SURVEY_FOOT;
 
 /// What is inside a building, and does not show.
 const INDOORS: [&str; 4] = ["BuildingRoom", "BuildingFurniture", "BuildingStorey", "BuildingUnit"];
@@ -24,7 +25,7 @@ const STRUCTURES: [&str; 5] = ["Building", "BuildingPart", "Bridge", "OtherConst
 
 pub(crate) fn read(mut input: Input) -> Result<Model, ModelFault> {
     let bytes = input.bytes()?;
-    let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+    let text = without_bom(&bytes);
     let mut model = Model { is_collection: true, up: Some(UpAxis::Z), metres_per_unit: Some(1.0), ..Model::default() };
     let mut builder = MeshBuilder::new(input.folder);
     let mut quantisation = None;
@@ -127,7 +128,7 @@ fn metres_per_unit(metadata: &Value) -> Result<f64, ModelFault> {
             what: "a city model in degrees of latitude and longitude".into(),
             remedy: "Project it to metres with `cjio FILE crs_reproject EPSG save projected.city.json`",
         }),
-        Some(2225..=2230 | 2260..=2263 | 6539) => Ok(1200.0 / 3937.0),
+        Some(2225..=2230 | 2260..=2263 | 6539) => Ok(US_SURVEY_FOOT),
         _ => Ok(1.0),
     }
 }

@@ -8,7 +8,7 @@ use glam::{DVec3, Vec2};
 use super::document::{Appearance, Geometry, Nested, ThemeValues};
 use crate::error::ModelFault;
 use crate::limit;
-use crate::material::{TextureMap, Wrap};
+use crate::material::TextureMap;
 use crate::model::{Mesh, SurfaceKind};
 use crate::read::{TextureCache, Triangulator, folder};
 
@@ -116,7 +116,7 @@ impl<'a> MeshBuilder<'a> {
         for ((kind, material, texture), mut mesh) in std::mem::take(&mut self.meshes) {
             if let Some(texture) = texture.and_then(|index| context.appearance.textures.get(index)) {
                 let image = self.textures.get(&texture.image, || folder::read(self.folder, &texture.image))?;
-                mesh.material.texture = image.map(|image| TextureMap { image, wrap: [Wrap::Repeat; 2] });
+                mesh.material.texture = image.map(TextureMap::repeating);
             }
             let diffuse = material.and_then(|index| context.appearance.materials.get(index)?.diffuse);
             let colour = diffuse

@@ -3,6 +3,7 @@
 use lancet_building::massing::Purpose;
 
 use crate::material::Srgba;
+use crate::units::{FOOT, INCH};
 
 const KEYS: [&str; 13] = [
     "name",
@@ -126,7 +127,7 @@ impl MapTags {
         if let Some((feet, inches)) =
             text.split_once('\'').or_else(|| text.split_once("ft")).or_else(|| text.split_once("feet"))
         {
-            return Some(0.3048 * decimal(feet)? + 0.0254 * decimal(inches.trim_end_matches('"')).unwrap_or(0.0));
+            return Some(FOOT * decimal(feet)? + INCH * decimal(inches.trim_end_matches('"')).unwrap_or(0.0));
         }
         decimal(text.trim_end_matches(char::is_alphabetic))
     }

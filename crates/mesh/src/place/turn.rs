@@ -32,14 +32,12 @@ fn by_normals(model: &Model) -> Option<f64> {
     }
     // Each bin has its area, and the sum of its faces' offsets from its middle, weighted by area.
     let mut bins = vec![(0.0, 0.0); BINS];
-    for mesh in model.meshes() {
-        for [a, b, c] in mesh.triangles.iter().map(|&triangle| mesh.corners(triangle)) {
-            let normal = (b - a).cross(c - a).xz();
-            let place = normal.to_angle().to_degrees() * BINS as f64 / 90.0;
-            let (area, offsets) = &mut bins[(place.round() as i64).rem_euclid(BINS as i64) as usize];
-            *area += normal.length();
-            *offsets += normal.length() * (place - place.round());
-        }
+    for [a, b, c] in model.faces() {
+        let normal = (b - a).cross(c - a).xz();
+        let place = normal.to_angle().to_degrees() * BINS as f64 / 90.0;
+        let (area, offsets) = &mut bins[(place.round() as i64).rem_euclid(BINS as i64) as usize];
+        *area += normal.length();
+        *offsets += normal.length() * (place - place.round());
     }
     let window = |middle: usize| (middle + BINS - NEAR..=middle + BINS + NEAR).map(|bin| bin % BINS);
     let near = Vec::from_iter((0..BINS).map(|middle| window(middle).map(|bin| bins[bin].0).sum::<f64>()));

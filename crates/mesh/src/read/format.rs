@@ -3,6 +3,7 @@
 use std::fmt;
 use std::path::Path;
 
+use super::without_bom;
 use crate::error::ModelFault;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,7 +95,7 @@ impl ModelFormat {
 
     pub(super) fn of(path: &Path, head: &[u8]) -> Result<Self, ModelFault> {
         let has = |word: &[u8]| head.windows(word.len()).any(|window| window == word);
-        let text = head.strip_prefix("\u{feff}".as_bytes()).unwrap_or(head).trim_ascii_start();
+        let text = without_bom(head).trim_ascii_start();
         match text {
             [b'g', b'l', b'T', b'F', ..] => Ok(Self::Gltf),
             [b'L', b'A', b'S', b'F', ..] => Ok(Self::Las),

@@ -54,7 +54,7 @@ impl<R: Read> Lines<R> {
             self.count += 1;
             if !self.buffer[line.clone()].iter().all(u8::is_ascii_whitespace) {
                 let bytes = &self.buffer[line];
-                let text = decode(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes));
+                let text = decode(without_bom(bytes));
                 return Ok(Some(Line { text, number: self.count, is_ended: end.is_some() }));
             }
         }
@@ -88,6 +88,11 @@ pub fn statement(text: &str) -> (&str, &str) {
     let text = text.trim_ascii();
     let (word, rest) = text.split_at(text.bytes().position(|byte| byte.is_ascii_whitespace()).unwrap_or(text.len()));
     (word, rest.trim_ascii_start())
+}
+
+/// Without the byte order mark that some editors start a file with.
+pub fn without_bom(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
 }
 
 /// As UTF-8 if it is, and otherwise as Latin-1.

@@ -27,6 +27,7 @@ use lancet_support::files;
 
 pub use self::format::ModelFormat;
 pub(crate) use self::input::Input;
+pub(crate) use self::lines::without_bom;
 pub(crate) use self::polygon::Triangulator;
 pub(crate) use self::textures::TextureCache;
 use crate::error::{ModelError, ModelFault};

@@ -8,7 +8,7 @@ use super::lines::{Lines, numbers, statement};
 use super::textures::TextureCache;
 use crate::error::ModelFault;
 use crate::limit;
-use crate::material::{Srgba, TextureMap, Wrap, from_fractions, is_glass};
+use crate::material::{Srgba, TextureMap, from_fractions, is_glass};
 use crate::model::{Mesh, SurfaceKind};
 
 #[derive(Default)]
@@ -80,7 +80,7 @@ impl<'a> Library<'a> {
         };
         mesh.material.colour = entry.colour.filter(|colour| !is_idle(colour));
         mesh.material.has_cutouts = entry.has_cutouts;
-        mesh.material.texture = image.map(|image| TextureMap { image, wrap: [Wrap::Repeat; 2] });
+        mesh.material.texture = image.map(TextureMap::repeating);
         if entry.is_glass {
             mesh.kind = SurfaceKind::Window;
         }

@@ -12,10 +12,10 @@ use crate::error::ModelFault;
 use crate::limit;
 use crate::material::from_fractions;
 use crate::model::{Mesh, Model, Object};
+use crate::units::{FOOT, INCH};
 
 /// How many of the comments before the first vertex are kept.
 const COMMENTS: usize = 64;
-const NAME_CHARACTERS: usize = 256;
 /// With more of its vertices than one in so many unused, a file without a last line end is taken to be cut.
 const UNUSED_IF_CUT: usize = 20;
 /// In bytes, as in `f 1 2 3`.
@@ -78,7 +78,6 @@ pub fn read(mut input: Input) -> Result<Model, ModelFault> {
 
 impl Parser {
     fn take(&mut self, text: &str) -> Result<(), ModelFault> {
-        let name = |rest: &str| rest.chars().take(NAME_CHARACTERS).collect::<String>();
         match statement(text) {
             ("v" | "V", rest) => self.vertex(rest)?,
             ("f" | "F", rest) => self.face(rest)?,
@@ -90,9 +89,9 @@ impl Parser {
             ("vn", _) => {}
             (word, rest) => {
                 match word.to_ascii_lowercase().as_str() {
-                    "o" => (self.group.object, self.group.name) = (name(rest), String::new()),
-                    "g" => self.group.name = name(rest),
-                    "usemtl" => self.group.material = name(rest),
+                    "o" => (self.group.object, self.group.name) = (limit::short_name(rest), String::new()),
+                    "g" => self.group.name = limit::short_name(rest),
+                    "usemtl" => self.group.material = limit::short_name(rest),
                     "mtllib" if !self.libraries.iter().any(|known| known == rest) => {
                         limit::check(limit::MATERIAL_FILES, self.libraries.len() + 1)?;
                         self.libraries.push(rest.into());
@@ -226,8 +225,8 @@ fn stated_unit(comment: &str) -> Option<f64> {
         "meters" => Some(1.0),
         "centimeters" => Some(0.01),
         "millimeters" => Some(0.001),
-        "feet" => Some(0.3048),
-        "inches" => Some(0.0254),
+        "feet" => Some(FOOT),
+        "inches" => Some(INCH),
         _ => None,
     }
 }

@@ -14,7 +14,7 @@ use super::vertices::{FaceCorner, VertexPool};
 use super::{Input, credit, folder};
 use crate::error::ModelFault;
 use crate::limit;
-use crate::material::{Srgba, TextureMap, Wrap, from_fractions};
+use crate::material::{Srgba, TextureMap, from_fractions};
 use crate::model::{Mesh, Model, Object};
 
 /// The constant spherical harmonic, by which a Gaussian splat stores its colour.
@@ -70,7 +70,7 @@ pub fn read(input: Input) -> Result<Model, ModelFault> {
     let mut textures = TextureCache::default();
     for (mesh, name) in meshes.iter_mut().zip(texture_names).filter(|(mesh, _)| !mesh.uvs.is_empty()) {
         if let Some(image) = textures.get(name, || folder::read(folder, name))? {
-            mesh.material.texture = Some(TextureMap { image, wrap: [Wrap::Repeat; 2] });
+            mesh.material.texture = Some(TextureMap::repeating(image));
             mesh.colours = Vec::new();
         }
     }

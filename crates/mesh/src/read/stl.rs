@@ -68,7 +68,7 @@ fn text(input: Input) -> Result<Model, ModelFault> {
                 facets.add(triangle)?;
                 corners.clear();
             } else if is("solid") {
-                name = Some(rest.chars().take(256).collect()).filter(|_| !rest.is_empty());
+                name = (!rest.is_empty()).then(|| limit::short_name(rest));
                 is_open = true;
             } else if is("endsolid") {
                 limit::check(limit::OBJECTS, model.objects.len() + 1)?;

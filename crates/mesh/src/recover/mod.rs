@@ -145,8 +145,7 @@ fn check_size(placed: &PlacedModel) -> Result<(), ModelFault> {
     }
     limit::check(limit::SURVEYED_BUILDINGS, if placed.model.is_collection { placed.model.objects.len() } else { 1 })?;
     let cost = |[a, b, c]: [DVec3; 3]| ((b - a).cross(c - a).length() + 0.1 * (a.distance(b) + a.distance(c))) / 2.0;
-    let area: f64 =
-        placed.model.meshes().flat_map(|mesh| mesh.triangles.iter().map(|&own| cost(mesh.corners(own)))).sum();
+    let area: f64 = placed.model.faces().map(cost).sum();
     limit::check(limit::SURVEYED_AREA, area as u64)
 }
 

@@ -22,19 +22,17 @@ pub fn lift(model: &Model, origin: DVec3) -> f64 {
     // The heights at which such faces enter their cells, as directions, since 0 and 1 are the same.
     let mut phases = DVec2::ZERO;
     let mut sloping = 0.0;
-    for mesh in model.meshes() {
-        for [a, b, c] in mesh.triangles.iter().map(|&triangle| mesh.corners(triangle)) {
-            let normal = (b - a).cross(c - a);
-            let area = normal.length();
-            if !(0.2 * area..0.98 * area).contains(&normal.y.abs()) {
-                continue;
-            }
-            sloping += area;
-            let gradient = normal / normal.y;
-            let level = gradient.with_y(0.0).abs();
-            if level.distance(DVec3::X).min(level.distance(DVec3::Z)) < TOLERANCE {
-                phases += area * DVec2::from_angle(TAU * gradient.round().dot(origin + (a + b + c) / 3.0));
-            }
+    for [a, b, c] in model.faces() {
+        let normal = (b - a).cross(c - a);
+        let area = normal.length();
+        if !(0.2 * area..0.98 * area).contains(&normal.y.abs()) {
+            continue;
+        }
+        sloping += area;
+        let gradient = normal / normal.y;
+        let level = gradient.with_y(0.0).abs();
+        if level.distance(DVec3::X).min(level.distance(DVec3::Z)) < TOLERANCE {
+            phases += area * DVec2::from_angle(TAU * gradient.round().dot(origin + (a + b + c) / 3.0));
         }
     }
     match (phases.to_angle() / TAU).rem_euclid(1.0) {

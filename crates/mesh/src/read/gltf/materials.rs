@@ -30,7 +30,7 @@ pub struct Shading {
 }
 
 impl Shadings {
-    pub fn look(&mut self, root: &Root, buffers: &Buffers, material: &Material) -> Result<Shading, ModelFault> {
+    pub fn read(&mut self, root: &Root, buffers: &Buffers, material: &Material) -> Result<Shading, ModelFault> {
         let extensions = material.extensions.as_ref();
         let base = &material.pbr_metallic_roughness;
         let (factor, info) = match extensions.and_then(|own| own.pbr_specular_glossiness.as_ref()) {

@@ -20,7 +20,7 @@ use self::buffers::Buffers;
 use self::materials::Shadings;
 use self::primitive::Cost;
 use self::scene::MeshNode;
-use super::{Input, credit};
+use super::{Input, credit, without_bom};
 use crate::error::ModelFault;
 use crate::limit;
 use crate::model::{Mesh, Model, Object, UpAxis};
@@ -42,12 +42,13 @@ pub fn read(mut input: Input) -> Result<Model, ModelFault> {
     let buffers = Buffers::new(&root, binary, input.folder);
     let instances = scene::instances(&root, &json, &buffers)?;
 
-    let mut materials = Shadings::default();
+    check_counts(&root, &instances)?;
+    let mut shadings = Shadings::default();
     let mut objects = Vec::new();
-    for MeshNode { node, name, mesh, transforms } in within_limits(&root, instances)? {
+    for MeshNode { node, name, mesh, transforms } in instances {
         let mut meshes = Vec::new();
         for primitive in &mesh.primitives {
-            let Some(mut mesh) = primitive::read(&root, &buffers, primitive, &mut materials)? else { continue };
+            let Some(mut mesh) = primitive::read(&root, &buffers, primitive, &mut shadings)? else { continue };
             let Some((last, others)) = transforms.split_last() else { continue };
             let moved = |mesh: &mut Mesh, transform: &glam::DMat4| {
                 mesh.positions
@@ -69,7 +70,7 @@ pub fn read(mut input: Input) -> Result<Model, ModelFault> {
         up: Some(UpAxis::Y),
         metres_per_unit: Some(1.0),
         credit: credit_of(&root),
-        warnings: Vec::from_iter(materials.warning()),
+        warnings: Vec::from_iter(shadings.warning()),
         ..Model::default()
     })
 }
@@ -79,7 +80,7 @@ type Chunk<'a> = Cow<'a, [u8]>;
 /// The JSON, and a GLB's own buffer.
 fn unpack(bytes: &[u8]) -> Result<(Chunk<'_>, Option<Chunk<'_>>), ModelFault> {
     if !bytes.starts_with(b"glTF") {
-        return Ok((bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).into(), None));
+        return Ok((without_bom(bytes).into(), None));
     }
     let length = bytes.get(8..).and_then(<[u8]>::first_chunk).map(|&length| u32::from_le_bytes(length) as usize);
     let stated = length.filter(|&length| length >= GLB_HEADER).and_then(|length| bytes.get(..length));
@@ -109,21 +110,21 @@ fn first_version() -> ModelFault {
 }
 
 /// Counts what the instances would come to before any is made.
-fn within_limits<'a>(root: &Root, instances: Vec<MeshNode<'a>>) -> Result<Vec<MeshNode<'a>>, ModelFault> {
+fn check_counts(root: &Root, instances: &[MeshNode]) -> Result<(), ModelFault> {
     let (mut meshes, mut triangles, mut points) = (0, 0, 0);
-    for instance in &instances {
-        let copies = instance.transforms.len() as u128;
+    for instance in instances {
+        let copies = instance.transforms.len().max(1) as u128;
         for primitive in &instance.mesh.primitives {
             let cost = Cost::of(root, primitive)?;
-            meshes += copies.max(1);
-            triangles += copies.max(1) * u128::from(cost.triangles);
-            points += copies.max(1) * u128::from(cost.points);
+            meshes += copies;
+            triangles += copies * u128::from(cost.triangles);
+            points += copies * u128::from(cost.points);
             limit::check(limit::OBJECTS, meshes)?;
             limit::check(limit::TRIANGLES, triangles)?;
             limit::check(limit::POINTS, points)?;
         }
     }
-    Ok(instances)
+    Ok(())
 }
 
 /// The copyright, and the title, author, licence and address that Sketchfab adds.

@@ -46,7 +46,7 @@ pub fn read(
     root: &Root,
     buffers: &Buffers,
     primitive: &Primitive,
-    materials: &mut Shadings,
+    shadings: &mut Shadings,
 ) -> Result<Option<Mesh>, ModelFault> {
     let Valid(mode @ (Mode::Points | Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan)) = primitive.mode
     else {
@@ -73,8 +73,8 @@ pub fn read(
     };
 
     let material = primitive.material.map(|index| entry(&root.materials, index.value(), "material")).transpose()?;
-    let look = material.map(|material| materials.look(root, buffers, material)).transpose()?;
-    let Shading { material, kind, uv_set, uv_transform } = look.unwrap_or_default();
+    let shading = material.map(|material| shadings.read(root, buffers, material)).transpose()?;
+    let Shading { material, kind, uv_set, uv_transform } = shading.unwrap_or_default();
     let attribute = |semantic: Semantic| -> Result<Option<Attribute>, ModelFault> {
         let Some(&index) = primitive.attributes.get(&Valid(semantic.clone())) else { return Ok(None) };
         if let Some(values) =

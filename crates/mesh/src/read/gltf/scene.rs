@@ -10,8 +10,6 @@ use super::{entry, json_fault};
 use crate::error::ModelFault;
 use crate::limit;
 
-const NAME_CHARACTERS: usize = 256;
-
 /// A node that has a mesh.
 pub struct MeshNode<'a> {
     pub node: usize,
@@ -78,7 +76,7 @@ impl Walk<'_, '_> {
             let is_telling = siblings.len() > 1 || group.is_empty() && node.mesh.is_some();
             let names = [group, node.name.as_deref().filter(|_| is_telling).unwrap_or_default()];
             let name = Vec::from_iter(names.into_iter().filter(|name| !name.is_empty())).join("/");
-            let name: String = name.chars().take(NAME_CHARACTERS).collect();
+            let name = limit::short_name(&name);
             if let Some(mesh) = node.mesh {
                 let mesh = entry(&self.root.meshes, mesh.value(), "mesh")?;
                 let transforms = self.copies(node)?.into_iter().map(|copy| transform * copy).collect();

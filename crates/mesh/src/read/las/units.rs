@@ -4,6 +4,7 @@ use las::Header;
 use las::crs::GeoTiffData;
 
 use crate::error::ModelFault;
+use crate::units::{FOOT, US_SURVEY_FOOT};
 
 /// GeoTIFF's keys.
 const MODEL_TYPE: u16 = 1024;
@@ -46,15 +47,15 @@ impl Units {
         };
         let metres = |key: u16| match value(key)? {
             9001 => Some(1.0),
-            9002 => Some(0.3048),
-            9003 => Some(1200.0 / 3937.0),
+            9002 => Some(FOOT),
+            9003 => Some(US_SURVEY_FOOT),
             _ => None,
         };
         (value(MODEL_TYPE) != Some(GEOGRAPHIC)).then(|| Self::new(metres(LINEAR_UNITS), metres(VERTICAL_UNITS)))
     }
 
     /// `None` if it is in degrees. A system names its own unit last, after those of its datum and its projection.
-    pub fn in_well_known_text(text: &str) -> Option<Self> {
+    fn in_well_known_text(text: &str) -> Option<Self> {
         let (horizontal, vertical) =
             ["VERT_CS[", "VERTCS[", "VERTCRS["].iter().find_map(|word| text.split_once(word)).unwrap_or((text, ""));
         let metres = |system: &str| {
