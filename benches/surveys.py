@@ -19,8 +19,8 @@ Face = list[Floats]
 FINE = 4
 
 
-def read_faces(path: Path, building: str = "") -> list[Face]:
-    """Of an OBJ, a CityGML file, or one building of a CityJSON or CityJSONSeq file."""
+def read_faces(path: Path) -> list[Face]:
+    """Of an OBJ, a CityGML file, or the first building of a CityJSON or CityJSONSeq file."""
     text = path.read_text().replace("\\\n", " ")
     if path.suffix == ".gml":
         rings = re.findall("<gml:posList[^>]*>([^<]*)", text)
@@ -29,7 +29,7 @@ def read_faces(path: Path, building: str = "") -> list[Face]:
         rows = [line.split() for line in text.splitlines() if line.strip()]
         vertices = np.array([row[1:4] for row in rows if row[0] == "v"], float)
         return [[vertices[[int(corner.split("/")[0]) - 1 for corner in row[1:]]]] for row in rows if row[0] == "f"]
-    return next(faces for name, faces in city_buildings(path) if building in ("", name))
+    return next(city_buildings(path))[1]
 
 
 def city_buildings(path: Path) -> Iterator[tuple[str, list[Face]]]:

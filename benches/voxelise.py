@@ -21,8 +21,7 @@ from typing import Any
 import nbtlib
 import numpy as np
 from numpy.typing import NDArray
-
-Floats = NDArray[np.float64]
+from surveys import Floats, read_faces
 
 # Columns along a block's side at which heights are compared.
 FINE = 8
@@ -116,10 +115,7 @@ def true_heights(triangles: Floats, shape: tuple[int, ...]) -> tuple[Floats, Flo
 
 def placed(path: Path, said: Any) -> Floats:
     """The triangles of an OBJ file, where Lancet says that it put them."""
-    rows = [line.split() for line in path.read_text().splitlines() if line.strip()]
-    points = np.array([row[1:4] for row in rows if row[0] == "v"], dtype=float)
-    faces = [[int(corner.split("/")[0]) - 1 for corner in row[1:]] for row in rows if row[0] == "f"]
-    corners = points[[[face[0], *pair] for face in faces for pair in pairwise(face[1:])]]
+    corners = np.array([[ring[0], *pair] for [ring] in read_faces(path) for pair in pairwise(ring[1:])])
     if said["model"]["up"] == "z":
         corners = corners[..., [0, 2, 1]] * [1, 1, -1]
     cos, sin = (part(math.radians(said["model"]["turn"])) for part in (math.cos, math.sin))
