@@ -1,9 +1,13 @@
 //! `build`, `plan` and `styles`.
 
+use std::io::IsTerminal;
+
 use anyhow::Result;
 use lancet_app::commands::build::{BuildRequest, BuildResult, Source};
 use lancet_app::commands::plan::{PlanRequest, PlanResult};
 use lancet_app::commands::styles::{LearnRequest, StylesRequest, TemplateSummary};
+use lancet_app::run::RunFolder;
+use lancet_app::searching::{FinishedSearch, FoundBuilding};
 use lancet_app::window_model::ModelLibrary;
 use lancet_building::Dimension;
 use lancet_support::table::table;
@@ -12,7 +16,8 @@ use serde_json::{Value, json};
 
 use super::globals::Globals;
 use super::meter::StageMeter;
-use super::report::{Report, spelled};
+use super::report::{Report, say, spelled};
+use super::runs::{self, QueueFlag, Watch};
 
 #[derive(clap::Args)]
 pub struct Styles {
@@ -66,6 +71,47 @@ pub fn build(request: &BuildRequest, globals: &Globals) -> Result<Report> {
     Ok(report(&generated.source, json, lines)
         .with_warnings(generated.warnings())
         .with_caveats(&request.out, &exported.caveats))
+}
+
+pub fn search(request: &BuildRequest, turn: QueueFlag, globals: &Globals) -> Result<Report> {
+    let workspace = globals.workspace();
+    let plan = request.plan_search(&workspace, &ModelLibrary::new(globals.device))?;
+    // Said before the work too, so that a word which was missed costs no wait.
+    if !plan.understood.is_empty() && std::io::stderr().is_terminal() {
+        say(format!("Looking for: {}", plan.understood.join("; ")));
+    }
+    Ok(runs::ended(Watch::new(globals, turn).follow(|options| plan.start(&workspace, globals.seed, options))?))
+}
+
+/// Adds what a finished search has found to the `report` of its run.
+pub fn with_found(report: Report, run: &RunFolder, search: &FinishedSearch) -> Report {
+    let FinishedSearch { report: found, files } = search;
+    let record = |building: &FoundBuilding| {
+        json!({
+            "description": building.description,
+            "kind": building.kind,
+            "style": building.style,
+            "size": building.size,
+            "loss": building.loss,
+            "unmet": building.unmet,
+            "plan": spelled(&building.plan(run)),
+            "schematic": spelled(&building.schematic(run)),
+            "picture": spelled(&building.picture(run)),
+        })
+    };
+    let best = &found.buildings[0];
+    let plans = format!("Each is in the run's folder with a plan to edit, such as {}", best.plan(run).display());
+    report
+        .with("files", Vec::from_iter(files.iter().map(|file| spelled(&file.path))))
+        .with("size", json!(best.size))
+        .with("style", best.style.as_str())
+        .with("understood", found.understood.clone())
+        .with("buildings", Vec::from_iter(found.buildings.iter().map(record)))
+        .with_lines(found.lines())
+        .with_lines([plans])
+        .with_lines(files.iter().map(|file| format!("Wrote {}", file.path.display())))
+        .with_warnings(search.warnings())
+        .with_faults(search.faults())
 }
 
 pub fn plan(request: &PlanRequest, globals: &Globals) -> Result<Report> {

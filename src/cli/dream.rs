@@ -9,6 +9,7 @@ use super::runs::{self, QueueFlag, Watch};
 
 pub fn dream(request: &DreamRequest, turn: QueueFlag, globals: &Globals) -> Result<Report> {
     let workspace = globals.workspace();
+    request.advice().into_iter().for_each(|advice| say(format!("Note: {advice}")));
     let mut announce =
         |ListProgress { prompt, number, total }: ListProgress| say(format!("Prompt {number} of {total}: {prompt}"));
     match Watch::new(globals, turn).follow(|options| request.run(&workspace, globals.seed, options, &mut announce))? {

@@ -66,8 +66,14 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Make a whole building from a template, a plan, a blocked-out shape or a 3-D model
-    Build(Box<BuildRequest>),
+    /// Make a whole building from a template, a plan, a blocked-out shape, a 3-D model, a sentence or a photo
+    #[command(mut_arg("queue", |queue| queue.requires("wanted")))]
+    Build {
+        #[command(flatten)]
+        request: Box<BuildRequest>,
+        #[command(flatten)]
+        turn: runs::QueueFlag,
+    },
     /// Write a building's plan as a file to edit, or as a solid shape
     Plan(Box<PlanRequest>),
     /// Show the styles, templates and materials of buildings, or learn a style
@@ -209,7 +215,8 @@ fn execute(command: Option<Command>, globals: &Globals) -> Result<Report> {
         Some(Command::Explain(request)) => explain::explain(&request, globals),
         Some(Command::Sample(request)) => sample::sample(&request, globals),
         Some(Command::Eval(eval)) => eval.run(globals),
-        Some(Command::Build(request)) => build::build(&request, globals),
+        Some(Command::Build { request, turn }) if request.search.is_given() => build::search(&request, turn, globals),
+        Some(Command::Build { request, .. }) => build::build(&request, globals),
         Some(Command::Plan(request)) => build::plan(&request, globals),
         Some(Command::Styles(styles)) => styles.run(globals),
         Some(Command::Refit(request)) => refit::run(&request, globals),

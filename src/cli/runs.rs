@@ -19,6 +19,7 @@ use serde_json::{Value, json};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
+use super::build;
 use super::globals::Globals;
 use super::meter::Meter;
 use super::report::{Report, spelled, warn};
@@ -131,10 +132,13 @@ impl Watch {
     }
 }
 
-pub fn ended(RunResult { status, outcome, warnings, dream }: RunResult) -> Report {
+pub fn ended(RunResult { status, outcome, warnings, dream, search }: RunResult) -> Report {
     let run = &status.run;
     let report = Report::new(json!({ "run": run.id, "runs": [record(&status)] }), []).with_warnings(warnings);
     let heading = [format!("Run {} finished", run.id)];
+    if let Some(search) = search {
+        return build::with_found(report.with_lines(heading), run, &search);
+    }
     match (outcome, dream) {
         (Outcome::Stopped(step), _) => report.with_faults([stopped(run, step)]),
         (Outcome::Finished(summary), None) => report.with_lines(heading).with_lines(summary),

@@ -67,6 +67,7 @@ sample --out new --count 1 --nearest --run starter
 explain --out figures
 eval --quick --count 2 --run finished-training
 dream house --out d.schem --size 6 --steps 2 --guide guide
+build --prompt hut --out found.schem --steps 1 --count 1 --guide guide
 dream --prompts prompts.txt --out builds --size 6 --steps 2 --guide guide
 eval --prompts prompts.txt --builds builds --scorer guide
 runs

@@ -29,6 +29,7 @@ mod resize;
 mod runs;
 mod sandbox;
 mod schematics;
+mod searches;
 mod shared;
 mod strangers;
 mod surveys;

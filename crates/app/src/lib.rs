@@ -4,10 +4,12 @@ pub mod commands;
 pub mod dreaming;
 mod error;
 pub mod guides;
+pub mod job_files;
 pub mod jobs;
 pub mod materials;
 pub mod presets;
 pub mod run;
+pub mod searching;
 pub mod training;
 pub mod window_model;
 

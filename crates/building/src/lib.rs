@@ -13,6 +13,7 @@ mod piece;
 pub mod plan;
 pub mod refit;
 pub mod resize;
+pub mod search;
 mod section;
 mod site;
 mod style;

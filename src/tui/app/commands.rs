@@ -180,7 +180,10 @@ impl App {
         match (self.modes.last(), self.tab) {
             (Some(Mode::Nudge(nudge)), _) => self.start(saving::recut(nudge)),
             (_, Screen::Model) => self.model.list().map_or(Ok(()), |list| self.show_list(list)),
-            (_, Screen::Runs) => match (self.dream(), self.runs.chosen()) {
+            (_, Screen::Runs) => match (self.run_with_build(), self.runs.chosen()) {
+                (Some(run), _) if run.settings.job.product() == Product::Plans => {
+                    self.start(build::open_found(run.folder.clone()))
+                }
                 (Some(dream), _) => self.start(schematics::open(dream.result(), None, dream.settings.job.subject())),
                 (_, Some(watched)) if watched.is_model() => self.show_tab(Screen::Model),
                 (_, Some(watched)) if watched.run.settings.job.product() == Product::Build => {

@@ -88,6 +88,7 @@ impl App {
             }
             (FormKind::Eval, _) => models::eval(&self.models, self.runs.model_choice.clone()),
             (FormKind::Dream, _) => dream::dream(context),
+            (FormKind::Search, _) => build::search(context, &self.models),
             (FormKind::Precision, _) => dream::precision(),
             (FormKind::Bench, _) => models::bench(),
             (FormKind::Stitch, _) => stitch::stitch(
@@ -167,7 +168,7 @@ impl App {
         self.last_forms.insert(kind, std::mem::take(&mut form_dialog.form));
         self.awaited_form = matches!(kind, FormKind::OpenShape | FormKind::Voxelise).then_some((kind, form_dialog));
         self.walls_stitched += u64::from(kind == FormKind::Stitch);
-        if matches!(kind, FormKind::Train | FormKind::Dream) {
+        if matches!(kind, FormKind::Train | FormKind::Dream | FormKind::Search) {
             self.tab = Screen::Runs;
             self.runs.is_expecting = true;
         }

@@ -88,6 +88,14 @@ impl App {
                 self.awaited_form = None;
                 self.build.open(*source);
             }
+            TaskResult::Found(plans) => {
+                let notice = format!("Opened {}", count(plans.len(), "building"));
+                let advice =
+                    if plans.len() > 1 { self.keys.fill(". <build-next> shows the next") } else { String::new() };
+                self.build.open_found(plans);
+                self.tab = Screen::Build;
+                self.show_notice(notice + &advice);
+            }
             TaskResult::Analysed(example) => match self.modes.last_mut() {
                 Some(Mode::Learn(screen)) => screen.add(*example),
                 _ => self.modes.push(Mode::Learn(AnalysisScreen::new(*example))),
@@ -205,6 +213,7 @@ impl App {
             let next = match watched.run.settings.job.product() {
                 Product::Model => "The model is trained. <samples> shows its samples, and <model> what it has learned",
                 Product::Build => "The dream is done. In Runs, <result> opens it and <send> sends it to the game",
+                Product::Plans => "The search is done. In Runs, <result> opens its buildings on the Build screen",
             };
             self.show_notice(self.keys.fill(next));
         }

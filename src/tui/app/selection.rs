@@ -52,8 +52,9 @@ impl App {
             (Some(Mode::Viewer(viewer)), _) => vec![viewer.subject.named_build.clone()],
             (_, Screen::Samples) => self.chosen_samples()?.iter().map(|sample| sample.named_build()).collect(),
             (_, Screen::Runs) => {
-                let dream =
-                    self.dream().context("Only a finished dream has a build to send. A model's are in Samples.")?;
+                let dream = self
+                    .run_with_build()
+                    .context("Only a finished dream or search has a build to send. A model's are in Samples.")?;
                 vec![NamedBuild::of_structure(dream.settings.job.subject(), schematic::read(&dream.result(), None)?)?]
             }
             _ => self.targets("send")?.iter().map(NamedBuild::of).collect(),
@@ -70,9 +71,10 @@ impl App {
         Ok(self.runs.chosen().with_context(|| format!("There is no run to {verb}."))?.run.clone())
     }
 
-    pub(super) fn dream(&self) -> Option<&Run> {
+    /// The chosen run, if it is a finished dream or search.
+    pub(super) fn run_with_build(&self) -> Option<&Run> {
         let run = &self.runs.chosen()?.run;
-        Some(run).filter(|run| run.settings.job.product() == Product::Build && run.result().exists())
+        Some(run).filter(|run| run.settings.job.product() != Product::Model && run.result().exists())
     }
 
     /// The window or the sample under the cursor, to look at.

@@ -109,6 +109,7 @@ pub enum FormKind {
     Train,
     Sample,
     Dream,
+    Search,
     Bench,
     Eval,
     Precision,

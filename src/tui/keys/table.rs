@@ -64,6 +64,7 @@ pub const TABLE: &[Binding] = &[
     row("send-building", "w", Send, &[Build], "to game", "send it to the game"),
     row("save-building", "W ctrl-s", Ask(FormKind::SaveBuilding), &[Build], "save", "save the building"),
     row("learn", "L", Ask(FormKind::Learn), &[Build], "learn a style", "learn a style from a build"),
+    row("build-from-words", "/", Ask(FormKind::Search), &[Build, Runs], "from words", "from words or a photo"),
     row("open-shape", "p", Ask(FormKind::OpenShape), &[Build], "open", "open a plan, shape or model"),
     row("save-plan", "P", Ask(FormKind::SavePlan), &[Build], "save plan", "save its plan, to edit"),
     row("view-building", "enter", Open, &[Build], "view", "enlarge it, and cut into it"),

@@ -36,7 +36,8 @@ impl Topic {
             | (Ask(Form::Label | Form::Spreadsheet | Form::Split | Form::Withdraw), _)
             | (Mark | MarkAll | Edit, Screen::Windows) => Self::Labelling,
             (Filter | Look(_) | Survey, _) | (Switch(_) | Reload, Screen::Windows) => Self::Finding,
-            (Ask(Form::Train | Form::Sample | Form::Dream | Form::Stitch), _) | (Vary, Screen::Windows) => Self::Making,
+            (Ask(Form::Train | Form::Sample | Form::Dream | Form::Search | Form::Stitch), _)
+            | (Vary, Screen::Windows) => Self::Making,
             (Ask(Form::Learn), Screen::Build) | (Ask(Form::Open | Form::Convert | Form::Resize | Form::Refit), _) => {
                 Self::Files
             }

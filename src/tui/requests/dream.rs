@@ -65,7 +65,7 @@ pub fn dream(context: &Context) -> FormDialog {
             Task::writing(["File", "Turntable"].into_iter().filter_map(|label| form.path(label)), |overwrite| {
                 let request = DreamRequest { force: overwrite == Overwrite::Replace, ..request };
                 let plan = request.plan(&context.workspace, seed, context.device)?.into();
-                Ok(Task::Run { plan, seed, queues, warnings: Vec::new() })
+                Ok(Task::Run { plan, seed, queues, warnings: Vec::from_iter(request.advice().map(String::from)) })
             })
         },
     )
@@ -117,7 +117,7 @@ fn choice<T: Copy>(form: &Form, label: &str, values: &[NamedValue<T>]) -> Result
 }
 
 /// A model is typed as a path, and may be a name on the hub instead.
-fn model_name(typed: &Path) -> String {
+pub(super) fn model_name(typed: &Path) -> String {
     typed.display().to_string()
 }
 

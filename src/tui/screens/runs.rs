@@ -210,7 +210,7 @@ impl RunsScreen {
     fn draw_picture(&mut self, view: &mut View, area: Rect, WatchedRun { run, progress }: &WatchedRun) {
         let inside = view.panel(
             area,
-            &if run.settings.job.product() == Product::Build { run.settings.job.subject() } else { "So far".into() },
+            &if run.settings.job.product() != Product::Model { run.settings.job.subject() } else { "So far".into() },
             "",
         );
         let path = run.picture();

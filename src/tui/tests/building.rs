@@ -1,6 +1,6 @@
 //! The Build screen.
 
-use lancet_app::commands::build::{GenerateRequest, SourceRequest};
+use lancet_app::commands::build::{ANY_SOURCE, BuildRequest, GenerateRequest, SearchFlags, SourceRequest};
 use lancet_app::window_model::ModelLibrary;
 use lancet_blocks::schematic;
 
@@ -90,4 +90,33 @@ fn escape_keeps_the_choices_and_backspace_clears_them() {
     let mut bench = Bench::new();
     bench.shows(&format!("{HOUSE}e{{esc}}"), &["house, early-english", "b goes on to chapel"]);
     bench.shows("{backspace}", &["house, tudor"]);
+}
+
+#[test]
+fn a_search_is_asked_for_in_a_form_and_its_buildings_open_on_the_build_screen() {
+    let mut bench = Bench::with(Painter::new(Colours::True, None), |workspace| {
+        let guide = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/tiny-siglip");
+        let search = SearchFlags {
+            prompt: Some("tiny hut".into()),
+            steps: Some(1),
+            guide: Some(guide.into()),
+            ..SearchFlags::default()
+        };
+        let generate = GenerateRequest { source: SourceRequest::new(ANY_SOURCE), ..GenerateRequest::default() };
+        let out = workspace.schematics().join("hut.schem");
+        let request = BuildRequest { out, generate, search, picture: None, force: false };
+        let options = run::RunOptions {
+            device: DeviceChoice::Cpu,
+            queues: false,
+            interrupt: &false.into(),
+            observer: &mut |_| (),
+            guides: &guides::Guides::default(),
+        };
+        let plan = request.plan_search(workspace, &ModelLibrary::new(DeviceChoice::Cpu)).unwrap();
+        plan.start(workspace, 7, options).unwrap();
+    });
+    bench.shows("2", &["build", "finished", "Understood: hut"]);
+    bench.shows("\n", &["Opened 3 buildings", "tiny-hut-1.toml", "windows"]);
+    bench.shows("b", &["tiny-hut-2.toml"]);
+    bench.shows("/\n", &["Build from words or a photo", "the prompt is empty"]);
 }

@@ -141,6 +141,8 @@ pub enum TaskResult {
     },
     /// A 3-D model for the Build screen, with its survey cached.
     Measured(Box<SourceRequest>),
+    /// The plans that a search ended with, the best first.
+    Found(Vec<PathBuf>),
     /// A build to learn a style from.
     Analysed(Box<ExampleBuild>),
     Learned(Box<LearnResult>),

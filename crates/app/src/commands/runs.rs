@@ -11,6 +11,7 @@ use crate::dreaming::FinishedDream;
 use crate::error::Result;
 use crate::jobs::{self, Run};
 use crate::run::{Outcome, Product, Progress, RunOptions};
+use crate::searching::FinishedSearch;
 use crate::window_model::{ModelChoice, ModelLibrary};
 
 /// A run, and how far it has come.
@@ -46,6 +47,8 @@ pub struct RunResult {
     pub warnings: Vec<String>,
     /// If it is a dream, and has finished.
     pub dream: Option<FinishedDream>,
+    /// If it is a search for a building, and has finished.
+    pub search: Option<FinishedSearch>,
 }
 
 impl RunResult {
@@ -59,8 +62,10 @@ impl RunResult {
             };
             warnings.extend(shortcoming.map(|reason| format!("this model will not be used by default: {reason}")));
         }
-        let dream = if matches!(outcome, Outcome::Finished(_)) { FinishedDream::of(workspace, &run)? } else { None };
-        Ok(Self { status: RunStatus::of(run)?, outcome, warnings, dream })
+        let is_finished = matches!(outcome, Outcome::Finished(_));
+        let search = if is_finished { FinishedSearch::of(workspace, &run)? } else { None };
+        let dream = if is_finished { FinishedDream::of(workspace, &run)? } else { None };
+        Ok(Self { status: RunStatus::of(run)?, outcome, warnings, dream, search })
     }
 }
 

@@ -4,6 +4,8 @@ use std::path::PathBuf;
 pub enum Error {
     #[error("run {0} is not a dream, and has no build to export. Name a dream")]
     NotADream(String),
+    #[error("run {0} is a search for a building. Once it has finished, `lancet build {0} --out FILE` builds its best")]
+    IsASearch(String),
     #[error("there is no finished dream of \"{0}\". Make them all with `lancet dream --prompts`")]
     NoBuild(String),
     #[error(

@@ -13,8 +13,9 @@ use lancet_render::{Textures, read_reference, write_png};
 use lancet_support::files;
 
 use super::error::Error;
-use super::settings::{Dreaming, Role};
+use super::settings::Dreaming;
 use crate::error::Result;
+use crate::job_files::{JobFiles, Role};
 use crate::run::RunFolder;
 
 /// Deeper than any resource pack or guide, and an end to links that lead in a circle.

@@ -8,6 +8,7 @@ use lancet_support::files;
 use super::settings::Dreaming;
 use super::{inputs, work};
 use crate::error::Result;
+use crate::job_files::JobFiles;
 use crate::run::card::escaped;
 use crate::run::{Driver, Job, Outcome, Product, RunFolder};
 

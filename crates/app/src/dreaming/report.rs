@@ -7,8 +7,8 @@ use lancet_parts::workspace::Workspace;
 use lancet_support::{files, record};
 use serde::{Deserialize, Serialize};
 
-use super::local::{LocalRecord, WrittenFile};
 use crate::error::Result;
+use crate::job_files::{LocalRecord, WrittenFile};
 use crate::run::RunFolder;
 
 const FORMAT: u32 = 1;
@@ -68,17 +68,13 @@ impl FinishedDream {
 
     pub fn warnings(&self) -> Vec<String> {
         let mut warnings = unmet_constraints(&self.report.export);
-        for file in &self.files {
-            warnings.extend(file.caveats.iter().map(|caveat| format!("{}: {caveat}", file.path.display())));
-        }
+        warnings.extend(self.files.iter().flat_map(WrittenFile::warnings));
         warnings
     }
 
     /// One for each file that is not where the user will look for it.
     pub fn faults(&self) -> Vec<files::Error> {
-        let taken =
-            |file: &WrittenFile| Some(files::Error::Taken { path: file.in_place_of.clone()?, kept: file.path.clone() });
-        self.files.iter().filter_map(taken).collect()
+        self.files.iter().filter_map(WrittenFile::fault).collect()
     }
 }
 

@@ -6,6 +6,8 @@ use lancet_blocks::game::DataVersion;
 use lancet_learn::dream::{Constraints, DreamConfig};
 use serde::{Deserialize, Serialize};
 
+use crate::job_files::{JobFiles, Role, is_folder};
+
 /// Its paths are absolute in memory and bare names in `run.toml`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -25,28 +27,8 @@ pub struct Dreaming {
     pub constraints: Constraints,
 }
 
-/// What a dream uses a path for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum Role {
-    Build,
-    Turntable,
-    Image,
-    Start,
-    Textures,
-    /// The guide with this index, if it is a folder and not a name on the hub.
-    Guide(usize),
-}
-
-impl Role {
-    pub fn is_output(self) -> bool {
-        matches!(self, Self::Build | Self::Turntable)
-    }
-}
-
-impl Dreaming {
-    /// With each path replaced by what `replace` makes of it.
-    pub(super) fn map_paths(&self, mut replace: impl FnMut(Role, &Path) -> PathBuf) -> Self {
+impl JobFiles for Dreaming {
+    fn map_paths(&self, mut replace: impl FnMut(Role, &Path) -> PathBuf) -> Self {
         let mut mapped = self.clone();
         let files = [
             (Role::Build, Some(&mut mapped.out)),
@@ -66,26 +48,15 @@ impl Dreaming {
         mapped
     }
 
-    pub(super) fn paths(&self) -> Vec<(Role, PathBuf)> {
-        let mut paths = Vec::new();
-        self.map_paths(|role, path| {
-            paths.push((role, path.into()));
-            path.into()
-        });
-        paths
+    fn no_clobber(&self) -> bool {
+        self.no_clobber
     }
+}
 
+impl Dreaming {
     /// Release 0.1 stored absolute paths.
     pub(crate) fn has_absolute_paths(&self) -> bool {
         self.paths().iter().any(|(_, path)| path.has_root())
-    }
-
-    /// As `run.toml` stores it. A guide's folder becomes `./name`, which no name on the hub can be.
-    pub(crate) fn without_folders(&self) -> Self {
-        self.map_paths(|role, path| {
-            let name = path.file_name().unwrap_or("unnamed".as_ref());
-            if matches!(role, Role::Guide(_)) { format!("./{}", name.display()).into() } else { name.into() }
-        })
     }
 
     /// Whether they differ in nothing but the files that they write.
@@ -93,8 +64,4 @@ impl Dreaming {
         let Self { out, no_clobber, turntable, .. } = self.clone();
         *self == Self { out, no_clobber, turntable, ..other.clone() }
     }
-}
-
-fn is_folder(model: &str) -> bool {
-    model.starts_with("./") || Path::new(model).is_absolute()
 }

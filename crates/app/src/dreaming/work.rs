@@ -11,13 +11,12 @@ use lancet_parts::workspace::Workspace;
 use lancet_render::{Scene, TURNTABLE_SIDE, Textures, encode_turntable};
 use lancet_support::files;
 
-use super::delivery::Delivery;
 use super::inputs;
-use super::local::LocalRecord;
 use super::report::DreamReport;
-use super::settings::{Dreaming, Role};
+use super::settings::Dreaming;
 use crate::error::Result;
 use crate::guides::GuideTarget;
+use crate::job_files::{Delivery, LocalRecord, Role};
 use crate::run::{self, Driver, Event, Outcome, RunFolder};
 
 pub(super) fn dream(workspace: &Workspace, stored: &Dreaming, driver: &mut Driver) -> Result<Outcome> {

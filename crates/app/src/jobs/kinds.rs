@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::dreaming::Dreaming;
 use crate::run::Job;
+use crate::searching::Searching;
 use crate::training::Training;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -13,6 +14,7 @@ use crate::training::Training;
 pub enum AnyJob {
     Train(Box<Training>),
     Dream(Box<Dreaming>),
+    Build(Box<Searching>),
 }
 
 impl Deref for AnyJob {
@@ -22,6 +24,7 @@ impl Deref for AnyJob {
         match self {
             Self::Train(job) => job.as_ref(),
             Self::Dream(job) => job.as_ref(),
+            Self::Build(job) => job.as_ref(),
         }
     }
 }

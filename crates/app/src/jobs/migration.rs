@@ -5,8 +5,9 @@ use lancet_support::record;
 
 use super::kinds::AnyJob;
 use super::run::Run;
-use crate::dreaming::{Dreaming, LocalRecord};
+use crate::dreaming::Dreaming;
 use crate::error::Result;
+use crate::job_files::{JobFiles, LocalRecord};
 use crate::run::RunFolder;
 
 /// A run that is damaged, running or read-only stays as it is. It works as before, and is tried again the next time.

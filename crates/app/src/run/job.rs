@@ -16,6 +16,8 @@ pub enum Product {
     Model,
     /// It is in [`RunFolder::result`].
     Build,
+    /// Its folder has a few buildings with their plans, and the best is also in [`RunFolder::result`].
+    Plans,
 }
 
 /// The settings of one kind of run, as `run.toml` stores them, and the work that they describe.

@@ -75,7 +75,7 @@ impl Materials {
         Ok(materials)
     }
 
-    fn slots(&mut self) -> [&mut Option<Material>; 6] {
+    pub(crate) fn slots(&mut self) -> [&mut Option<Material>; 6] {
         [&mut self.walls, &mut self.dressings, &mut self.roof, &mut self.glass, &mut self.timber, &mut self.floor]
     }
 }

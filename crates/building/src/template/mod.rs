@@ -3,7 +3,7 @@
 mod castle;
 mod churches;
 mod colleges;
-mod sketch;
+pub(crate) mod sketch;
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -186,6 +186,16 @@ impl Template {
         least..=greatest
     }
 
+    /// Its usual length, width and height.
+    pub(crate) fn usual_size(self) -> [u32; 3] {
+        self.entry().sizes.map(|[_, usual, _]| usual)
+    }
+
+    /// The sizes of `sketch` must be within its ranges.
+    pub(crate) fn draw(self, sketch: &Sketch) -> Vec<Volume> {
+        (self.entry().draw)(sketch)
+    }
+
     /// Its length, width and height: those asked for, or else those that the seed gives.
     pub fn size(self, options: &TemplateOptions) -> [u32; 3] {
         let Entry { sizes, variation, .. } = self.entry();
@@ -202,7 +212,7 @@ impl Template {
         self.check(options)?;
         let [length, width, height] = self.size(options).map(|extent| extent as i32);
         let sketch = Sketch { length, width, height, switches: &options.switches, seed: options.seed };
-        Ok(Plan { style: Some(self.entry().style.into()), volumes: (self.entry().draw)(&sketch), ..Plan::default() })
+        Ok(Plan { style: Some(self.entry().style.into()), volumes: self.draw(&sketch), ..Plan::default() })
     }
 
     fn check(self, options: &TemplateOptions) -> Result<(), Error> {

@@ -28,8 +28,8 @@ enum StyleChoice {
 pub struct Choices {
     /// All but its style and its materials.
     source: SourceRequest,
-    /// The file that was last opened, which comes after the templates.
-    opened: Option<SourceRequest>,
+    /// The files that were last opened, which come after the templates.
+    opened: Vec<SourceRequest>,
     /// The build that was last chosen to learn from, which comes after the styles.
     example: Option<PathBuf>,
     style: Option<StyleChoice>,
@@ -43,7 +43,7 @@ impl Choices {
     pub fn new(seed: u64) -> Self {
         Self {
             source: SourceRequest::new(Template::ALL[0].name()),
-            opened: None,
+            opened: Vec::new(),
             example: None,
             style: None,
             varies_windows: false,
@@ -51,6 +51,12 @@ impl Choices {
             covering: None,
             seed,
         }
+    }
+
+    /// With the first of `plans` chosen.
+    pub fn of_plans(plans: Vec<SourceRequest>, seed: u64) -> Self {
+        let usual = Self::new(seed);
+        Self { source: plans.first().cloned().unwrap_or(usual.source.clone()), opened: plans, ..usual }
     }
 
     pub fn request(&self) -> GenerateRequest {
@@ -80,7 +86,7 @@ impl Choices {
         if source.is_plan() {
             *self = Self { example: self.example.take(), ..Self::new(self.seed) };
         }
-        self.opened = Some(source.clone());
+        self.opened = vec![source.clone()];
         self.source = source;
     }
 
@@ -93,9 +99,10 @@ impl Choices {
 
     /// Keeps the building and the seed.
     pub fn reset(&mut self) {
-        let opened = self.opened.clone().filter(|opened| opened.source == self.source.source);
+        let opened = self.opened.iter().find(|opened| opened.source == self.source.source).cloned();
         let source = opened.unwrap_or_else(|| SourceRequest::new(&self.source.source));
-        *self = Self { source, opened: self.opened.take(), example: self.example.take(), ..Self::new(self.seed) };
+        let opened = std::mem::take(&mut self.opened);
+        *self = Self { source, opened, example: self.example.take(), ..Self::new(self.seed) };
     }
 
     pub fn change(&mut self, choice: BuildChoice, way: Way, workspace: &Workspace) {

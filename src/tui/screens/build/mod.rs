@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use lancet_app::commands::build::{GenerateRequest, GeneratedBuilding, SourceRequest};
 use lancet_app::window_model::ModelLibrary;
+use lancet_building::search::BUILDING_SEED;
 use lancet_parts::workspace::Workspace;
 use lancet_support::files;
 
@@ -69,6 +70,11 @@ impl BuildScreen {
             self.is_over_model = true;
         }
         self.choices.open(source);
+    }
+
+    /// The plans that a search ended with. It shows the first, as the search built it.
+    pub fn open_found(&mut self, plans: Vec<PathBuf>) {
+        self.choices = Choices::of_plans(plans.into_iter().map(SourceRequest::new).collect(), BUILDING_SEED);
     }
 
     /// Its file may have changed under the same name.

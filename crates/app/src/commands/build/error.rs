@@ -2,6 +2,7 @@ use std::path::PathBuf;
 
 use lancet_building::Template;
 use lancet_building::massing::MassingError;
+use lancet_building::search::UnknownPart;
 
 #[derive(Debug, thiserror::Error)]
 pub enum BuildError {
@@ -18,4 +19,21 @@ pub enum BuildError {
     Shape { path: PathBuf, fault: MassingError },
     #[error("{0}: a plan is written as .toml, or as a solid shape in .schem, .litematic or .nbt. End the name in one")]
     PlanExtension(PathBuf),
+    #[error("the prompt is empty. Say what to build, or give a photo with --image")]
+    NoPrompt,
+    #[error("the prompt has over {0} characters. Say what to build in a sentence or two")]
+    LongPrompt(usize),
+    #[error("{0} has its own shape, and --prompt and --image search for one. Leave it out, or name a template")]
+    SourceAndPrompt(PathBuf),
+    #[error(
+        "a search ends with plans, and a plan can name only a style that is kept. \
+         Keep that of --like with `lancet styles learn`, and give its name to --style"
+    )]
+    LikeAndPrompt,
+    #[error(transparent)]
+    Part(UnknownPart),
+    #[error("none of the buildings that were tried could be built. Ask for less, or try another --seed")]
+    NothingFound,
+    #[error("run {0} trained a window model, and has no shape to build on. Give it to --run to draw the tracery")]
+    RunWithoutShape(String),
 }

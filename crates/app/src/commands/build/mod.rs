@@ -1,4 +1,4 @@
-//! `build`: a whole building, from a template, a plan, a blocked-out shape or a 3-D model.
+//! `build`: a whole building, from a template, a plan, a blocked-out shape, a 3-D model, a sentence or a photo.
 
 mod blocked_out;
 mod error;
@@ -7,6 +7,7 @@ mod known_tracery;
 mod like;
 mod materials;
 mod request;
+mod search;
 mod source;
 mod survey;
 
@@ -15,7 +16,8 @@ pub use generate::{GenerateRequest, GeneratedBuilding};
 pub use known_tracery::KnownTracery;
 pub use like::LikeRequest;
 pub(super) use materials::find_materials;
-pub(super) use request::portrait;
 pub use request::{BuildRequest, BuildResult};
+pub(crate) use request::{portrait, portrait_from};
+pub use search::{ANY_SOURCE, SearchFlags, SearchPlan};
 pub use source::{Source, SourceRequest};
 pub use survey::{ModelSurvey, SurveyCache};

@@ -13,6 +13,7 @@ use lancet_building::{Materials, Plan, Styles, Template, TemplateOptions};
 use lancet_mesh::{ModelFormat, OnProgress};
 use lancet_parts::workspace::Workspace;
 use lancet_support::files;
+use lancet_support::text::ascii_slug;
 
 use super::blocked_out::BlockedOut;
 use super::error::BuildError;
@@ -20,10 +21,13 @@ use super::materials::find_materials;
 use super::survey::{ModelSurvey, SurveyCache};
 use crate::commands::placement::{PlacementFlags, credited};
 use crate::error::Result;
+use crate::jobs::Run;
+use crate::run::{self, Product, RunFolder};
+use crate::searching::SearchReport;
 
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 pub struct SourceRequest {
-    /// A template that `lancet styles` lists, a plan (.toml), a schematic with a blocked-out shape or an outline, or a mesh, a scan, a city model or a map
+    /// A template that `lancet styles` lists, a plan (.toml), a schematic with a blocked-out shape or an outline, a mesh, a scan, a city model or a map, or the id of a dream
     #[arg(value_name = "SOURCE")]
     pub source: PathBuf,
     /// One that `lancet styles` lists [default: the plan's, or else perpendicular]
@@ -126,6 +130,10 @@ impl SourceRequest {
 
     /// The plan, with the style, the materials and the roof that were asked for.
     pub fn resolve(&self, workspace: &Workspace, seed: u64, progress: OnProgress) -> Result<Source> {
+        if let Some((file, name)) = self.product_of_run(workspace)? {
+            let source = Self { source: file, ..self.clone() }.resolve(workspace, seed, progress)?;
+            return Ok(Source { name, ..source });
+        }
         let setting = workspace.game_version()?;
         let version = self.game_version.or(setting).unwrap_or(DataVersion::DEFAULT);
         let styles = Styles::with_folder(&workspace.styles())?;
@@ -150,6 +158,25 @@ impl SourceRequest {
         Ok(source)
     }
 
+    /// If the source is the id or the folder of a run: a dream's build or a search's best plan, and a name for it.
+    fn product_of_run(&self, workspace: &Workspace) -> Result<Option<(PathBuf, String)>> {
+        let is_run = |folder: &RunFolder| {
+            !self.source.exists() || self.source.canonicalize().ok() == folder.path.canonicalize().ok()
+        };
+        let id = self.source.to_str().filter(|_| self.template().is_none() && !self.source.is_file());
+        let Some(folder) = id.and_then(|id| RunFolder::find(workspace, id).ok()).filter(is_run) else {
+            return Ok(None);
+        };
+        let run = Run::open(folder)?;
+        let file = match run.settings.job.product() {
+            Product::Model => return Err(BuildError::RunWithoutShape(run.folder.id).into()),
+            Product::Build => Some(run.result()).filter(|result| result.is_file()),
+            Product::Plans => SearchReport::read(&run)?.map(|report| report.buildings[0].plan(&run)),
+        };
+        let file = file.ok_or_else(|| run::Error::Unfinished(run.id.clone()))?;
+        Ok(Some((file, ascii_slug(&run.settings.job.subject(), "building"))))
+    }
+
     fn read(&self, seed: u64) -> Result<(Plan, Option<BlockedOut>)> {
         if let Some(template) = self.template() {
             let allowed = ["--length", "--width", "--height", "--with", "--without"];
@@ -172,7 +199,7 @@ impl SourceRequest {
     }
 
     /// Fails on the first flag that is given, suits only some sources, and is not `allowed`.
-    fn refuse_flags(&self, allowed: &[&str], what: &'static str, remedy: &'static str) -> Result<()> {
+    pub(super) fn refuse_flags(&self, allowed: &[&str], what: &'static str, remedy: &'static str) -> Result<()> {
         let flags = [
             ("--length", self.length.is_some()),
             ("--width", self.width.is_some()),

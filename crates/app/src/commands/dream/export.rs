@@ -9,6 +9,7 @@ use lancet_support::output::Overwrite;
 use crate::dreaming::{Dreaming, Error, Snapshot};
 use crate::error::Result;
 use crate::jobs::Run;
+use crate::run::Product;
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct ExportDreamRequest {
@@ -43,5 +44,9 @@ pub fn snapshot(workspace: &Workspace, run: &Run) -> Result<Snapshot> {
 }
 
 fn dream_of(run: &Run) -> Result<&Dreaming> {
-    Ok(run.job().ok_or_else(|| Error::NotADream(run.id.clone()))?)
+    let is_search = run.settings.job.product() == Product::Plans;
+    Ok(run.job().ok_or_else(|| match is_search {
+        true => Error::IsASearch(run.id.clone()),
+        false => Error::NotADream(run.id.clone()),
+    })?)
 }

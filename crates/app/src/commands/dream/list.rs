@@ -10,8 +10,9 @@ use lancet_support::output::Overwrite;
 use super::plan::DreamPlan;
 use super::prompts::{build_file, read_prompts};
 use super::request::DreamRequest;
-use crate::dreaming::{Dreaming, Error, FinishedDream, LocalRecord};
+use crate::dreaming::{Dreaming, Error, FinishedDream};
 use crate::error::Result;
+use crate::job_files::{JobFiles, LocalRecord};
 use crate::jobs::{self, Run};
 use crate::run::{Outcome, Progress, RunOptions, State};
 

@@ -9,6 +9,7 @@ mod precision;
 mod prompts;
 mod request;
 
+use lancet_building::search::names_a_building;
 use lancet_learn::dream;
 use lancet_learn::nn::DeviceChoice;
 use lancet_parts::workspace::Workspace;
@@ -45,6 +46,13 @@ impl DreamRequest {
         let device = options.device;
         let (run, outcome) = jobs::start(workspace, &self.plan(workspace, seed, device)?, seed, options)?;
         Ok(DreamResult::Single(RunResult::new(workspace, device, run, outcome)?.into()))
+    }
+
+    /// For a prompt that names a building, which `build` makes better.
+    pub fn advice(&self) -> Option<&'static str> {
+        let advice =
+            "a dream is a sculpture, with no rooms, doors or windows. `lancet build --prompt` makes a whole building";
+        self.prompt.as_deref().is_some_and(names_a_building).then_some(advice)
     }
 
     /// For one prompt. It finds every fault that can be found without the guide, and downloads nothing.

@@ -1,6 +1,6 @@
 //! Turning a request into a dream's settings: the preset, with the flags laid over it.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use lancet_blocks::game::DataVersion;
 use lancet_blocks::{BlockState, Kind, schematic};
@@ -8,12 +8,12 @@ use lancet_learn::dream::{self, Constraints, DreamConfig, FieldConfig, GuideConf
 use lancet_learn::nn::{DeviceChoice, Engine};
 use lancet_parts::workspace::Workspace;
 use lancet_render::{TurntableOutput, find_pack};
-use lancet_support::files;
 use lancet_support::output::Overwrite;
 
 use super::request::DreamRequest;
-use crate::dreaming::{Dreaming, Error, LocalRecord, check_inputs, copy_inputs, input_digest};
+use crate::dreaming::{Dreaming, Error, check_inputs, copy_inputs, input_digest};
 use crate::error::Result;
+use crate::job_files::{JobFiles, LocalRecord, absolute};
 use crate::jobs::{AnyJob, RunPlan};
 use crate::presets;
 use crate::run::RunFolder;
@@ -76,7 +76,7 @@ impl DreamPlan {
 
     /// Records in the workspace that the user has asked for `run` to write these files.
     pub fn permit(&self, workspace: &Workspace, run: &RunFolder) -> Result<()> {
-        LocalRecord::requested(run, &self.job, self.overwrite, self.input_digest.clone())?.write(workspace, run)
+        LocalRecord::requested(run, &self.job, self.overwrite, Some(self.input_digest.clone()))?.write(workspace, run)
     }
 
     pub fn into_plan(self) -> RunPlan {
@@ -175,8 +175,4 @@ fn weighted(text: &str) -> WeightedGuide {
     let (model, weight) =
         split.and_then(|(model, weight)| Some((model, weight.trim().parse().ok()?))).unwrap_or((text, 1.0));
     WeightedGuide { model: model.into(), weight }
-}
-
-fn absolute(path: &Path) -> Result<PathBuf> {
-    Ok(std::path::absolute(path).map_err(files::reading(path))?)
 }

@@ -8,4 +8,4 @@ mod withdrawn;
 pub use example::{ExampleBuild, StyleError};
 pub use learn::{LearnRequest, LearnResult};
 pub use list::{StyleSummary, StylesRequest, StylesResult, TemplateSummary};
-pub(super) use withdrawn::check_not_withdrawn;
+pub(crate) use withdrawn::check_not_withdrawn;

@@ -3,6 +3,7 @@
 mod inspection;
 mod learned;
 mod plans;
+mod searched;
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,4 @@
-//! What a workspace knows about a dream and keeps out of its run folder: full paths, and leave to write to them.
+//! What a workspace knows about a run and keeps out of its run folder: full paths, and leave to write to them.
 //!
 //! A run folder may be somebody else's, so nothing in it can allow a file to be replaced.
 
@@ -10,7 +10,7 @@ use lancet_support::output::Overwrite;
 use lancet_support::{files, record};
 use serde::{Deserialize, Serialize};
 
-use super::settings::{Dreaming, Role};
+use super::{JobFiles, Role};
 use crate::error::Result;
 use crate::run::RunFolder;
 
@@ -18,9 +18,9 @@ const FORMAT: u32 = 1;
 
 /// `models/permits/ID.toml`. A run from elsewhere has none until it has written something.
 #[derive(Serialize, Deserialize)]
-pub struct LocalRecord {
+pub(crate) struct LocalRecord {
     format: u32,
-    /// Where the run's folder was when the user asked for the dream. If it has moved since, that no longer counts.
+    /// Where the run's folder was when the user asked for the run. If it has moved since, that no longer counts.
     requested_at: Option<PathBuf>,
     overwrite: Overwrite,
     /// Of the content of the image, the start, the textures and the guides' folders.
@@ -35,7 +35,7 @@ struct FullPath {
     path: PathBuf,
 }
 
-/// A file that a dream wrote outside its run folder.
+/// A file that a run wrote outside its folder.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct WrittenFile {
     pub(super) role: Role,
@@ -47,14 +47,30 @@ pub struct WrittenFile {
     pub(super) digest: String,
 }
 
+impl WrittenFile {
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        self.caveats.iter().map(|caveat| format!("{}: {caveat}", self.path.display()))
+    }
+
+    /// If it is not where the user will look for it.
+    pub fn fault(&self) -> Option<files::Error> {
+        Some(files::Error::Taken { path: self.in_place_of.clone()?, kept: self.path.clone() })
+    }
+}
+
 impl LocalRecord {
-    /// For a dream that the user has just asked for. `job` has absolute paths.
-    pub fn requested(run: &RunFolder, job: &Dreaming, overwrite: Overwrite, input_digest: String) -> Result<Self> {
+    /// For a run that the user has just asked for. `job` has absolute paths.
+    pub fn requested(
+        run: &RunFolder,
+        job: &impl JobFiles,
+        overwrite: Overwrite,
+        input_digest: Option<String>,
+    ) -> Result<Self> {
         Ok(Self {
             format: FORMAT,
             requested_at: Some(real_path(run)?),
             overwrite,
-            input_digest: Some(input_digest),
+            input_digest,
             paths: job.paths().into_iter().map(|(role, path)| FullPath { role, path }).collect(),
             written: Vec::new(),
         })
@@ -76,7 +92,7 @@ impl LocalRecord {
     }
 
     /// Takes over the full paths of a dream of release 0.1, and its leave to write to them.
-    pub fn adopt(workspace: &Workspace, run: &RunFolder, job: &Dreaming) -> Result<()> {
+    pub fn adopt(workspace: &Workspace, run: &RunFolder, job: &impl JobFiles) -> Result<()> {
         let mut record = Self::read(workspace, run)?;
         if record.paths.is_empty() {
             let is_permitted = record.permission(workspace, run, job)?.is_some();
@@ -91,7 +107,7 @@ impl LocalRecord {
     }
 
     /// The `stored` settings with their paths put back. An input that is not where it was is looked for by its name.
-    pub fn locate(&self, workspace: &Workspace, stored: &Dreaming) -> Dreaming {
+    pub fn locate<J: JobFiles>(&self, workspace: &Workspace, stored: &J) -> J {
         stored.map_paths(|role, name| {
             let recorded = self.paths.iter().find(|full| full.role == role && is_called(&full.path, name));
             let recorded = recorded.map_or(name, |full| &full.path);
@@ -104,15 +120,16 @@ impl LocalRecord {
         })
     }
 
-    /// What the user allowed for the files of `job`, or `None` if the dream was not asked for in this workspace.
+    /// What the user allowed for the files of `job`, or `None` if the run was not asked for in this workspace.
     pub(super) fn permission(
         &self,
         workspace: &Workspace,
         run: &RunFolder,
-        job: &Dreaming,
+        job: &impl JobFiles,
     ) -> Result<Option<Overwrite>> {
         let folder = real_path(run)?;
-        let outputs = Vec::from_iter([&job.out].into_iter().chain(&job.turntable));
+        let paths = job.paths();
+        let outputs = Vec::from_iter(paths.iter().filter(|(role, _)| role.is_output()).map(|(_, path)| path));
         let is_recorded =
             |output: &&PathBuf| self.paths.iter().any(|full| full.role.is_output() && full.path == **output);
         if self.requested_at.as_ref() == Some(&folder) && outputs.iter().all(is_recorded) {

@@ -1,7 +1,7 @@
-//! Writing a finished dream's files outside its run folder.
+//! Writing a finished run's files outside its folder.
 //!
 //! Hours may have passed since their names were checked, so a name that is taken by now gives way to a free one. A
-//! dream that was not asked for in this workspace also stays inside it.
+//! run that was not asked for in this workspace also stays inside it.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -11,11 +11,11 @@ use lancet_support::files;
 use lancet_support::output::{Output, Overwrite, write_unused};
 
 use super::local::{LocalRecord, WrittenFile};
-use super::settings::{Dreaming, Role};
+use super::{JobFiles, Role};
 use crate::error::Result;
 use crate::run::RunFolder;
 
-pub(super) struct Delivery<'a> {
+pub(crate) struct Delivery<'a> {
     workspace: &'a Workspace,
     run: &'a RunFolder,
     record: LocalRecord,
@@ -24,10 +24,10 @@ pub(super) struct Delivery<'a> {
 }
 
 impl<'a> Delivery<'a> {
-    pub fn new(workspace: &'a Workspace, run: &'a RunFolder, job: &Dreaming) -> Result<Self> {
+    pub fn new(workspace: &'a Workspace, run: &'a RunFolder, job: &impl JobFiles) -> Result<Self> {
         let record = LocalRecord::read(workspace, run)?;
         let permission = record.permission(workspace, run, job)?;
-        Ok(Self { workspace, run, record, permission, no_clobber: job.no_clobber })
+        Ok(Self { workspace, run, record, permission, no_clobber: job.no_clobber() })
     }
 
     /// Writes `bytes` to `named` or in its place, and returns a line for the run's summary.
