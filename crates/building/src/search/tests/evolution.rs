@@ -11,7 +11,9 @@ fn the_scorer_decides_what_the_words_leave_open_and_a_restored_search_goes_on_al
     let (requirements, styles) = (read(SMALL), Styles::built_in());
     let [mut whole, mut resumed] = [(); 2].map(|()| Search::new(space(&requirements, &styles, None), 1));
     let first = whole.step(0, &LikesRed).unwrap().best;
-    (1..3).for_each(|step| drop(whole.step(step, &LikesRed)));
+    for step in 1..3 {
+        whole.step(step, &LikesRed);
+    }
     resumed.restore(whole.population().to_vec());
     let [last, _] = [&mut whole, &mut resumed].map(|search| search.step(3, &LikesRed).unwrap().best);
     assert!(last < first, "{first} to {last}");
@@ -30,7 +32,9 @@ fn a_builders_own_style_is_tried_until_it_is_withdrawn() {
     let requirements = read(SMALL);
     let own_styles = ["mine".to_owned()];
     let mut search = Search::new(SearchSpace { own_styles: &own_styles, ..space(&requirements, &styles, None) }, 1);
-    (0..2).for_each(|step| drop(search.step(step, &LikesRed)));
+    for step in 0..2 {
+        search.step(step, &LikesRed);
+    }
     assert!(search.population().iter().any(|own| own.genome.style == "mine"));
 
     let mut without = Search::new(space(&requirements, &styles, None), 1);
