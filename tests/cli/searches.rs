@@ -103,10 +103,11 @@ fn a_bad_request_is_refused_before_a_run_is_made() {
 #[test]
 fn a_dream_of_a_building_points_to_build_and_can_be_built_over() {
     let sandbox = Sandbox::new();
-    let dream = |prompt, out| {
-        sandbox
-            .output(&["--json", "dream", prompt, "--out", out, "--size", "16", "--steps", "2", "--guide", TINY_GUIDE])
-    };
+    // Two steps of the tiny guide make nothing with room in it, so the dream starts from a hut.
+    sandbox.write("hut.toml", "[[volume]]\nsize = [11, 9]\neaves = 6\n");
+    sandbox.typed("plan hut.toml --out hut.schem");
+    let quick = ["--start", "hut.schem", "--size", "16", "--steps", "2", "--guide", TINY_GUIDE];
+    let dream = |prompt, out| sandbox.output(&[&["--json", "dream", prompt, "--out", out][..], &quick].concat());
     let points = |output: &std::process::Output| String::from_utf8_lossy(&output.stderr).contains("build --prompt");
     let chapel = dream("a gothic chapel", "d.schem");
     assert!(points(&chapel) && !points(&dream("a red dragon", "e.schem")));
