@@ -53,7 +53,7 @@ fn several_builds_make_one_style() {
     let file = String::from_utf8(sandbox.read("models/styles/both.toml")).unwrap();
     assert_eq!(items(&learned["builds"]).len(), 2);
     assert!(
-        ["format = 1", "credit = \"Bea\"", "CC0", "\"calcite\"", "\"bricks\""].iter().all(|line| file.contains(line))
+        ["format = 2", "credit = \"Bea\"", "CC0", "\"calcite\"", "\"bricks\""].iter().all(|line| file.contains(line))
     );
 }
 

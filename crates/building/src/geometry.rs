@@ -53,6 +53,11 @@ pub fn square([x, z]: Spot, radius: i32) -> impl Iterator<Item = Spot> {
     (z - radius..=z + radius).flat_map(move |z| (x - radius..=x + radius).map(move |x| [x, z]))
 }
 
+/// The cube of cells within `radius` of `centre`.
+pub fn cube(centre: Cell, radius: i32) -> impl Iterator<Item = Cell> {
+    (centre[1] - radius..=centre[1] + radius).flat_map(move |y| square(spot(centre), radius).map(move |at| cell(at, y)))
+}
+
 /// Everything that `next` leads to from `starts`.
 pub fn flood<T: Copy + Eq + std::hash::Hash, I: IntoIterator<Item = T>>(
     reached: &mut Set<T>,
@@ -96,10 +101,11 @@ pub fn bounds_of(spots: &[Spot]) -> [Spot; 2] {
     [[0, 1].map(|axis| along(axis).min().unwrap_or(0)), [0, 1].map(|axis| along(axis).max().map_or(0, |most| most + 1))]
 }
 
-/// The value that `share` of `values` lie below. It reorders them.
-pub fn quantile(values: &mut [f32], share: f32) -> Option<f32> {
+/// The value that `share` of `values` lie below.
+pub fn quantile<T: Copy + Into<f64>>(values: impl IntoIterator<Item = T>, share: f32) -> Option<T> {
+    let mut values = Vec::from_iter(values);
     let rank = ((values.len() as f32 * share) as usize).min(values.len().checked_sub(1)?);
-    Some(*values.select_nth_unstable_by(rank, f32::total_cmp).1)
+    Some(*values.select_nth_unstable_by(rank, |&a, &b| a.into().total_cmp(&b.into())).1)
 }
 
 /// A value for each spot of a rectangle.

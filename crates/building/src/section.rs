@@ -10,7 +10,7 @@ use lancet_parts::Token;
 use crate::analysis::CREST;
 use crate::geometry::{Map, Set, flood};
 use crate::piece::Role;
-use crate::style::Mark;
+use crate::style::{BLANK, Mark};
 
 /// How much a block of the same shape and another material differs, where another shape differs by 1.
 const OTHER_MATERIAL: f32 = 0.3;
@@ -137,6 +137,11 @@ impl Panel {
         meet(&self.columns, &other.columns) && meet(&self.rows, &other.rows)
     }
 
+    pub(crate) fn grown(&self, columns: i32, rows: i32) -> Self {
+        let grown = |range: &Range<i32>, by: i32| range.start - by..range.end + by;
+        Self { columns: grown(&self.columns, columns), rows: grown(&self.rows, rows) }
+    }
+
     pub(crate) fn around(points: &[[i32; 2]]) -> Self {
         let range = |axis: usize| {
             let values = || points.iter().map(|point| point[axis]);
@@ -196,6 +201,11 @@ impl Section {
 
     pub fn is_flush(&self, point: [i32; 2]) -> bool {
         self.get(point, 0).is_some_and(SectionBlock::is_cube)
+    }
+
+    /// Whether a cell has whole blocks under it, down to the plinth.
+    pub fn is_on_pier(&self, [column, row]: [i32; 2], out: i32) -> bool {
+        (1..row).all(|below| self.get([column, below], out).is_some_and(SectionBlock::is_cube))
     }
 
     /// How many blocks stand in front of the wall's face.
@@ -308,7 +318,7 @@ impl Section {
         for column in self.extent.columns.clone() {
             let depth = |row: i32| (1..self.layers.end).rev().find(|&out| self.get([column, row], out).is_some());
             let excess = (0..eaves).filter_map(depth).fold(most, i32::max) - most;
-            let is_beyond = column < -most || column >= length + most;
+            let is_beyond = (column < -most && column != BLANK) || column >= length + most;
             let places = (0..eaves).flat_map(|row| (1..self.layers.end).map(move |out| ([column, row], out)));
             for (point, out) in Vec::from_iter(places) {
                 let block = self.get(point, out + excess).or(self.get(point, 1).filter(|_| out == 1));

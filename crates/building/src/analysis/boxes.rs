@@ -8,8 +8,7 @@ use std::collections::BTreeSet;
 
 use lancet_blocks::Direction::{self, East, North, South, West};
 
-use super::example::quantile;
-use crate::geometry::{Raster, Set, Spot, moved, reach};
+use crate::geometry::{Raster, Set, Spot, moved, quantile, reach};
 
 /// The least height of a wall above its floor, and the least width of a box.
 pub const LEAST: i32 = 3;

@@ -2,7 +2,8 @@
 
 use lancet_blocks::{BlockState, Build, Direction, Grid, Kind, PaletteIndex, Pos, Transform, positions};
 
-use crate::geometry::{Cell, Raster, Spot, moved};
+use crate::geometry::{Cell, Raster, Spot, moved, quantile};
+use crate::patch::{Exterior, Shape, SkinPatch};
 use crate::section::SectionBlock;
 
 /// What is never part of a building, by the last word of its name.
@@ -108,6 +109,14 @@ impl Example {
         self.tops.get(at).copied().unwrap_or(-1)
     }
 
+    /// That of each block on its outside.
+    pub fn patches(&self) -> Vec<SkinPatch> {
+        let shape = |at: Cell| Some((at, Shape::of(self.block(at)?.token)));
+        let blocks = Vec::from_iter(positions(self.cells.size()).map(cell_of).filter_map(shape));
+        let exterior = Exterior::new(&blocks);
+        blocks.iter().filter_map(|&(at, _)| exterior.patch(exterior.index_of(at))).collect()
+    }
+
     /// Air counts as a room if it has a roof, and walls on three sides.
     fn stack_up(&mut self) {
         let [width, height, length] = self.size();
@@ -139,13 +148,6 @@ impl Example {
 
 fn cell_of(pos: Pos) -> Cell {
     pos.map(|part| part as i32)
-}
-
-/// The value that so large a share of the others lies below.
-pub fn quantile(values: impl IntoIterator<Item = i32>, share: f32) -> Option<i32> {
-    let mut values = Vec::from_iter(values);
-    values.sort_unstable();
-    values.get(((values.len() as f32 - 1.0) * share).round() as usize).copied()
 }
 
 /// The commonest value, or the least of those.

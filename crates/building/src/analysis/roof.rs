@@ -5,7 +5,7 @@ use lancet_parts::Token;
 
 use super::boxes::WallBox;
 use super::example::{Example, mode};
-use crate::geometry::{Spot, cell};
+use crate::geometry::{Cell, Spot, cell};
 
 /// A step this high in a roof is the wall of something else.
 const CLIFF: i32 = 6;
@@ -40,6 +40,7 @@ impl RoofProfile {
                 let merit = |roof: &Self| {
                     roof.regularity
                         + openness
+                        + 0.3 * roof.stair_share(example, planes)
                         + 0.25 * (planes.length(front) as f32 / planes.depth(front) as f32).ln().clamp(-1.0, 0.3)
                         - 0.15 * f32::from(roof.is_lean_to)
                 };
@@ -57,6 +58,17 @@ impl RoofProfile {
         is_lean_to: bool,
     ) -> Option<Self> {
         let length = planes.length(front);
+        // Stairs that face up the slope are surely its own, where a dormer or a hip may hide most of a course.
+        let stairs = |run: i32| {
+            let tops = columns.iter().map(|&along| planes.spot(front, along, -run)).map(|at| cell(at, example.top(at)));
+            let faces_up = |&at: &Cell| {
+                example.seen_from(front, at).is_some_and(|block| block.token == Token::StairBottom(Direction::North))
+            };
+            let heights = Vec::from_iter(tops.filter(faces_up).map(|at| at[1]));
+            let usual = mode(heights.iter().copied())?;
+            let count = heights.iter().filter(|&&y| y == usual).count();
+            (count >= 2 && 4 * count >= columns.len()).then_some(usual)
+        };
         let top = |run: i32, inset: i32| {
             let inner = columns.iter().filter(|&along| (inset..length - inset).contains(along));
             mode(inner.map(|&along| example.top(planes.spot(front, along, -run))).filter(|&top| top >= 0))
@@ -64,7 +76,8 @@ impl RoofProfile {
         let mut tops: Vec<i32> = Vec::new();
         for run in 0..if is_lean_to { planes.depth(front) } else { (planes.depth(front) + 1) / 2 } {
             // Clear of the hips.
-            let Some(top) = top(run, (run + 1).min((length - 1) / 2)).or_else(|| top(run, 0)) else { break };
+            let inset = (run + 1).min((length - 1) / 2);
+            let Some(top) = stairs(run).or_else(|| top(run, inset)).or_else(|| top(run, 0)) else { break };
             if let [.., before, last] = tops[..]
                 && (top - last).abs() >= CLIFF.min(3 + 2 * (last - before).max(0))
             {
@@ -72,7 +85,8 @@ impl RoofProfile {
             }
             tops.push(top);
         }
-        if tops.len() < 2 {
+        let falls = tops.windows(2).skip(1).any(|pair| pair[1] < pair[0] - 1);
+        if tops.len() < 2 || (is_lean_to && falls) {
             return None;
         }
 
@@ -104,6 +118,16 @@ impl RoofProfile {
         }
         roof.regularity = 1.0 - misfit(&roof) as f32 / (2 * length * planes.depth(front)) as f32;
         Some(roof)
+    }
+
+    /// The share of its courses that have a stair facing up the slope, at their own height and clear of the ends.
+    fn stair_share(&self, example: &Example, planes: WallBox) -> f32 {
+        let has_stair = |&(run, &top): &(i32, &i32)| {
+            let block = |along| example.seen_from(self.front, cell(planes.spot(self.front, along, -run), top));
+            let mut blocks = (1..planes.length(self.front) - 1).filter_map(block);
+            blocks.any(|block| block.token == Token::StairBottom(Direction::North))
+        };
+        (0..).zip(&self.tops).filter(has_stair).count() as f32 / self.tops.len() as f32
     }
 
     /// The side with the nearest eaves.

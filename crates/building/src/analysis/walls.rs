@@ -4,9 +4,8 @@ use std::ops::Range;
 
 use lancet_blocks::Direction;
 
-use super::example::quantile;
 use super::{Analysis, Wing};
-use crate::geometry::{Set, cell, flood, touching};
+use crate::geometry::{Set, cell, flood, quantile, touching};
 use crate::section::{Look, Panel, Section, SectionBlock};
 
 /// How far in front of a wall its buttresses are followed, and how far behind its face its glass is looked for.

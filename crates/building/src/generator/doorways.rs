@@ -148,7 +148,7 @@ pub fn doorway<'a>(
             .filter(|&width| width <= widest.unwrap_or(room - 6).max(1))
             .find_map(|width| squared_doorway(works, body, face, &span, width));
     }
-    if let Some(likeness) = &body.likeness {
+    if let Some(likeness) = body.likeness.as_ref().filter(|likeness| likeness.wing.has_own_door()) {
         return super::learned::doorway(works, body, likeness, face, span, widest);
     }
     let usual = if is_grand(body) {

@@ -48,6 +48,12 @@ pub struct GlazedWindow<'a> {
 }
 
 impl GlazedWindow<'_> {
+    /// Two opposite corners of its opening, from the wall's face to its glass.
+    pub fn corners(&self) -> [Cell; 2] {
+        let outline = &self.opening.outline;
+        [self.opening.cell([0, 0], 0), self.opening.cell([outline.width - 1, outline.height - 1], self.layer - 1)]
+    }
+
     pub fn set_tracery(&self, works: &mut Works, design: &Tracery) {
         for point @ [x, y] in self.opening.outline.cells() {
             let token = design.token(x, y);

@@ -122,14 +122,17 @@ pub fn generate(
     let mut entrances = doorways::build(&mut works, &bays);
     bodies().for_each(|(body, bays)| arcades::pierce(&mut works, body, bays));
     let mut cladding = learned::clad(&mut works, &layouts, options.varies_windows);
-    let mut windows = std::mem::take(&mut cladding.varied);
+    let mut windows = std::mem::take(&mut cladding.drawn);
     for (body, bays) in bodies() {
         windows.extend(windows::cut(&mut works, body, bays, &cladding.lit_faces(body)));
     }
     set_tracery(&mut works, &windows, tracery);
+    learned::retouch(&mut works, &cladding, &windows);
     for (body, bays) in bodies() {
         if body.likeness.is_none() {
             courses::build(&mut works, body);
+        }
+        if body.likeness.as_ref().is_none_or(|likeness| likeness.needs_coping) {
             gables::build(&mut works, body);
         }
         stairs::build(&mut works, body);
@@ -148,35 +151,26 @@ pub fn generate(
     access::secure(&mut works, &mut entrances);
 
     let palettes = Vec::from_iter(used.iter().map(palette));
-    let mut building = Building::of(works, &palettes, style, &windows, &entrances, |_| true);
-    let origin = building.origin;
-    building.windows.extend(
-        cladding
-            .copied
-            .iter()
-            .map(|[first, last]| Bounds::between(first.map(i64::from), last.map(i64::from)).moved(origin)),
-    );
+    let openings = Vec::from_iter(windows.iter().map(GlazedWindow::corners).chain(cladding.copied));
+    let mut building = Building::of(works, &palettes, style, &openings, &entrances, |_| true);
     let learned = used.iter().filter(|style| style.is_learned() && !style.credit.is_empty());
     building.builders.extend(learned.map(|style| style.credit.clone()));
     Ok(building)
 }
 
 impl Building {
-    /// Only the cells that `is_wanted` are kept.
+    /// Each of `windows` is two opposite corners. Only the cells that `is_wanted` are kept.
     fn of(
         works: Works,
         palettes: &[Palette],
         style: &Style,
-        windows: &[GlazedWindow],
+        windows: &[[Cell; 2]],
         entrances: &[Entrance],
         is_wanted: impl Fn(Cell) -> bool,
     ) -> Self {
         let (build, min) = finish::finish(works.site, &works.canvas, palettes, works.seed, is_wanted);
         let in_build = |at: Cell| [0, 1, 2].map(|axis| i64::from(at[axis] - min[axis]));
-        let bounds = |GlazedWindow { opening, layer, .. }: &GlazedWindow| {
-            let last = [opening.outline.width - 1, opening.outline.height - 1];
-            Bounds::between(in_build(opening.cell([0, 0], 0)), in_build(opening.cell(last, *layer - 1)))
-        };
+        let bounds = |&[first, last]: &[Cell; 2]| Bounds::between(in_build(first), in_build(last));
         Self {
             build,
             origin: in_build([0; 3]),

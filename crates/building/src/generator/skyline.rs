@@ -68,11 +68,11 @@ fn add_chimneys(works: &mut Works, body: &Body, bays: &[Bays]) {
         let mut piers = Vec::from_iter(bays.piers.iter().copied().filter(|pier| (3..face.length() - 3).contains(pier)));
         piers.sort_by_key(|&pier| pier.min(face.length() - 1 - pier));
         for pier in piers {
-            let depth = depth_of_ridge(body, face, pier);
-            let at = face.spot(pier, -depth);
+            let ridge = on_ridge(body, face, pier);
+            let at = face.spot(pier, ridge.out);
             let is_apart =
                 stacks.iter().all(|stack| (stack[0] - at[0]).abs().max((stack[1] - at[1]).abs()) >= CHIMNEY_SPACING);
-            if is_apart && set_on_ridge(works, body, part, face, pier) {
+            if is_apart && set_on_ridge(works, body, part, ridge) {
                 stacks.push(at);
             }
         }
@@ -83,26 +83,27 @@ fn add_louvres(works: &mut Works, body: &Body, bays: &[Bays]) {
     for wished in locate(works.site, body, bays, Feature::Louvre) {
         let (face, along) = (&body.faces[wished.face], (wished.span.start + wished.span.end) / 2);
         let part = body.part(&body.treatment.louvre).filter(|_| !face.is_gable && !face.is_slanted);
-        if !part.is_some_and(|part| set_on_ridge(works, body, part, face, along)) {
+        if !part.is_some_and(|part| set_on_ridge(works, body, part, on_ridge(body, face, along))) {
             works.warn(body, wished.wish);
         }
     }
 }
 
-/// How far behind a wall its roof stops rising.
-fn depth_of_ridge(body: &Body, face: &Facade, along: i32) -> i32 {
+/// The place behind a column of a wall where its roof stops rising.
+fn on_ridge<'a>(body: &Body, face: &'a Facade, along: i32) -> Setting<'a> {
     let run = |depth: i32| body.roof.run(face.spot(along, -depth));
-    (0..body.ground.span()).take_while(|&depth| run(depth + 1) > run(depth)).count() as i32
+    let out = -((0..body.ground.span()).take_while(|&depth| run(depth + 1) > run(depth)).count() as i32);
+    Setting { face, along, y: body.top(face.spot(along, out)), out }
 }
 
 /// Stands a part astride the ridge, unless something higher is near.
-fn set_on_ridge(works: &mut Works, body: &Body, part: &Part, face: &Facade, along: i32) -> bool {
-    let depth = depth_of_ridge(body, face, along);
-    let ridge = face.spot(along, -depth);
-    let is_alone = square(ridge, 3).all(|near| works.site.skyline(near) <= body.top(ridge) + 1);
-    let has_room = is_alone && is_uppermost(works, body, ridge) && depth >= 2;
+fn set_on_ridge(works: &mut Works, body: &Body, part: &Part, setting: Setting) -> bool {
+    let Setting { face, along, y, out } = setting;
+    let ridge = face.spot(along, out);
+    let is_alone = square(ridge, 3).all(|near| works.site.skyline(near) <= y + 1);
+    let has_room = is_alone && is_uppermost(works, body, ridge) && out <= -2;
     if has_room {
-        for (at, mark) in (Setting { face, along, y: body.top(ridge), out: -depth }).cells(part, 0) {
+        for (at, mark) in setting.cells(part, 0) {
             let piece = works.piece_of(body, mark, face.front);
             if at[1] >= works.site.skyline(spot(at)) && (piece.is_solid() || works.is_outside(at)) {
                 works.canvas.set(at, piece);

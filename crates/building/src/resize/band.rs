@@ -22,6 +22,8 @@ const SEAM: f32 = 0.15;
 const END: f32 = 2.5;
 /// For a block of a slope that is drawn out.
 const FLATTENED: f32 = 1.0;
+/// For a block of a battlement whose gap or merlon is drawn out.
+const RHYTHM: f32 = 0.5;
 /// For a door in a bay.
 const DOOR: f32 = 0.6;
 /// For each of [`Tally::porch`] in a bay with a door.
@@ -113,7 +115,7 @@ impl<'a> Band<'a> {
         let thickened = (tally.thin + glazing + 3.0 * tally.doors) / self.unit;
         let flattened = FLATTENED * tally.slope / self.unit;
         Some(match self.is_roof {
-            true => added * (each + thickened) + added * added * (flattened + 0.1 * thickened),
+            true => added * (each + thickened) + added * added * (flattened + 0.1 * thickened + self.rhythm(slice)),
             false => added * each + added * added * (flattened + thickened + 0.03 * self.share),
         })
     }
@@ -164,6 +166,14 @@ impl<'a> Band<'a> {
 
     pub fn has_door(&self, bay: Range<usize>) -> bool {
         self.tallies[bay].iter().any(|tally| tally.doors > 0.0)
+    }
+
+    /// For drawing out a slice where level roof changes close by on both sides, as at a battlement.
+    fn rhythm(&self, slice: usize) -> f32 {
+        let steps = self.by_lag.get(&1).map_or(&[][..], Vec::as_slice);
+        let greatest = |range: Range<usize>| range.filter_map(|step| steps.get(step)).fold(0.0, |a, &b| b.max(a));
+        let change = greatest(slice.saturating_sub(2)..slice).min(greatest(slice..slice + 2));
+        if self.tallies[slice].slope < 1.0 { RHYTHM * change / self.unit } else { 0.0 }
     }
 
     fn blank(&self) -> f32 {

@@ -21,10 +21,7 @@ pub fn splice(mut fabric: TracedBuild, axis: usize, layout: &Layout) -> TracedBu
         Some((row, roof)) if pos[1] >= *row => roof[pos[axis]],
         _ => walls[pos[axis]],
     };
-    let source = |mut pos: Pos| {
-        pos[axis] = run(pos).slice;
-        pos
-    };
+    let source = |pos: Pos| [0, 1, 2].map(|own| if own == axis { run(pos).slice } else { pos[own] });
     let mut size = fabric.size();
     size[axis] = walls.len();
     let before = fabric.clone();

@@ -97,6 +97,8 @@ fn a_wider_hall_has_one_ridge_and_one_door_at_its_centre() {
     let tops = Vec::from_iter((0..15).map(top));
     assert!(tops[..8].is_sorted() && tops.iter().eq(tops.iter().rev()) && tops[0] < tops[7], "{tops:?}");
     assert!(dry_air(&resized) > dry_air(&hall(5, 2, 9)) * 3 / 2);
+    let tiles = Vec::from_iter((0..15).filter_map(|z| Some((top(z)?, resized[[10, top(z)?, z]].short_name()))));
+    assert!(tiles.windows(2).all(|pair| pair[0] != pair[1] || !pair[0].1.ends_with("stairs")), "a saw: {tiles:?}");
 }
 
 #[test]
@@ -157,5 +159,21 @@ fn a_generated_hall_stays_weather_tight() {
     let hall = generate(&plan, &Styles::built_in(), &Options::default(), &mut RuleTracery).unwrap().build;
     for gain in [[14, 0, 0], [0, 4, 0], [0, 0, 4]] {
         assert!(dry_air(&blocks(grown(&hall, gain))) > dry_air(&hall), "{gain:?}");
+    }
+}
+
+#[test]
+fn a_longer_hall_has_no_gap_in_its_battlements() {
+    let plan = "hall".parse::<Template>().unwrap().plan(&TemplateOptions::default()).unwrap();
+    let hall = generate(&plan, &Styles::built_in(), &Options::default(), &mut RuleTracery).unwrap();
+    let [_, y, z] = hall.origin.map(|n| n as usize);
+    let merlons = y + plan.volumes[0].eaves as usize + 1;
+    let widest_gap = |build: &Build| {
+        let filled = Vec::from_iter((0..build.size()[0]).filter(|&x| Kind::of(&build[[x, merlons, z]]) == Kind::Full));
+        filled.windows(2).map(|pair| pair[1] - pair[0] - 1).max().unwrap()
+    };
+    for gain in [6, 10] {
+        let [before, after] = [&hall.build, &blocks(grown(&hall.build, [gain, 0, 0]))].map(widest_gap);
+        assert!(before > 0 && after <= before + 1, "a gap of {after}, where it was {before}, when {gain} longer");
     }
 }

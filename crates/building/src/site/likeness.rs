@@ -14,6 +14,8 @@ const SAME_PITCH: f32 = 1.3;
 const LIGHT: f32 = 0.2;
 /// How far a floor may be moved to clear the windows.
 const FLOOR_SLACK: i32 = 3;
+/// A first floor that is higher than this lies over a hall, and not over a ground floor.
+const HIGHEST_STOREY: i32 = 8;
 
 #[derive(Clone)]
 pub struct Likeness<'a> {
@@ -26,6 +28,8 @@ pub struct Likeness<'a> {
     pub courses: Vec<usize>,
     /// Whether the roof has the slope's own profile, and not the plan's pitch.
     pub has_profile: bool,
+    /// Whether its gables are coped by rule, as the example's coping suits only its own pitch or its turrets.
+    pub needs_coping: bool,
 }
 
 impl Body<'_> {
@@ -36,6 +40,7 @@ impl Body<'_> {
         let thickest = match self.ground.span() {
             ..7 => 1 + i32::from(self.kind == VolumeKind::Aisle && self.ground.span() >= 5),
             7..9 => 2,
+            _ if 3 * self.height() < 2 * wing.height => 2,
             _ => 3,
         };
         self.thickness = wing.thickness.min(thickest);
@@ -66,7 +71,9 @@ impl Body<'_> {
         if let Some(slope) = slope.filter(|_| has_profile) {
             self.roof.profile = profile(slope, &courses, self.eaves);
         }
-        self.likeness = Some(Likeness { wing, rows: Vec::new(), slope, courses, has_profile });
+        let has_lost_turrets = wing.turret.is_some() && !wing.size.contains(&self.span());
+        let needs_coping = slope.is_some_and(|slope| slope.has_parapet && (!has_profile || has_lost_turrets));
+        self.likeness = Some(Likeness { wing, rows: Vec::new(), slope, courses, has_profile, needs_coping });
     }
 
     fn unlikeness(&self, wing: &LearnedWing) -> f32 {
@@ -74,12 +81,14 @@ impl Body<'_> {
         let [width, length] = [self.span(), self.ground.size().into_iter().fold(1, i32::max)];
         let is_upright = |height: i32, length: i32| 2 * height >= 3 * length;
         let is_same = self.height() == wing.height && wing.size.contains(&width);
+        let brightest = self.style.wings.iter().map(LearnedWing::window_share).fold(0.01, f32::max);
         let is_blind = !wing.has_windows() && self.kind != VolumeKind::Porch && !self.is_solid;
         0.8 * ratio(self.height(), wing.height) + 0.5 * ratio(width, wing.size[0]) + 0.2 * ratio(length, wing.size[1])
             - 0.6 * wing.share.ln()
             + 0.7 * f32::from(is_upright(self.height(), length) != is_upright(wing.height, wing.size[1]))
             + 0.4 * f32::from(!suits(&wing.slope, self.volume.roof.shape))
             + f32::from(is_blind)
+            + 0.5 * (1.0 - wing.window_share() / brightest)
             + 2.0 * f32::from(wing.walls.iter().all(|wall| wall.is_gable))
             - 3.0 * f32::from(is_same)
     }
@@ -169,12 +178,23 @@ impl Site<'_> {
                 0.2 * drift
                     + f32::from(place != row) * (0.3 * f32::from(is_bare(row)) + 0.1 * f32::from(glazing[row] == 0))
             };
+            let repeats_ground_floor = last > top
+                && place > row
+                && wing.floors.first().is_some_and(|&floor| row < floor as usize && floor <= HIGHEST_STOREY);
             head + foot
+                + 0.45 * f32::from(repeats_ground_floor)
                 + spread
                 + 2.0 * light * f32::from(is_between_stages(place))
                 + light * if is_open { -LIGHT * (1.0 + 6.0 / (last + 1) as f32) } else { 0.3 }
         };
-        wing.rows().path(last + 1, cost).1.into_iter().map(|row| row as i32).collect()
+        // A higher wall leaves out little of the example's, and a lower one repeats little.
+        let mut rows = wing.rows().clone();
+        rows.discourage(|from, to| match (to > from, last >= top) {
+            (true, true) => 0.3 * (to - from) as f32,
+            (false, false) => 0.6,
+            _ => 0.0,
+        });
+        rows.path(last + 1, cost).1.into_iter().map(|row| row as i32).collect()
     }
 }
 

@@ -11,9 +11,11 @@ use super::learned::WingTable;
 use super::part::{GlyphKey, Part, PartTable};
 use super::{Style, Treatment};
 use crate::material::Materials;
+use crate::patch::{BadPatch, MOST_PATCHES, PatchSet};
 use crate::plan::{Roof, VolumeKind};
 
-pub const FORMAT: u32 = 1;
+/// The second added `patches`. A file of the first reads as one that has none.
+pub const FORMAT: u32 = 2;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -42,6 +44,8 @@ struct StyleFile {
     kinds: BTreeMap<VolumeKind, Treatment>,
     #[serde(default)]
     wings: Vec<WingTable>,
+    #[serde(default)]
+    patches: String,
     #[serde(default)]
     parts: BTreeMap<String, PartTable>,
 }
@@ -96,7 +100,10 @@ pub fn style_of(name: &str, path: &Path, keys: &Table) -> Result<Style, files::E
     let wing = |(table, number): (&WingTable, u32)| {
         table.read(&parts).map_err(|fault| blame(format!("wing {number}: {fault}")))
     };
+    let patches: Result<Vec<_>, BadPatch> =
+        file.patches.split_whitespace().take(MOST_PATCHES).map(str::parse).collect();
     Ok(Style {
+        patches: PatchSet::new(patches.map_err(|fault| blame(fault.to_string()))?),
         wings: file.wings.iter().zip(1..).map(wing).collect::<Result<_, _>>()?,
         sources: file.sources,
         name: name.into(),

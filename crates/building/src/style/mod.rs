@@ -19,6 +19,7 @@ pub use treatment::Treatment;
 
 use crate::error::Error;
 use crate::material::Materials;
+use crate::patch::PatchSet;
 use crate::plan::VolumeKind;
 
 /// What every style starts from, unless it extends another.
@@ -42,6 +43,8 @@ pub struct Style {
     pub materials: Materials,
     /// What it holds of those builds. With any, they take the place of the treatments' windows and ornament.
     pub(crate) wings: Vec<LearnedWing>,
+    /// The shapes that occur on the outside of those builds.
+    pub(crate) patches: PatchSet,
     /// Whether a volume of no stated kind is more likely a range of rooms than a hall.
     pub(crate) is_domestic: bool,
     /// One for every kind.
@@ -173,7 +176,8 @@ mod tests {
             ("[kinds.range]\npitch = 0", "a pitch of 0"),
             ("\n", "it sets nothing"),
             ("extends = 'baroque'", "no style called \"baroque\""),
-            ("format = 2", "its format is 2"),
+            ("format = 3", "its format is 3"),
+            ("patches = '###'", "the patch \"###\" is not 27"),
         ] {
             let fault = added(text).unwrap_err().to_string();
             assert!(fault.starts_with("mine.toml: ") && fault.contains(cause), "{fault}");

@@ -80,7 +80,7 @@ fn lit(colours: &[Srgba], shares: [f32; 2]) -> Option<Vec3> {
     all.sort_by(|a, b| a.x.total_cmp(&b.x));
     let [first, last] = shares.map(|share| (share * all.len() as f32) as usize);
     let lit = all.get(first..=last)?;
-    let median = |axis: usize| quantile(&mut Vec::from_iter(lit.iter().map(|colour| colour[axis])), 0.5);
+    let median = |axis: usize| quantile(lit.iter().map(|colour| colour[axis]), 0.5);
     Some(Vec3::new(median(0)?, median(1)?, median(2)?))
 }
 

@@ -15,7 +15,7 @@ pub fn foliage(relief: &Relief, tops: &Raster<Option<f32>>, ground: &Raster<f32>
     let deviations = tops.map(|at, _| deviation(tops, at));
     // A ridge or a step is in some smooth window, and a crown is in none.
     let roughness = tops.map(|at, _| square(at, 1).filter_map(|near| deviations.at(near)).reduce(f32::min));
-    let noise = quantile(&mut Vec::from_iter(roughness.iter().filter_map(|(_, own)| *own)), 0.2).unwrap_or(0.0);
+    let noise = quantile(roughness.iter().filter_map(|(_, own)| *own), 0.2).unwrap_or(0.0);
     let is_leafy = |at: Spot| {
         let is_green = relief.at(at).colour.is_some_and(is_leaf_green);
         // A crown has an underside, and a scanned roof has none.

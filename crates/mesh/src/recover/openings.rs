@@ -104,10 +104,10 @@ fn is_marked(pixel: &WallPixel) -> bool {
 fn openings(pixels: &Raster<Option<WallPixel>>) -> Vec<Opening> {
     let seen = Vec::from_iter(pixels.iter().filter_map(|(at, pixel)| Some((at, (*pixel)?))));
     let steps = seen.iter().filter_map(|&([u, y], pixel)| Some((pixel.depth - pixels.at([u, y + 1])?.depth).abs()));
-    let Some(noise) = quantile(&mut Vec::from_iter(steps), 0.5) else { return Vec::new() };
+    let Some(noise) = quantile(steps, 0.5) else { return Vec::new() };
     let recess = RECESS.max(4.0 * noise);
     let [slope, offset] = wall_plane(&seen, recess);
-    let usual = quantile(&mut Vec::from_iter(seen.iter().filter_map(|(_, pixel)| pixel.colour.map(brightness))), 0.6);
+    let usual = quantile(seen.iter().filter_map(|(_, pixel)| pixel.colour.map(brightness)), 0.6);
     let is_dark = |pixel: &WallPixel| {
         pixel.colour.zip(usual).is_some_and(|(colour, usual)| brightness(colour) < DARKNESS * usual)
     };
@@ -128,7 +128,7 @@ fn openings(pixels: &Raster<Option<WallPixel>>) -> Vec<Opening> {
 /// The pale discs of clocks, for which rose windows stand.
 fn dials(pixels: &Raster<Option<WallPixel>>) -> Vec<Opening> {
     let levels = pixels.map(|_, pixel| pixel.and_then(|pixel| pixel.colour).map(brightness));
-    let usual = quantile(&mut Vec::from_iter(levels.iter().filter_map(|(_, level)| *level)), 0.75);
+    let usual = quantile(levels.iter().filter_map(|(_, level)| *level), 0.75);
     let is_pale = levels.map(|_, level| level.zip(usual).is_some_and(|(level, usual)| level > DIAL * usual));
     patches(&is_pale, pixels).into_iter().filter(Opening::is_round).collect()
 }

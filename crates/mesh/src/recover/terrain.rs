@@ -64,8 +64,8 @@ pub fn standing(relief: &Relief, surfaces: &BuildingMeshes, is_scene: bool) -> S
     if is_scene {
         drop_clutter(&mut tops, &ground, is_walled);
     }
-    let mut levels = Vec::from_iter(rim(&built(&tops), &tops).map(|at| ground.at(at)));
-    let floor = quantile(&mut levels, 0.3).unwrap_or(lowest);
+    let levels = Vec::from_iter(rim(&built(&tops), &tops).map(|at| ground.at(at)));
+    let floor = quantile(levels, 0.3).unwrap_or(lowest);
     Standing { heights: tops.map(|_, top| top.map_or(0.0, |top| (top - floor).max(1.0))), floor }
 }
 
@@ -85,9 +85,9 @@ fn share(spots: impl Iterator<Item = Spot>, holds: impl Fn(Spot) -> bool) -> f32
 
 /// The lowest level that a fair part of the model reaches, so that a stray spike or a cellar stair does not count.
 fn lowest_floor(relief: &Relief, lowest: f32) -> f32 {
-    let mut bottoms = Vec::from_iter(relief.iter().filter_map(|(_, column)| column.bottom));
+    let bottoms = relief.iter().filter_map(|(_, column)| column.bottom);
     // Samples lie a little way up a wall, so a level that is barely above the lowest point is that point's.
-    quantile(&mut bottoms, 0.02).filter(|level| (0.35..4.0).contains(&(level - lowest))).unwrap_or(lowest)
+    quantile(bottoms, 0.02).filter(|level| (0.35..4.0).contains(&(level - lowest))).unwrap_or(lowest)
 }
 
 /// The gentle surfaces that reach down to the model's floor, or that lie low round much of its edge.

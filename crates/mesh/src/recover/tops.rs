@@ -35,9 +35,9 @@ pub fn tops(surfaces: &mut BuildingMeshes, bounds: [Spot; 2]) -> Raster<Option<f
     surfaces.shift = DVec3::new(-f64::from(phase[0]), 0.0, -f64::from(phase[1])) / f64::from(FINE);
     Raster::from_fn(bounds, 1, |[x, z]| {
         let sample = |index: i32| fine.get([FINE * x + phase[0] + index % FINE, FINE * z + phase[1] + index / FINE]);
-        let mut samples: [f32; (FINE * FINE) as usize] =
+        let samples: [f32; (FINE * FINE) as usize] =
             std::array::from_fn(|index| *sample(index as i32).unwrap_or(&NOTHING));
-        quantile(&mut samples, 0.5).filter(|&height| height > NOTHING)
+        quantile(samples, 0.5).filter(|&height| height > NOTHING)
     })
 }
 
@@ -73,7 +73,7 @@ fn close(fine: &mut Raster<f32>) {
     // The density is that of the median tile, as the tiles along the edge are partly empty.
     let mut tiles: Map<Spot, f32> = Map::default();
     filled.iter().for_each(|at| *tiles.entry(at.map(|part| part / WIDEST_SPLAT)).or_default() += 1.0);
-    let usual = quantile(&mut Vec::from_iter(tiles.into_values()), 0.6).unwrap_or(1.0);
+    let usual = quantile(tiles.into_values(), 0.6).unwrap_or(1.0);
     let spacing = WIDEST_SPLAT as f32 / usual.sqrt();
     let radius = ((1.2 * spacing).ceil() as i32).min(WIDEST_SPLAT);
 

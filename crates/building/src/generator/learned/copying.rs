@@ -75,6 +75,18 @@ impl<'a> Copier<'a> {
     }
 }
 
+/// A block of the building in another shape, if the game has that shape in its material.
+pub fn reshaped(works: &mut Works, piece: Piece, token: Token) -> Option<Piece> {
+    match piece {
+        Piece::Block { role, palette, .. } => Some(Piece::Block { token, role, palette }),
+        Piece::Copied { number, role, palette, .. } => {
+            let state = cut(works.canvas.exact_state(number), token)?;
+            Some(Piece::Copied { number: works.canvas.number(state), token, role, palette })
+        }
+        _ => None,
+    }
+}
+
 fn copied(works: &mut Works, body: &Body, state: BlockState, role: Role) -> Piece {
     let token = Token::of(&state);
     Piece::Copied { number: works.canvas.number(state), token, role, palette: body.palette }
@@ -83,8 +95,8 @@ fn copied(works: &mut Works, body: &Body, state: BlockState, role: Role) -> Piec
 /// The stairs, the slab or the whole block of the same material as `state`, if the game has one.
 fn cut(state: &BlockState, token: Token) -> Option<BlockState> {
     let (kind, endings): (_, &[&str]) = match token {
-        Token::StairBottom(_) => (Kind::Stairs, &["_stairs"]),
-        Token::SlabBottom => (Kind::Slab, &["_slab"]),
+        Token::StairBottom(_) | Token::StairTop(_) => (Kind::Stairs, &["_stairs"]),
+        Token::SlabBottom | Token::SlabTop => (Kind::Slab, &["_slab"]),
         _ if matches!(Kind::of(state), Kind::Full | Kind::Glass) => return Some(state.clone()),
         _ => (Kind::Full, &["_planks", "s", "_block", ""]),
     };
@@ -98,7 +110,9 @@ fn cut(state: &BlockState, token: Token) -> Option<BlockState> {
     let block = names.map(|name| BlockState::new(&name)).find(|block| exists(block) && Kind::of(block) == kind)?;
     Some(match token {
         Token::StairBottom(way) => block.with("facing", way.name()).with("half", "bottom"),
+        Token::StairTop(way) => block.with("facing", way.name()).with("half", "top"),
         Token::SlabBottom => block.with("type", "bottom"),
+        Token::SlabTop => block.with("type", "top"),
         _ => block,
     })
 }

@@ -20,9 +20,12 @@ pub fn doorway(
     span: Range<i32>,
     widest: Option<i32>,
 ) -> Option<Entrance> {
-    let section = likeness.wing.door.thinned(body.thickness);
-    let leaves =
-        Vec::from_iter(section.extent.columns.clone().filter(|&column| section.door_layer([column, 1]).is_some()));
+    let mut section = likeness.wing.door.thinned(body.thickness);
+    let is_grander = body.ground.size().iter().any(|&side| 2 * side >= 3 * likeness.wing.size[1]);
+    if is_grander && widest.is_none() && (span.len() >= 7 || (span.len() >= 4 && span.len().is_multiple_of(2))) {
+        section = doubled(section);
+    }
+    let leaves = leaves(&section);
     let leaves = *leaves.first()?..leaves.last()? + 1;
     let shift = span.start + (span.len() as i32 - leaves.len() as i32).div_euclid(2) - leaves.start;
     let walled = |works: &Works, [column, y]: [i32; 2]| {
@@ -67,6 +70,21 @@ pub fn doorway(
     Some(Entrance {
         door: face.cell(entry + shift, 1, section.door_layer([entry, 1])?),
         approach: face.spot(entry + shift, 2),
+    })
+}
+
+/// The columns that have a door.
+fn leaves(section: &Section) -> Vec<i32> {
+    section.extent.columns.clone().filter(|&column| section.door_layer([column, 1]).is_some()).collect()
+}
+
+/// A single door would be lost on a building much larger than its own, so it becomes a pair.
+fn doubled(section: Section) -> Section {
+    let [leaf] = leaves(&section)[..] else { return section };
+    let Panel { columns, rows } = section.extent.clone();
+    let extent = Panel { columns: columns.start..columns.end + 1, rows };
+    Section::from_fn(extent, section.layers.clone(), |[column, row], out| {
+        section.get([column - i32::from(column > leaf), row], out).cloned()
     })
 }
 

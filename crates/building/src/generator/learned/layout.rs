@@ -49,9 +49,11 @@ pub fn set_out(site: &Site, body: &Body) -> Vec<FaceLayout> {
         let stretches = stretches(site, body, face);
         let is_gable = face.is_gable && (body.roof.design.shape == RoofShape::LeanTo) == wing.slope.is_lean_to;
         let has_same_height = likeness.rows.iter().copied().eq(0..wing.height);
+        let is_splayed = face.turns.map(|turn| (1.0..60.0).contains(&turn));
         let candidates = wing.walls.iter().enumerate().map(|(index, wall)| {
             let mut picks = vec![None; face.length() as usize];
             let is_same_wall = has_same_height && wall.side == face.front && wall.is_gable == face.is_gable;
+            let spare = wall.length - face.length();
             let mut total = 0.0;
             for stretch in &stretches {
                 let Range { start, end } = stretch.columns;
@@ -59,6 +61,11 @@ pub fn set_out(site: &Site, body: &Body) -> Vec<FaceLayout> {
                 let (cost, own) = match is_same_wall {
                     true if wall.length == face.length() => (-5.0 * (end - start) as f32, unchanged(start..end)),
                     true if wall.length == end - start => (-5.0 * (end - start) as f32, unchanged(0..end - start)),
+                    // It ran on into an apse.
+                    true if spare > 0 && 2 * spare < wing.size[0] && is_splayed[0] != is_splayed[1] => {
+                        let shift = if is_splayed[0] { spare } else { 0 };
+                        (-5.0 * (end - start) as f32, unchanged(start + shift..end + shift))
+                    }
                     _ => fill(wing, wall, stretch),
                 };
                 total += cost;
@@ -215,9 +222,14 @@ fn bays(face: &Facade, wall: &LearnedWall, stretches: &[Stretch], picks: &[Optio
             })
         };
         let is_whole = face.is_gable && last - first < 2 * wall.length;
-        let mut lines =
-            Vec::from_iter([first].into_iter().chain((first + 3..=last - 3).filter(is_pier).filter(|_| !is_whole)));
-        lines.dedup_by(|next, last| *next - *last < 3);
+        // Windows that are made by rule need wider bays than the example's may have left.
+        let is_lit =
+            columns.clone().filter_map(|along| picks[along as usize]).any(|pick| wall.glazing(pick.column) > 0);
+        let least = if is_lit { 3 } else { 5 };
+        let mut lines = Vec::from_iter(
+            [first].into_iter().chain((first + least..=last - least).filter(is_pier).filter(|_| !is_whole)),
+        );
+        lines.dedup_by(|next, last| *next - *last < least);
         lines.push(last);
         bays.spans.extend(lines.windows(2).map(|pair| pair[0] + 1..pair[1]).filter(|span| !span.is_empty()));
         bays.piers.extend(lines.into_iter().filter(|line| columns.contains(line)));

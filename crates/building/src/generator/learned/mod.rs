@@ -2,8 +2,11 @@
 
 mod copying;
 mod doors;
+mod face;
 mod fittings;
 mod layout;
+mod openings;
+mod retouching;
 mod roofs;
 mod turrets;
 mod walls;
@@ -11,10 +14,11 @@ mod walls;
 pub use self::doors::doorway;
 pub use self::fittings::restate;
 pub use self::layout::{FaceLayout, set_out};
+pub use self::retouching::retouch;
 use super::caulking::caulk;
 use super::glazing::GlazedWindow;
 use super::works::Works;
-use crate::geometry::{Cell, Set};
+use crate::geometry::{Cell, Set, above};
 use crate::piece::{Piece, Role};
 use crate::site::Body;
 
@@ -24,9 +28,11 @@ pub struct Cladding<'a> {
     /// Two opposite corners of each that was copied.
     pub copied: Vec<[Cell; 2]>,
     /// Those that were cut anew, for the window model to fill.
-    pub varied: Vec<GlazedWindow<'a>>,
+    pub drawn: Vec<GlazedWindow<'a>>,
     /// The faces that have wishes of their own, or room for none of the example's, by the body's rank and their index.
     unlit: Set<[usize; 2]>,
+    /// The cells of the doorways, gateways and arcades that were there first.
+    taken: Set<Cell>,
 }
 
 impl Cladding<'_> {
@@ -53,15 +59,18 @@ pub fn clad<'a>(works: &mut Works<'a>, layouts: &[Vec<FaceLayout>], varies_windo
         }
         _ => true,
     };
-    let taken = Set::from_iter(works.canvas.iter().filter(is_cut).map(|(at, _)| at));
+    // A doorway needs the threshold under it.
+    let with_threshold = |(at, _): (Cell, Piece)| [at, above(at, -i32::from(at[1] == 1))];
+    cladding.taken = Set::from_iter(works.canvas.iter().filter(is_cut).flat_map(with_threshold));
+    let mut has_lantern = false;
     for (body, layouts) in site.bodies.iter().zip(layouts) {
         let Some(likeness) = &body.likeness else { continue };
         if let Some(turret) = turrets::like(body) {
             turrets::build(works, body, turret);
             continue;
         }
-        walls::clad(works, body, likeness, layouts, &taken, varies_windows, &mut cladding);
-        roofs::cover(works, body, likeness, layouts);
+        walls::clad(works, body, likeness, layouts, varies_windows, &mut cladding);
+        roofs::cover(works, body, likeness, layouts, &mut has_lantern);
     }
     // Now, so that stairs are set out in what room is left.
     caulk(works);

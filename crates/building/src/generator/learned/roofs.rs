@@ -34,7 +34,8 @@ struct Place {
     ridge: Option<i32>,
 }
 
-pub fn cover(works: &mut Works, body: &Body, likeness: &Likeness, layouts: &[FaceLayout]) {
+/// `has_lantern` says whether the building has had its lantern, as it gets only one.
+pub fn cover(works: &mut Works, body: &Body, likeness: &Likeness, layouts: &[FaceLayout], has_lantern: &mut bool) {
     let site = works.site;
     let Some(slope) = likeness.slope else { return };
     let mut roofer = Roofer { body, likeness, layouts, slope, copier: Copier::new(body) };
@@ -48,7 +49,11 @@ pub fn cover(works: &mut Works, body: &Body, likeness: &Likeness, layouts: &[Fac
         for &start in &gable.skin {
             let Some(place) = roofer.place(start) else { continue };
             let y = body.top(start);
-            if site.owner(cell(moved(start, gable.front, 1), y)).is_none() && is_own(start, y) && place.run > 0 {
+            if site.owner(cell(moved(start, gable.front, 1), y)).is_none()
+                && is_own(start, y)
+                && place.run > 0
+                && !likeness.needs_coping
+            {
                 roofer.lay_verge(works, gable, start, place);
             }
             // Where it runs on to meet another roof.
@@ -62,7 +67,13 @@ pub fn cover(works: &mut Works, body: &Body, likeness: &Likeness, layouts: &[Fac
     }
     let mut used = Set::default();
     let features = slope.features.iter().filter(|_| matches!(body.kind, VolumeKind::Hall | VolumeKind::Range));
-    features.for_each(|feature| roofer.set_features(works, feature, &mut used));
+    for feature in features {
+        if !(feature.is_lantern() && *has_lantern) {
+            let before = used.len();
+            roofer.set_features(works, feature, &mut used);
+            *has_lantern |= feature.is_lantern() && used.len() > before;
+        }
+    }
 }
 
 impl Roofer<'_> {

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::LazyLock;
 
-use lancet_blocks::Build;
+use lancet_blocks::{BlockState, Build};
 
 use super::*;
 use crate::analysis::fixtures::{modern_block, own, timber_house};
@@ -81,7 +81,7 @@ fn bays_and_storeys_are_repeated_but_not_the_chimney_the_door_or_the_contents() 
     assert_eq!(Vec::from_iter((0..15).filter(|&y| north(2, y) == "glass_pane")), [2, 3, 7, 8, 12, 13]);
     assert_eq!([count(build, "chest"), count(build, "sign"), count(build, "spawner"), count(build, "leaves")], [0; 4]);
     let chimney = Vec::from_iter(positions(build.size()).filter(|&pos| build[pos].short_name() == "bricks"));
-    assert_eq!((building.doors.len(), chimney.len()), (1, 5), "{chimney:?}");
+    assert_eq!((building.doors.len(), chimney.len()), (1, 6), "{chimney:?}");
 }
 
 #[test]
@@ -140,4 +140,63 @@ fn every_corrected_analysis_gives_a_style_that_builds() {
             assert_eq!(faults_in(&styles, &plan, &building), [""; 0], "{line} by {by}");
         }
     }
+}
+
+/// `at` is a place in the plan.
+fn name_at(building: &Building, at: [i64; 3]) -> &str {
+    let pos = [0, 1, 2].map(|axis| (at[axis] + building.origin[axis]) as usize);
+    if building.build.cells().contains(pos) { building.build[pos].short_name() } else { "structure_void" }
+}
+
+fn like_text(plan: &Plan, text: &str) -> Building {
+    let mut styles = Styles::built_in();
+    styles.add("mine", Path::new("mine"), text).unwrap();
+    generate(plan, &styles, &Options { style: Some("mine".into()), ..Options::default() }, &mut RuleTracery).unwrap()
+}
+
+#[test]
+fn a_style_of_the_first_format_builds_without_retouching() {
+    let example = own(Template::Chapel, "perpendicular");
+    let text = learn_style(&[Analysis::of(&example).unwrap()], &StyleOrigin::default());
+    let mut first: toml::Table = text.parse().unwrap();
+    first.remove("patches").unwrap();
+    first.insert("format".into(), 1.into());
+
+    let plan = range([27, 11], 13, RoofShape::Hipped);
+    let patches = &STYLES.get("chapel").unwrap().patches;
+    let [plain, retouched] = [first.to_string(), text].map(|text| {
+        let building = like_text(&plan, &text);
+        let found = crate::analysis::Example::new(&building.build).unwrap().patches();
+        found.into_iter().filter(|&patch| !patches.contains(patch)).count()
+    });
+    assert!(retouched < plain, "{retouched} unfamiliar patches, and {plain} without retouching");
+}
+
+#[test]
+fn a_tall_tower_has_no_buttress_that_starts_in_the_air() {
+    let building = like(&range([13, 13], 80, RoofShape::Flat), "chapel", Options::default());
+    let is_air = |at| matches!(name_at(&building, at), "air" | "structure_void");
+    let before = (0..13).flat_map(|x| (14..20).flat_map(move |z| (8..70).map(move |y| [x, y, z])));
+    let hanging = before.filter(|&[x, y, z]| is_air([x, y - 1, z]) && (0..3).all(|up| !is_air([x, y + up, z])));
+    assert_eq!(Vec::from_iter(hanging), [[0; 3]; 0]);
+}
+
+#[test]
+fn a_low_range_like_a_tall_chapel_has_upright_windows_in_every_bay() {
+    let building = like(&range([45, 11], 11, RoofShape::Hipped), "chapel", Options::default());
+    let north = building.windows.iter().filter(|window| window.min[2] == building.origin[2]);
+    let sizes = Vec::from_iter(north.map(|window| window.size()).filter(|size| size[0] > size[2]));
+    assert!(sizes.len() >= 4 && sizes.iter().all(|size| size[1] > size[0]), "{sizes:?}");
+}
+
+#[test]
+fn a_post_at_one_corner_of_the_example_is_not_copied() {
+    let house = timber_house();
+    let is_post = |[x, y, z]: Pos| (x, z) == (19, 12) && (2..6).contains(&y);
+    let block = |pos| if is_post(pos) { BlockState::new("warped_stem") } else { house[pos].clone() };
+    let analysis = Analysis::of(&Build::from_fn(house.size(), block)).unwrap();
+    let building =
+        like_text(&range([17, 9], 10, RoofShape::Gabled), &learn_style(&[analysis], &StyleOrigin::default()));
+    let posts = [[0, -1], [16, -1], [0, 9], [16, 9]].map(|[x, z]| name_at(&building, [x, 2, z]));
+    assert!(!posts.contains(&"warped_stem"), "{posts:?}");
 }

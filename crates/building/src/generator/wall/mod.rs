@@ -84,7 +84,7 @@ impl Wall {
         };
         let palette = Palette::new(&materials, options.version);
         let is_in_wall = |[x, _, z]: [i32; 3]| (0..elevation.length).contains(&x) && z > -depth;
-        let Building { mut build, origin, .. } = Building::of(works, &[palette], &style, &cut, &[], is_in_wall);
+        let Building { mut build, origin, .. } = Building::of(works, &[palette], &style, &[], &[], is_in_wall);
         if self.parts.windows.is_some() {
             build = settled(&clearing_openings(&build, origin[2] as usize));
         }

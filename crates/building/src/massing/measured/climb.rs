@@ -237,13 +237,18 @@ fn profiles(samples: &[PrimitiveColumn], shape: RoofShape, residuals: &Residuals
     }
     if shape == RoofShape::Flat {
         let level = |share| {
-            Some(Profile { eaves: quantile(&mut rows.first_mut()?.1, share)?.round() as i32, pitch: 0.0, cut: None })
+            Some(Profile {
+                eaves: quantile(rows.first()?.1.iter().copied(), share)?.round() as i32,
+                pitch: 0.0,
+                cut: None,
+            })
         };
         return [0.5, 0.2, 0.8].into_iter().filter_map(level).collect();
     }
-    let course =
-        |(rises, heights): &mut (f32, Vec<f32>)| Some([*rises / heights.len() as f32, quantile(heights, 0.5)?]);
-    let courses = Vec::from_iter(rows.iter_mut().filter_map(course));
+    let course = |(rises, heights): &(f32, Vec<f32>)| {
+        Some([*rises / heights.len() as f32, quantile(heights.iter().copied(), 0.5)?])
+    };
+    let courses = Vec::from_iter(rows.iter().filter_map(course));
     let Some(last) = courses.len().checked_sub(1) else { return Vec::new() };
     let mut profiles = Vec::new();
     for [low, high] in [[0, last], [last / 4, 3 * last / 4], [last / 2, last], [0, last / 2], [0, 2.min(last)]] {

@@ -87,10 +87,10 @@ impl Residuals {
                 ..Residual::default()
             }
         });
-        let mut built = Vec::from_iter(columns.iter().map(|(_, own)| own.measured).filter(|&height| height > 0.0));
+        let built = Vec::from_iter(columns.iter().map(|(_, own)| own.measured).filter(|&height| height > 0.0));
         let whole: f32 = built.iter().map(|&height| weight(height)).sum();
         // A share of the whole building, but no more in a long range than in a short one.
-        let usual = quantile(&mut built, 0.5).unwrap_or(0.0);
+        let usual = quantile(built.iter().copied(), 0.5).unwrap_or(0.0);
         let unit_price = (0.008 * whole).min(0.075 * usual * usual * weight(usual)).max(11.0 * weight(usual));
         let mut residuals = Self { columns, bareness: 1.0, unit_price, usual_weight: weight(usual) };
         residuals.set_penalties(Penalties::EARLY);

@@ -54,7 +54,7 @@ fn fitted(heights: &Raster<f32>) -> Assembly {
 fn halved(heights: &Raster<f32>) -> Raster<f32> {
     let [min, max] = heights.bounds();
     Raster::from_fn([min, max].map(|corner| corner.map(|part| part.div_euclid(2))), 1, |[x, z]| {
-        let mut four = [[0, 0], [0, 1], [1, 0], [1, 1]].map(|[dx, dz]| heights.at([2 * x + dx, 2 * z + dz]));
-        quantile(&mut four, 0.5).unwrap_or(0.0) / 2.0
+        let four = [[0, 0], [0, 1], [1, 0], [1, 1]].map(|[dx, dz]| heights.at([2 * x + dx, 2 * z + dz]));
+        quantile(four, 0.5).unwrap_or(0.0) / 2.0
     })
 }

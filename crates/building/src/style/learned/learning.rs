@@ -8,9 +8,10 @@ use super::file::{FeatureTable, MOST_WALLS, SlopeTable, TurretTable, WallTable, 
 use super::mending::mended;
 use super::slopes;
 use super::writing::Drawings;
-use crate::analysis::{Analysis, LONGEST, Wing, WingWall, quantile};
-use crate::geometry::cell;
+use crate::analysis::{Analysis, LONGEST, Wing, WingWall};
+use crate::geometry::{cell, quantile};
 use crate::material::Materials;
+use crate::patch::{PatchSet, SkinPatch};
 use crate::plan::{MAX_HEIGHT, Roof, VolumeKind};
 use crate::section::{Panel, Section, SectionBlock};
 use crate::style::file::{FORMAT, extended};
@@ -37,6 +38,7 @@ struct Head<'a> {
     #[serde(flatten)]
     origin: &'a StyleOrigin,
     domestic: bool,
+    patches: String,
     materials: Table,
     all: Table,
     kinds: Table,
@@ -80,10 +82,13 @@ pub fn learn_style(examples: &[Analysis], origin: &StyleOrigin) -> String {
             kinds,
         );
     }
+    let patches = PatchSet::commonest(examples.iter().flat_map(|analysis| analysis.example.patches()));
+    let line = |patches: &[SkinPatch]| Vec::from_iter(patches.iter().map(SkinPatch::to_string)).join(" ") + "\n";
     let head = Head {
         format: FORMAT,
         origin,
         domestic: storey < 10,
+        patches: patches.chunks(4).map(line).collect(),
         materials: materials.given().map(|(key, material)| (key.to_string(), material.to_string().into())).collect(),
         all: toml! { pitch = pitch },
         kinds,

@@ -1,9 +1,11 @@
 //! Making one of the example's walls whole, so that any part of it can be used anywhere.
 
 use lancet_blocks::BlockState;
+use lancet_blocks::Direction::{East, West};
+use lancet_parts::Token;
 
-use crate::analysis::{Analysis, CREST, Wing, WingWall, quantile};
-use crate::geometry::reach;
+use crate::analysis::{Analysis, CREST, Wing, WingWall};
+use crate::geometry::{Cell, Spot, cell, quantile, reach};
 use crate::material::Materials;
 use crate::section::{Panel, Section, SectionBlock};
 
@@ -19,9 +21,14 @@ pub fn mended(analysis: &Analysis, wing: &Wing, wall: &WingWall, length: i32) ->
             true => (1..whole - 1).contains(&column) && row >= roofline(column) - i32::from(out > 0),
             false => out < 0 && row >= wing.eaves - ground,
         };
+        let is_scrap = || {
+            out > 0
+                && !(2..whole - 2).contains(&column)
+                && is_at_one_corner(analysis, wing, wing.cell(wall.front, column, ground + row, out))
+        };
         let is_cropped =
             (length < whole && column >= length) || (wall.is_gable && ground + row >= wing.roof.top(i32::MAX) + CREST);
-        found.get(point, out).filter(|block| !is_roof && !is_cropped && !block.is_door()).cloned()
+        found.get(point, out).filter(|block| !is_roof && !is_cropped && !is_scrap() && !block.is_door()).cloned()
     })
     .thinned(wing.thickness);
 
@@ -76,10 +83,14 @@ pub fn mended(analysis: &Analysis, wing: &Wing, wall: &WingWall, length: i32) ->
                 .for_each(|point| section.set_ray(point, &nothing));
         }
     } else {
+        if !wing.roof.has_parapet && !wing.roof.is_flat() {
+            level_eaves(&mut section, wall, length, height);
+        }
         section.lower_crest(height, CREST);
         // The parapet goes on over what was hidden.
         let is_open = |column: &i32| wall.feet[*column as usize] < height;
-        let crest = |column: i32| (height..height + CREST).map(|row| section.projection([column, row]) as i32).sum();
+        let crest =
+            |column: i32| (height..height + CREST).map(|row| section.projection([column, row]) as i32).sum::<i32>();
         let usual = quantile((0..length).filter(is_open).map(crest), 0.3);
         let donor = (0..length).filter(is_open).find(|&column| Some(crest(column)) == usual);
         for (column, donor) in (0..length).filter(|column| !is_open(column)).filter_map(|column| Some((column, donor?)))
@@ -89,6 +100,21 @@ pub fn mended(analysis: &Analysis, wing: &Wing, wall: &WingWall, length: i32) ->
     }
     make_corners(&mut section, wall, length, 0..height + if wall.is_gable { 0 } else { CREST });
     section
+}
+
+/// Whether a block has no twin at the wing's other corners, of those that are in the open. It is then the end of a fence or a
+/// stair, which would be copied to every corner.
+fn is_at_one_corner(analysis: &Analysis, wing: &Wing, [x, y, z]: Cell) -> bool {
+    let [north, east, south, west] = wing.planes.0;
+    let images = [[west + east - x, z], [x, north + south - z], [west + east - x, north + south - z]];
+    let is_open = |at: &Spot| {
+        let hides = |other: &Wing| {
+            other.planes != wing.planes && other.planes.distance(*at) <= 1 && y <= other.roof.top(i32::MAX)
+        };
+        !analysis.is_in_turret(*at) && !analysis.wings.iter().any(hides)
+    };
+    let open = Vec::from_iter(images.into_iter().filter(is_open));
+    !open.is_empty() && open.into_iter().all(|at| analysis.example.block(cell(at, y)).is_none())
 }
 
 /// The wings that run along a wall and hide its foot, each with its own wall. A nave's side is then one elevation, with
@@ -108,6 +134,44 @@ fn aisles_before<'a>(
         .iter()
         .filter(covers)
         .filter_map(move |aisle| Some((aisle, aisle.wall(front).filter(|own| !own.is_gable)?)))
+}
+
+/// Where the eaves rise over a dormer or a porch, they get the section that they have elsewhere. Repeated without the roof
+/// behind it, such a rise would be a lump.
+fn level_eaves(section: &mut Section, wall: &WingWall, length: i32, height: i32) {
+    const WIDEST_RIB: usize = 2;
+    let rows = height - 2..section.extent.rows.end;
+    let top = |column: i32| {
+        let is_tile = |row: i32| (0..=2).any(|out| section.get([column, row], out).is_some_and(SectionBlock::is_bulky));
+        rows.clone().take_while(|&row| row < height || is_tile(row)).last().unwrap_or(height)
+    };
+    let tops = Vec::from_iter(
+        (1..length - 1).filter(|&column| wall.feet[column as usize] < height).map(|column| (column, top(column))),
+    );
+    let Some(usual) = quantile(tops.iter().map(|&(_, top)| top), 0.25) else { return };
+    let level = Vec::from_iter(tops.iter().filter(|&&(_, top)| top == usual).map(|&(column, _)| column));
+    let overhang = |&column: &i32| (height - 2..=height).filter(|&row| section.projection([column, row]) > 0).count();
+    let typical = quantile(level.iter().map(|column| overhang(column) as i32), 0.5);
+    let Some(&donor) = level.iter().find(|column| Some(overhang(column) as i32) == typical) else { return };
+    let raised = Vec::from_iter(tops.iter().filter(|&&(_, top)| top > usual).map(|&(column, _)| column));
+    for lump in raised.chunk_by(|a, b| a + 1 == *b).filter(|lump| lump.len() > WIDEST_RIB) {
+        let columns = (lump[0] - 1).max(1)..(lump[lump.len() - 1] + 2).min(length - 1);
+        for point @ [_, row] in (Panel { columns, rows: rows.clone() }).points() {
+            for out in i32::from(row < height)..section.layers.end {
+                section.set(point, out, section.get([donor, row], out).map(facing_up_the_roof));
+            }
+        }
+    }
+}
+
+/// A row of stairs that are side-on would be a saw.
+fn facing_up_the_roof(block: &SectionBlock) -> SectionBlock {
+    match (block.token, block.state()) {
+        (Token::StairBottom(East | West) | Token::StairTop(East | West), Some(state)) => {
+            SectionBlock::of(state.clone().with("facing", "north"))
+        }
+        _ => block.clone(),
+    }
 }
 
 /// Carries a gable's posts and walling on up past its roof, as a wider gable will need them.

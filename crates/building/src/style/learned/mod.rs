@@ -18,13 +18,16 @@ pub use self::learning::{MOST_EXAMPLES, StyleOrigin, learn_style};
 pub use self::sequence::FORBIDDEN;
 use self::sequence::{Sequence, Tie};
 pub use self::slopes::VERGE;
-use crate::analysis::{FLAT, REACH, pitch, quantile};
+use crate::analysis::{FLAT, REACH, pitch};
+use crate::geometry::quantile;
 use crate::section::{Look, Panel, Section};
 
 /// The column of a wall's section that holds blank wall. It lies beyond any that is drawn.
 pub const BLANK: i32 = -REACH - 1;
 /// What it costs to cut through a window.
 const WINDOW_TIE: f32 = 3.0;
+/// What it costs to go back within a bay, which widens it, where passing a pier would add one.
+const DRAWN_OUT: f32 = 0.6;
 /// A lower window keeps its height.
 const LEAST_ELASTIC: usize = 5;
 /// The rows over the eaves that tell one column from another.
@@ -105,6 +108,19 @@ pub struct RoofFeature {
 impl LearnedWing {
     pub fn has_windows(&self) -> bool {
         self.walls.iter().any(|wall| !wall.windows.is_empty())
+    }
+
+    /// How much of its side walls is window.
+    pub fn window_share(&self) -> f32 {
+        let sides = || self.walls.iter().filter(|wall| !wall.is_gable);
+        let lit: usize = sides().flat_map(|wall| &wall.windows).map(|window| window.points().count()).sum();
+        lit as f32 / (self.height * sides().map(|wall| wall.length).sum::<i32>()).max(1) as f32
+    }
+
+    /// An example with none gives a bare door in plain walling.
+    pub fn has_own_door(&self) -> bool {
+        let mut blocks = self.door.extent.points().flat_map(|point| self.door.inwards(point));
+        blocks.any(|(_, block)| block.state().is_some() && !block.is_door())
     }
 
     /// How many columns of its walls have a window at a row.
@@ -198,7 +214,10 @@ impl LearnedWall {
                 columns.allow(from - 1, to);
             }
             columns.discourage(|from, to| {
-                self.misfit(self.since_pier(from as i32, -1) + 1 + self.since_pier(to as i32, 1))
+                let [from, to] = [from as i32, to as i32];
+                let stays_in_bay = to <= from && from - to < self.since_pier(from, -1);
+                self.misfit(self.since_pier(from, -1) + 1 + self.since_pier(to, 1))
+                    + DRAWN_OUT * f32::from(stays_in_bay && self.since_pier(from, 1) > 0)
             });
             columns
         })
@@ -260,9 +279,16 @@ impl Slope {
         self.pitch() < FLAT
     }
 
-    /// How far a course is above the one before.
+    /// How far a course is above the one before. Two of stairs at one height would be a saw.
     pub fn rise(&self, run: usize) -> i32 {
-        self.tops[run.max(1)] - self.tops[run.max(1) - 1]
+        let run = run.max(1);
+        let rise = self.tops[run] - self.tops[run - 1];
+        if rise == 0 && self.is_stair(run) && self.is_stair(run - 1) && !self.is_flat() { 1 } else { rise }
+    }
+
+    fn is_stair(&self, run: usize) -> bool {
+        let tile = self.section.get([self.length / 2, 0], -(run as i32));
+        tile.is_some_and(|block| matches!(block.token, Token::StairBottom(_)))
     }
 
     /// A course for each of `count` steps from the wall to the ridge.
@@ -280,13 +306,9 @@ impl Slope {
         // The first course and the ridge stay single, if there are others to repeat.
         let has_ridge = !self.is_lean_to && last >= 2;
         let pitch = self.pitch().min(2.0);
-        let is_stair = |run: usize| {
-            self.section
-                .get([middle, 0], -(run as i32))
-                .is_some_and(|block| matches!(block.token, Token::StairBottom(_)))
-        };
         // Slabs and whole blocks over a slope of stairs are its cap.
-        let cap = (1..=last).rev().find(|&run| is_stair(run)).filter(|_| pitch > 0.7).map_or(last + 1, |run| run + 1);
+        let cap =
+            (1..=last).rev().find(|&run| self.is_stair(run)).filter(|_| pitch > 0.7).map_or(last + 1, |run| run + 1);
         let cost = |run: usize, place: usize| {
             let is_under_cap = run >= cap && last - run != count - 1 - place;
             let is_misplaced =

@@ -59,12 +59,14 @@ pub fn slope(analysis: &Analysis, wing: &Wing, length: i32) -> Section {
     });
 
     let excess = |column: i32, run: i32| example.top(spot(column, run)) - roof.top(run);
+    let is_askew = |column: i32, run: i32| {
+        found.get([column, 0], -run).is_some_and(|block| matches!(block.token, Token::StairBottom(way) if way != North))
+    };
     let is_in_slope = |column: i32, run: i32| {
         let is_in_hip = |side: Direction, inset: i32| !roof.gables[side as usize] && !roof.is_flat() && inset <= run;
-        let is_square = !matches!(found.get([column, 0], -run).map(|block| block.token), Some(Token::StairBottom(way)) if way != North);
         let is_inner = (1..length - 1).contains(&column) && !is_verge(column);
         is_inner
-            && is_square
+            && !is_askew(column, run)
             && !analysis.is_in_turret(spot(column, run))
             && !is_in_hip(front.clockwise(), column)
             && !is_in_hip(front.anticlockwise(), wing.length(front) - 1 - column)
@@ -118,8 +120,10 @@ pub fn slope(analysis: &Analysis, wing: &Wing, length: i32) -> Section {
                 let agreement = lower.iter().filter(|&&run| top(other, run) == top(column, run)).count();
                 (ribs.contains(&other) == ribs.contains(&column), agreement, usual, Reverse(other.abs_diff(column)))
             };
-            let nearest_level =
-                || (0..length).min_by_key(|&other| (excess(other, run).abs(), other.abs_diff(length / 2)));
+            let nearest_level = || {
+                (0..length)
+                    .min_by_key(|&other| (is_askew(other, run), excess(other, run).abs(), other.abs_diff(length / 2)))
+            };
             sources.extend(
                 candidates
                     .iter()
@@ -201,6 +205,11 @@ pub fn features(analysis: &Analysis, wing: &Wing) -> Vec<RoofFeature> {
 }
 
 impl RoofFeature {
+    /// Whether it is the only one of its kind, and stouter than a chimney.
+    pub fn is_lantern(&self) -> bool {
+        self.spacing.is_none() && self.section.extent.columns.len().min(self.section.layers.len()) >= 3
+    }
+
     pub fn is_dormer(&self) -> bool {
         let is_glass = |(_, block): (i32, &SectionBlock)| block.token.is_glass();
         self.section.extent.points().any(|point| self.section.inwards(point).any(is_glass))
