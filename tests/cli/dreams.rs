@@ -41,6 +41,7 @@ fn each_preset_reports_both_scores_and_its_materials() {
     for more in [
         "--palette Medieval --turntable t.gif",
         "--preset paper --air annealed --solids soft",
+        "--preset quick",
         "--preset baseline",
         "--preset fog",
     ] {

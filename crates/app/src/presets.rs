@@ -13,12 +13,13 @@ use crate::error::Result;
 pub const DEFAULT_TRAIN: &str = "joint";
 pub const DEFAULT_DREAM: &str = "carve";
 const FORMAT: u32 = 1;
-const BUILT_IN: [(&str, &str); 8] = [
+const BUILT_IN: [(&str, &str); 9] = [
     ("joint", include_str!("../../../models/presets/joint.toml")),
     ("small", include_str!("../../../models/presets/small.toml")),
     ("tune", include_str!("../../../models/presets/tune.toml")),
     ("post", include_str!("../../../models/presets/post.toml")),
     ("carve", include_str!("../../../models/presets/carve.toml")),
+    ("quick", include_str!("../../../models/presets/quick.toml")),
     ("paper", include_str!("../../../models/presets/paper.toml")),
     ("baseline", include_str!("../../../models/presets/baseline.toml")),
     ("fog", include_str!("../../../models/presets/fog.toml")),

@@ -62,6 +62,8 @@ impl DreamBuild {
         };
         settle(&mut repair);
         if rules.is_trimmed {
+            // A beam that goes may leave a mat that lay under it.
+            repair.trim();
             repair.trim();
             settle(&mut repair);
         }

@@ -170,13 +170,14 @@ fn a_mat_and_a_stray_beam_go_but_a_plinth_a_stub_and_a_handle_stay() {
         let handle = matches!(pos, [7, 5 | 9, 2..=5] | [7, 5..=9, 2]);
         handle || matches!(pos, [6..=9, 0..=13, 6..=9] | [5..=10, 0, 5..=10] | [4..=5, 8, 7])
     };
-    let is_stray = |pos: Pos| matches!(pos, [2..=14, 0, 3..=12] | [10..=15, 10, 7..=8] | [8, 6, 10..=13]);
+    let is_stray = |pos: Pos| matches!(pos, [5..=14, 0, 5..=14] | [10..=15, 10, 7..=8] | [8, 6, 10..=13]);
     let mut config = small_config("carve", 16, "stone");
     let export = |config: &DreamConfig, height: usize| {
         let cells = Cells::from_fn([16; 3], |pos| (pos[1] < height && (is_kept(pos) || is_stray(pos))).then_some(0));
         DreamBuild::new(&resolve(config, "symmetry = 'none'", None).unwrap(), cells).unwrap()
     };
-    assert_eq!(export(&config, 16).build.occupied(), Grid::from_fn([16; 3], is_kept));
+    let is_left = export(&config, 16).build.occupied();
+    assert_eq!(positions([16; 3]).find(|&pos| is_left[pos] != is_kept(pos)), None);
     assert_eq!(export(&config, 4).report.repair.removed, 0, "a flat build is no mat");
     config.weights.strays = 0.0;
     assert_eq!(export(&config, 16).report.repair.removed, 0);

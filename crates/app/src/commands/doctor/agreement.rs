@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use burn::tensor::Device;
 use lancet_blocks::Grid;
 use lancet_learn::dream::{self, Constraints, DreamTrainer, FieldState, ResolvedConstraints};
-use lancet_learn::guide::{Embedding, GuidanceOptions, Guide, GuideSetup, ImageEncoder, TokenSchedule, VisionConfig};
+use lancet_learn::guide::{Embedding, GuidanceOptions, Guide, GuideSetup, ImageEncoder, VisionConfig};
 use lancet_learn::layout::{Draw, DrawInput, SampleOptions, TrainingExample, TrainingPart, WindowSpec};
 use lancet_learn::nn::{Checkpoint, DeviceChoice, Engine, Learner, layers, relative_error, to_vec};
 use lancet_parts::Token;
@@ -114,8 +114,6 @@ fn half_precision(device: &Device, seed: u64) -> Result<Vec<f32>> {
 fn small_dream(seed: u64) -> Result<(dream::DreamConfig, ResolvedConstraints)> {
     let mut recipe = dream::DreamConfig { size: 10, steps: STEPS, ..presets::default_dream() };
     recipe.views.pixels = 32;
-    // Only the fused engine merges tokens.
-    recipe.guide.tokens = TokenSchedule::default();
     // Loose and stray blocks are counted, and one block more or less would outweigh all else.
     recipe.weights.strays = 0.0;
     let mut constraints = Constraints::default();

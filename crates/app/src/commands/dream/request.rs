@@ -44,7 +44,7 @@ pub struct DreamRequest {
     /// [default: the preset's]
     #[arg(long, value_name = "N")]
     pub steps: Option<usize>,
-    /// carve, paper, baseline, fog, or one in models/presets
+    /// carve, quick, paper, baseline, fog, or one in models/presets
     #[arg(long, value_name = "NAME", default_value = presets::DEFAULT_DREAM)]
     pub preset: Option<String>,
     /// A resource pack or a client jar; or `game`, or `generated` [default: the game's, if it is installed]
