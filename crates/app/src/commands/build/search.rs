@@ -14,6 +14,7 @@ use lancet_support::output::Overwrite;
 use super::error::BuildError;
 use super::materials::find_materials;
 use super::request::BuildRequest;
+use super::source::SourceRequest;
 use crate::commands::runs::RunResult;
 use crate::commands::styles::check_not_withdrawn;
 use crate::error::Result;
@@ -118,11 +119,8 @@ impl BuildRequest {
             return Err(BuildError::LikeAndPrompt.into());
         }
         let allowed = ["--length", "--width", "--height", "--with", "--without"];
-        source.refuse_flags(
-            &allowed,
-            "a building to search for",
-            "Give its size with --length, --width and --height",
-        )?;
+        let wanted = SourceRequest { source: "this building".into(), ..source.clone() };
+        wanted.refuse_flags(&allowed, "searched for", "Give its size with --length, --width and --height")?;
         let game_version = source.game_version.or(workspace.game_version()?);
         let materials = source.materials.as_deref().unwrap_or_default();
         let sizes = Dimension::ALL.into_iter().zip(source.sizes());

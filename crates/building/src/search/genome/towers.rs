@@ -93,7 +93,7 @@ impl Towers {
         let [north_west, north_east, south_west, south_east] = self.corners(volumes, front, across);
         let between = |a: [i32; 2], b: [i32; 2]| [0, 1].map(|axis| a[axis].midpoint(b[axis]));
         let pair = if front == West { [south_west, north_west] } else { [south_west, south_east] };
-        let all = [north_west, north_east, south_west, south_east];
+        let all = [south_west, south_east, north_west, north_east];
         let sides = match front {
             West => [between(north_west, north_east), between(south_west, south_east)],
             _ => [between(north_west, south_west), between(north_east, south_east)],
@@ -105,8 +105,14 @@ impl Towers {
             TowerSites::Corners => all.into(),
             TowerSites::Six => [&all[..], &sides].concat(),
         };
-        // A bay window or a porch beside a tower would be half buried in it.
-        let towers = Vec::from_iter(centres.into_iter().map(|centre| tower(centre, [across; 2])));
+        // A narrow end has room for only one.
+        let mut towers: Vec<Volume> = Vec::new();
+        for next in centres.into_iter().map(|centre| tower(centre, [across; 2])) {
+            if !towers.iter().any(|own| overlap(own, &next)) {
+                towers.push(next);
+            }
+        }
+        // A bay window beside a tower would be half buried in it.
         volumes.retain(|volume| !volume.name.contains("bay window") || !towers.iter().any(|own| overlap(own, volume)));
         volumes.extend(towers);
     }

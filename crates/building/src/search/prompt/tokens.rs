@@ -49,6 +49,7 @@ fn has_digits(phrase: &Phrase) -> bool {
 /// In lower case, without possessives, and with a comma for each mark that ends a clause. `40x20m` is four words.
 fn words(text: &str) -> Vec<String> {
     let text = text.to_lowercase().replace('’', "'").replace("'s ", " ").replace('×', " x ");
+    let text = text.replace("hundred and ", "hundred ");
     let text = text.replace([',', ';', '.', ':', '!', '?', '(', ')', '\n'], " , ");
     let mut words = Vec::new();
     for word in text.split(|letter: char| !letter.is_alphanumeric() && letter != ',').filter(|word| !word.is_empty()) {

@@ -89,7 +89,8 @@ fn every_candidate_obeys_the_words() {
     }
     assert!(first_plans("a church with no tower").iter().all(|plan| !plan.volumes.iter().any(Element::is_towering)));
     for plan in first_plans("a red brick house of three storeys, 40 blocks long, with a slate roof") {
-        let east = plan.volumes.iter().map(|volume| volume.footprint.bounds()[1][0]).max();
+        let ranges = plan.volumes.iter().filter(|volume| !Element::is_towering(volume));
+        let east = ranges.map(|volume| volume.footprint.bounds()[1][0]).max();
         assert!(east == Some(40) && plan.volumes[0].storeys == Some(3), "{}", plan.to_toml());
         assert_eq!(plan.materials.walls, "brick".parse().ok());
         assert!(["slate", "deepslate-tile"].contains(&plan.materials.roof.unwrap().to_string().as_str()));
