@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Record the real workbench as a GIF: record.py LANCET OUT.gif
+"""Record the real workbench as a GIF, with the manual's stills beside it: record.py LANCET OUT.gif
 
 It types into a tmux server of its own, in an empty folder, and draws what the terminal shows. Waits for runs are sped up.
 Needs tmux, pillow, pyte and the DejaVu fonts, and downloads the guide.
@@ -59,10 +59,14 @@ def shoot(seconds):
     frames.append((image.quantize(128, Image.Quantize.FASTOCTREE), int(1000 * seconds)))
 
 
-def press(*keys, hold=1.0):
+def press(*keys, hold=1.0, still=None):
     tmux("send-keys", *keys)
     time.sleep(1.5)
+    while any(words in tmux("capture-pane", "-p") for words in ["building…", "tracery…", "working…"]):
+        time.sleep(0.5)
     shoot(hold)
+    if still:
+        frames[-1][0].save(OUT.with_name(still), optimize=True)
 
 
 def until(words, every):
@@ -78,19 +82,25 @@ with tempfile.TemporaryDirectory(prefix="lancet-") as folder:
     subprocess.run(wall, cwd=folder, check=True)
     tmux("new-session", "-d", "-x", str(COLUMNS), "-y", str(ROWS), "env", "COLORTERM=truecolor", LANCET)
     try:
-        press("Left", hold=2)
-        press("1", "Right", hold=2)
-        press("Down", "Right")
+        time.sleep(2)
+        shoot(2.5)
+        press("Right", hold=0.6)
+        press("Right", hold=0.6)
+        press("g", "b", hold=1.5)
+        press("b", hold=1.5)
+        press("b", "b", "b", hold=1.5)
+        press("e", hold=1.2)
+        press("Bspace", "b", "Up", hold=2, still="build.png")
+        press("1", "Down", "Right", hold=2, still="windows.png")
         press("f", "chapel.schem")
         press("Enter")
         press("Enter", hold=1.5)
-        press("L", hold=2)
+        press("L", hold=2, still="queue.png")
         press("Escape", hold=0.3)
         press("3", hold=2.5)
-        press("r", hold=2)
         press("d", "a medieval castle", hold=1.5)
         press("Enter", hold=0.3)
-        until("Met: one piece", every=20)
+        until("Met: one piece", every=8)
         press("Enter", hold=1.5)
         for _ in range(4):
             press("Left", hold=0.6)
