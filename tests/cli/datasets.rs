@@ -55,7 +55,7 @@ fn labelling_mends_zones_that_an_edit_has_broken() {
     sandbox.write(text(&file), edited);
     sandbox.refuses(&["doctor"], &[id, "must add up"]);
     sandbox.json(&["label", id, "light_rows="]);
-    assert_eq!(windows(&sandbox).len(), 242 + 30 + 26);
+    assert_eq!(windows(&sandbox).len(), 294 + 30 + 26);
 }
 
 #[test]

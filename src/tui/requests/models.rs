@@ -10,7 +10,7 @@ use lancet_app::presets;
 use lancet_app::training::{STARTER, StarterModel};
 use lancet_app::window_model::{ModelChoice, ModelLibrary};
 use lancet_blocks::game::DataVersion;
-use lancet_building::{Arch, LANCETS, MULLIONED, ROSE};
+use lancet_building::{Arch, LANCETS, ROSE};
 use lancet_parts::dataset::{DEFAULT_KIND, DatasetName, NamedBuild, STYLES};
 use lancet_parts::materials::{MaterialPalette, PLAIN_GLASS, palette_names};
 use lancet_support::files;
@@ -91,10 +91,7 @@ pub fn sample(context: &Context, models: &ModelLibrary, BatchRequest { draw: las
         size("Height", last.height),
         size("Lights", last.lights),
         size("Depth", last.depth),
-        filled(
-            Field::new("Style", "any").among(STYLES.into_iter().chain([MULLIONED, LANCETS, ROSE])),
-            last.style.as_ref(),
-        ),
+        filled(Field::new("Style", "any").among(STYLES.into_iter().chain([LANCETS, ROSE])), last.style.as_ref()),
         filled(
             Field::new("Head", "as in the training data").among(Arch::ALL.map(Arch::name)),
             last.shape.head.map(Arch::name),

@@ -15,10 +15,12 @@ struct Lights {
     depths: [usize; 2],
 }
 
-const LIGHTS: [Lights; 5] = [
+/// For each width, the first is the usual one.
+const LIGHTS: [Lights; 6] = [
     Lights { arches: "F7_F7", mullions: "..|..", depths: [4, 5] },
     Lights { arches: "^#F7#^", mullions: ".|..|.", depths: [5, 6] },
     Lights { arches: "F7#^#F7", mullions: "..|.|..", depths: [5, 7] },
+    Lights { arches: "F.7_F.7", mullions: "...|...", depths: [6, 8] },
     Lights { arches: "F7#F7#F7", mullions: "..|..|..", depths: [6, 7] },
     Lights { arches: "F7#F^7#F7", mullions: "..|...|..", depths: [6, 8] },
 ];
@@ -47,11 +49,14 @@ impl Begun {
 }
 
 /// `frame` with its mullions and the arches of its lights, if it is 5 to 9 wide and has room for them.
-pub fn set_out(frame: &Tokens, style: &str) -> Option<Begun> {
+///
+/// `None` too if there is no way to set out the `count` of lights that was asked for.
+pub fn set_out(frame: &Tokens, style: &str, count: Option<usize>) -> Option<Begun> {
     let [width, height, _] = frame.size();
     let is_panelled = style.eq_ignore_ascii_case("perpendicular");
     let fits = |lights: &&Lights| lights.arches.len() + 2 == width && lights.depths[0] + 4 <= height;
-    let lights = if is_panelled { &PANELS } else { &LIGHTS }.iter().find(fits)?;
+    let is_as_asked = |lights: &&Lights| count.is_none_or(|count| count == lights.mullions.split('|').count());
+    let lights = if is_panelled { &PANELS[..] } else { &LIGHTS }.iter().filter(is_as_asked).find(fits)?;
 
     let [arches, mullions] = [lights.arches, lights.mullions].map(drawn);
     let row = height - 1 - (2 * height / 5).clamp(lights.depths[0], lights.depths[1]);
@@ -76,7 +81,7 @@ mod tests {
 
     #[test]
     fn the_lights_are_drawn_and_the_head_is_left_open() {
-        let begun = |style| set_out(&frame(&"#.....# ".repeat(4)), style).map(|begun| (begun.window, begun.rows));
+        let begun = |style| set_out(&frame(&"#.....# ".repeat(4)), style, None).map(|begun| (begun.window, begun.rows));
         assert_eq!(begun("flowing"), Some((frame("#.....# #F7_F7# #..|..# #..|..#"), 4)));
         let panelled = drawn("..J#L.. .JF.7L. JF|.|7L #.|.|.# #^#^#^# #.|.|.# #.|.|.# #nnnnn#");
         assert_eq!(begun("perpendicular"), Some((panelled, 4)));
@@ -84,6 +89,6 @@ mod tests {
 
     #[test]
     fn a_squat_window_is_left_to_the_model() {
-        assert!(set_out(&frame("#.....# #.....#"), "flowing").is_none());
+        assert!(set_out(&frame("#.....# #.....#"), "flowing", None).is_none());
     }
 }

@@ -11,7 +11,7 @@ use lancet_learn::layout::{
 use lancet_learn::nn::Checkpoint;
 use lancet_parts::dataset::{Catalogue, Entry, Origin, Window};
 use lancet_parts::materials::in_materials_of;
-use lancet_parts::{Anatomy, Drawing, FacePattern, Flaw, Tokens};
+use lancet_parts::{Anatomy, Drawing, FacePattern, Flaw, Token, Tokens};
 use lancet_parts::{flaws, glazing_layer, materialise, reglazed, tokenise, unglazed};
 use lancet_support::text::percent;
 use rayon::prelude::*;
@@ -153,16 +153,24 @@ impl WindowModel {
         self.builders_parts().any(|window| (window.anatomy().width..=window.anatomy().width + 2).contains(&width))
     }
 
+    pub(crate) fn has_builders_style(&self, style: &str) -> bool {
+        self.builders_parts().any(|window| window.style().is_some_and(|own| own.eq_ignore_ascii_case(style)))
+    }
+
     /// Whether its samples take their materials from its parts.
     pub(crate) fn has_own_materials(&self) -> bool {
         self.builders_parts().next().is_some()
     }
 
-    /// The parts from real walls that it was tuned on: those that are glazed, or several layers deep.
+    /// The parts from real walls that it was tuned on: those that are glazed, several layers deep, or walled in above.
     pub(crate) fn hosts(&self) -> impl Iterator<Item = &Window> {
         let is_tuned = matches!(self.config, ModelConfig::FineTune(_));
-        let is_in_a_wall =
-            |own: &Window| own.build.size()[2] > 1 || own.tokens().cells().iter().any(|token| token.is_glass());
+        let is_in_a_wall = |own: &Window| {
+            let tokens = own.tokens();
+            let is_walled_in = tokens.rows().last().is_some_and(|top| top.iter().all(|&token| token == Token::Full));
+            let is_arch = is_walled_in && own.anatomy().lights == 1;
+            tokens.size()[2] > 1 || is_arch || tokens.cells().iter().any(|token| token.is_glass())
+        };
         self.builders_parts()
             .filter(move |own| is_tuned && own.provenance.origin == Origin::Imported && is_in_a_wall(own))
     }
@@ -204,7 +212,9 @@ impl WindowModel {
         shown.start.iter_mut().filter(|_| !self.knows_glass).for_each(remove_glass);
         let Draws { accepted, rejects, counts } = self.draw_tokens(&shown)?;
         let build = |tokens: &Tokens| match options.start.as_ref().zip(shown.start.as_ref()) {
-            Some((start, _)) if self.knows_glass => Drawing::new(start.build.clone()).redrawn(tokens),
+            Some((start, _)) if self.knows_glass => {
+                Drawing::new(start.build.clone()).redrawn(&with_glass_of(&start.build, tokens))
+            }
             Some((start, bare)) => reglazed(&Drawing::new(bare.build.clone()).redrawn(tokens), &start.build),
             None => self.built(tokens),
         };
@@ -273,6 +283,15 @@ impl WindowModel {
         }
         lights > 0 && !found.iter().any(|flaw| Flaw::GRAVE.contains(flaw))
     }
+}
+
+/// `drawn` with the glass of `original` wherever it has left air in the place of that.
+fn with_glass_of(original: &Build, drawn: &Tokens) -> Tokens {
+    let old = tokenise(original);
+    Grid::from_fn(
+        drawn.size(),
+        |pos| if drawn[pos] == Token::Air && old[pos].is_glass() { old[pos] } else { drawn[pos] },
+    )
 }
 
 /// A layer of glazing goes too, and its locks with it.

@@ -18,6 +18,8 @@ use crate::training::STARTER;
 
 /// How many windows the first of a family is chosen from.
 const CANDIDATES: usize = 6;
+/// The quarter blocks of stone in the smallest figure that is worth having over the lights.
+const LEAST_FIGURE: usize = 8;
 /// The most designs for one outline. More bays than this repeat them, which bounds the time that a long wall takes.
 const MOST_DESIGNS: usize = 12;
 
@@ -26,7 +28,8 @@ impl WindowModel {
     ///
     /// With none, the starter model takes one of its own by the `seed`, and any other model draws as its parts are.
     pub fn label(&self, style: Option<&str>, seed: u64) -> Result<String> {
-        let own = self.styles();
+        let mut own = self.styles();
+        own.retain(|style| style != MULLIONED);
         let mut rng = random::stream(seed, "style", 0);
         let Some(asked) = style.map(|style| style.trim().to_lowercase()) else {
             return Ok(own.choose(&mut rng).filter(|_| self.id() == STARTER).cloned().unwrap_or_default());
@@ -54,19 +57,17 @@ impl WindowModel {
             let zones = Anatomy::measure(window).zones;
             zones.sill + zones.lights
         };
-        // The starter model sometimes draws gates, which are wooden among a building's stone tracery.
-        let is_fitting = |window: &Tokens| self.id() != STARTER || !window.cells().iter().copied().any(is_woodwork);
         let is_bare = |window: &Tokens| Anatomy::measure(window).lights < 2;
         let has_tall_lights = |window: &Tokens| 2 * light_rows(window) >= window.size()[1];
         let stone = |window: &Tokens| stone_in(window, outline);
         // A builder's own model keeps its own way of dividing a window.
-        let is_as_asked = |begun: &Begun| lights.is_none_or(|asked| Anatomy::measure(&begun.window).lights == asked);
-        let lights = set_out(outline, style).filter(|begun| self.id() == STARTER && is_as_asked(begun));
+        let lights = set_out(outline, style, lights).filter(|_| self.id() == STARTER);
         let keep = lights.as_ref().map_or(Keep::Blocks, |begun| Keep::Cells(begun.kept()));
         let start = lights.unwrap_or_else(|| Begun { window: outline.clone(), rows: 0 });
+        let is_plain = |window: &Tokens| stone(window) < stone(&start.window) + LEAST_FIGURE;
         let candidates = draw(&start.window, keep, CANDIDATES).into_iter();
         let Some(first) = candidates
-            .min_by_key(|window| (is_bare(window), !is_fitting(window), !has_tall_lights(window), stone(window)))
+            .min_by_key(|window| (is_bare(window), !has_tall_lights(window), is_plain(window), stone(window)))
         else {
             return Vec::new();
         };
@@ -77,7 +78,7 @@ impl WindowModel {
             let kept = Begun { rows: shared.max(start.rows), ..start }.kept();
             let wanted = count.min(MOST_DESIGNS) - 1;
             family = draw(&first, Keep::Cells(kept), 2 * wanted);
-            family.retain(|window| is_fitting(window) && (is_bare(&first) || !is_bare(window)));
+            family.retain(|window| is_bare(&first) || !is_bare(window));
             let mut seen = HashSet::from([first.clone()]);
             family.retain(|window| seen.insert(window.clone()));
             family.sort_by_key(|window| window.iter().filter(|&(pos, &token)| first[pos] != token).count());
@@ -97,13 +98,6 @@ fn stone_in(window: &Tokens, outline: &Tokens) -> usize {
         _ => 2,
     };
     window.iter().filter(|&(pos, _)| outline[pos] == Token::Air).map(|(_, &token)| quarters(token)).sum()
-}
-
-fn is_woodwork(token: Token) -> bool {
-    matches!(
-        token,
-        Token::GateClosed(_) | Token::GateOpen(_) | Token::TrapOpen(_) | Token::TrapTopClosed | Token::TrapBottomClosed
-    )
 }
 
 /// A model that draws a building's tracery, and remembers what it drew.

@@ -9,6 +9,9 @@ use lancet_parts::dataset::MAX_SIZE;
 use super::lights::light_row;
 use super::{Error, SampleOptions, TrainingPart};
 
+/// The cells of a head that is small: 5 wide between its jambs, and 7 high.
+const SMALL_HEAD: usize = 49;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct WindowSpec {
     pub size: Size,
@@ -24,6 +27,8 @@ pub struct WindowSpec {
     /// Whether each column is open in the lights.
     pub plan: Vec<bool>,
     pub style: Option<String>,
+    /// The cells of the face that are set out before it is drawn, each by its column and its row from the top.
+    pub setting_out: Vec<([usize; 2], Token)>,
 }
 
 impl WindowSpec {
@@ -41,20 +46,32 @@ impl WindowSpec {
             foot: shaft.start,
             plan: (0..size[0]).map(|x| face[[x, shaft.start, 0]].is_open()).collect(),
             style: part.style.clone(),
+            setting_out: Vec::new(),
         }
     }
 
-    /// For new parts, which take the height that the user gave `part`.
+    /// For new parts, which take the setting-out of `part`, and the height that the user gave it.
     pub fn like(part: &TrainingPart) -> Self {
         let mut spec = Self::of(part);
         spec.size[1] = part.height.max(spec.height_with(1)).min(MAX_SIZE[1]);
+        spec.setting_out = setting_out(part);
         spec
     }
 
     /// The post's window, 5 wide with 2 lights, for a run whose training parts are gone.
     pub fn usual() -> Self {
         let plan = "#..|..#".chars().map(|glyph| glyph == '.').collect();
-        Self { size: [7, 12, 1], face: 0, width: 5, lights: 2, head: Some(6), foot: 1, plan, style: None }
+        Self {
+            size: [7, 12, 1],
+            face: 0,
+            width: 5,
+            lights: 2,
+            head: Some(6),
+            foot: 1,
+            plan,
+            style: None,
+            setting_out: Vec::new(),
+        }
     }
 
     /// Those of `known` whose width and lights are nearest to the request, bent to fit it.
@@ -91,13 +108,35 @@ impl WindowSpec {
         let own = self.head.unwrap_or(0);
         let head = if lights == 0 { own } else { (own * plan.len() + self.size[0] / 2) / self.size[0] };
         let size = [plan.len(), (self.size[1] + head - own).min(MAX_SIZE[1]), self.size[2]];
-        Ok(Self { size, width, lights, head: self.head.map(|_| head), plan, ..self.clone() })
+        Ok(Self { size, width, lights, head: self.head.map(|_| head), plan, setting_out: Vec::new(), ..self.clone() })
+    }
+
+    /// A small head has few designs, and must be drawn freely to be new. A large one is new anyway, and must be drawn
+    /// with care to hang together.
+    pub fn has_small_head(&self) -> bool {
+        self.size[0] * self.head.unwrap_or(self.size[1] / 2) <= SMALL_HEAD
     }
 
     /// The height that leaves `shaft` rows between head and foot.
     pub fn height_with(&self, shaft: usize) -> usize {
         self.head.unwrap_or(0) + shaft + self.foot
     }
+}
+
+/// The back of the arch of a part with lights, the air outside that, and the row in which its lights end.
+///
+/// Left to a network that sees a few blocks at a time, an arch could begin as one shape and end as another.
+fn setting_out(part: &TrainingPart) -> Vec<([usize; 2], Token)> {
+    let face = part.anatomy.face_of(&part.tokens);
+    let head = if part.anatomy.lights > 0 { part.anatomy.zones.tracery } else { 0 };
+    let mut cells = Vec::new();
+    for (row, tokens) in face.rows().into_iter().rev().take(head).enumerate() {
+        let is_stone = |token: &Token| !token.is_open();
+        let [first, last] = [tokens.iter().position(is_stone), tokens.iter().rposition(is_stone)];
+        let is_set = |x: usize| Some(x) <= first || Some(x) >= last || row + 1 == head;
+        cells.extend(tokens.iter().enumerate().filter(|&(x, _)| is_set(x)).map(|(x, &token)| ([x, row], token)));
+    }
+    cells
 }
 
 /// The most frequent value, and the least of them in a tie.
@@ -111,6 +150,14 @@ pub fn most_common<T: Ord>(values: impl IntoIterator<Item = T>) -> Option<T> {
 mod tests {
     use super::*;
     use crate::layout::part::drawn;
+
+    #[test]
+    fn the_arch_and_the_heads_of_the_lights_are_set_out_and_the_tracery_is_not() {
+        let spec = WindowSpec::like(&drawn("..J#L.. .JF.7L. JF.#.7L #F7_F7# #..|..# #..|..# #nnnnn#"));
+        let mut rows = [['?'; 7]; 4];
+        spec.setting_out.iter().for_each(|&([x, row], token)| rows[row][x] = token.glyph());
+        assert_eq!(rows.map(String::from_iter), ["..J?L..", ".J???L.", "J?????L", "#F7_F7#"]);
+    }
 
     #[test]
     fn what_is_not_asked_for_follows_the_nearest_known_window() {

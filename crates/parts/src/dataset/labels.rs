@@ -10,7 +10,7 @@ use crate::{Anatomy, Zones, is_symmetric};
 
 pub const DEFAULT_KIND: &str = "window";
 /// The styles of tracery, in the order in which they arose. Any other word is allowed too.
-pub const STYLES: [&str; 6] = ["y", "intersecting", "geometric", "reticulated", "flowing", "perpendicular"];
+pub const STYLES: [&str; 7] = ["y", "intersecting", "geometric", "reticulated", "flowing", "perpendicular", "tudor"];
 /// Measurements that a user may correct.
 const COUNTS: [&str; 7] = ["width", "height", "depth", "lights", "tracery_rows", "light_rows", "sill_rows"];
 const ZONES: [&str; 3] = ["tracery_rows", "light_rows", "sill_rows"];

@@ -36,7 +36,7 @@ impl OrderedWindows {
     pub fn new(model: &WindowModel, shape: &ShapeRequest, options: &SampleOptions) -> Result<Option<Self>> {
         let style = options.style.as_ref().map(|style| style.trim().to_lowercase());
         let is_ruled =
-            |style: &String| [MULLIONED, LANCETS, ROSE].contains(&style.as_str()) && !model.styles().contains(style);
+            |style: &String| [MULLIONED, LANCETS, ROSE].contains(&style.as_str()) && !model.has_builders_style(style);
         let is_untaught = |width: usize| !WHOLE_WIDTHS.contains(&width) && !model.has_builders_part_near(width);
         let is_chosen = *shape != ShapeRequest::default() || style.as_ref().is_some_and(is_ruled);
         let is_window = model.kind().eq_ignore_ascii_case(DEFAULT_KIND) && options.start.is_none();

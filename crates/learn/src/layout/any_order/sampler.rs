@@ -1,4 +1,7 @@
 //! Drawing parts, many at a time: each step places one motif in every one of them.
+//!
+//! Motifs that are drawn far apart may not meet well. So the face is revised: it is drawn again round each motif that
+//! the network finds improbable once it sees all the others.
 
 use std::cmp::Reverse;
 
@@ -11,7 +14,7 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
-use super::context::Conditioning;
+use super::context::{Conditioning, ContextFeatures};
 use super::lattice::{AIR, CELLS, MotifPlace, Symbol, UNKNOWN, symbols, tokens};
 use super::network::{LayoutNetwork, MotifKeys};
 use super::{ModelMetadata, specs};
@@ -25,8 +28,24 @@ const BATCH: usize = 64;
 const CLASH_PENALTY: f32 = 12.0;
 /// The negative log-probability of a patch that is no motif, and the most that any patch counts for.
 const MAX_NEGATIVE_LOG_PROBABILITY: f32 = 12.0;
-/// A head of up to this many cells gets all of the preset's temperature.
-const SMALL_HEAD: f32 = 50.0;
+
+/// How carefully a head is drawn.
+#[derive(Clone, Copy)]
+struct Care {
+    temperature: f32,
+    /// The most times that it is revised.
+    revisions: usize,
+    /// A motif is drawn again if it has less than this share of the likeliest one's probability.
+    doubt: f32,
+}
+
+impl Care {
+    const OF_LARGE_HEAD: Self = Self { temperature: 0.65, revisions: 6, doubt: 0.15 };
+
+    fn of_small_head(temperature: f32) -> Self {
+        Self { temperature, revisions: 1, doubt: 0.02 }
+    }
+}
 
 pub struct AnyOrderSampler {
     metadata: ModelMetadata,
@@ -39,10 +58,51 @@ pub struct AnyOrderSampler {
 /// A part that is being drawn.
 struct PartialPart<'a> {
     conditioning: Conditioning<'a>,
+    /// What was known before it was begun.
+    locks: Grid<Symbol>,
     cells: Grid<Symbol>,
     /// The places still to fill, the next one last.
     remaining: Vec<MotifPlace>,
+    care: Care,
+    /// How many revisions in a row have found nothing to doubt.
+    clean_revisions: usize,
     rng: &'a mut Rng,
+}
+
+impl PartialPart<'_> {
+    /// Puts the places of these `layers` in random order, those next to the face first. A place and its mirror image
+    /// follow each other, in either order.
+    fn schedule(&mut self, layers: impl Iterator<Item = usize>) {
+        let &WindowSpec { size, face, .. } = self.conditioning.spec;
+        let shift = self.rng.random_range(0..2_i32) as isize;
+        let places = layers.flat_map(|layer| MotifPlace::all(size, layer, shift));
+        let mut places = Vec::from_iter(places.map(|place| MotifPlace { is_left: self.rng.random(), ..place }));
+        places.shuffle(self.rng);
+        places.sort_by_key(|place| Reverse(place.layer.abs_diff(face)));
+        self.remaining = places.into_iter().flat_map(|place| [place, place.mirror_image()]).collect();
+    }
+
+    /// Forgets what was drawn at `place` and next to it, on both sides.
+    fn reopen(&mut self, place: MotifPlace) {
+        let offsets = (-1..=2).flat_map(|down| (-1..=2).map(move |out| [out, down]));
+        let size = self.cells.size();
+        for pos in offsets.flat_map(|offset| [place, place.mirror_image()].map(|own| own.cell(size, offset))).flatten()
+        {
+            self.cells[pos] = self.locks[pos];
+        }
+    }
+}
+
+/// The places of the face, down to the first row of the lights.
+fn head_places(spec: &WindowSpec, shift: isize) -> impl Iterator<Item = MotifPlace> + use<> {
+    let rows = spec.head.map_or(spec.size[1], |head| head + 1) as isize;
+    MotifPlace::all(spec.size, spec.face, shift).filter(move |place| place.row < rows)
+}
+
+/// What the network sees of `cells` when `place` and its mirror image are hidden.
+fn context_without(conditioning: Conditioning, cells: &Grid<Symbol>, place: MotifPlace) -> ContextFeatures {
+    let hidden = [place, place.mirror_image()].map(|place| CELLS.map(|offset| place.cell(cells.size(), offset)));
+    conditioning.context(place, |pos| if hidden.as_flattened().contains(&Some(pos)) { UNKNOWN } else { cells[pos] })
 }
 
 impl AnyOrderSampler {
@@ -81,21 +141,82 @@ impl AnyOrderSampler {
         }
     }
 
-    /// The face comes first, then the layers next to it. A place and its mirror image follow each other, in either
-    /// order.
     fn partial<'a>(&self, DrawInput { spec, locks, rng }: &'a mut DrawInput) -> PartialPart<'a> {
-        let shift = rng.random_range(0..2_i32) as isize;
-        let places = (0..spec.size[2]).flat_map(|layer| MotifPlace::all(spec.size, layer, shift));
-        let mut remaining = Vec::from_iter(places.map(|place| MotifPlace { is_left: rng.random(), ..place }));
-        remaining.shuffle(rng);
-        remaining.sort_by_key(|place| Reverse(place.layer.abs_diff(spec.face)));
-        let stand_ins = locks.as_ref().map(|_| Token::ALL.map(|token| self.stand_in(token)));
-        let symbol = |pos: Pos| Some(stand_ins?[locks.as_ref()?[pos]?.index()]);
+        let stand_ins = Token::ALL.map(|token| self.stand_in(token));
+        let symbol = |pos: Pos| Some(stand_ins[locks.as_ref()?[pos]?.index()]);
+        let setting_out = if locks.is_some() { &[] } else { &spec.setting_out[..] };
+        let mut locks = Grid::from_fn(spec.size, |pos| symbol(pos).unwrap_or(UNKNOWN));
+        let [_, height, depth] = spec.size;
+        for &([x, row], token) in setting_out {
+            locks[[x, height - 1 - row, depth - 1 - spec.face]] = stand_ins[token.index()];
+        }
         PartialPart {
             conditioning: self.conditioning(spec),
-            cells: Grid::from_fn(spec.size, |pos| symbol(pos).unwrap_or(UNKNOWN)),
-            remaining: remaining.into_iter().flat_map(|place| [place, place.mirror_image()]).collect(),
+            cells: locks.clone(),
+            locks,
+            remaining: Vec::new(),
+            care: self.care(spec),
+            clean_revisions: 0,
             rng,
+        }
+    }
+
+    /// The face comes first, as the other layers follow it.
+    fn draw(&self, partials: &mut [PartialPart], options: &SampleOptions) {
+        for revision in 0..=Care::OF_LARGE_HEAD.revisions {
+            if revision > 0 {
+                self.reopen_doubtful(partials, revision, options);
+            }
+            for partial in partials.iter_mut().filter(|partial| partial.clean_revisions == 0) {
+                partial.schedule([partial.conditioning.spec.face].into_iter());
+            }
+            self.fill_all(partials, options);
+        }
+        for partial in partials.iter_mut() {
+            let &WindowSpec { size, face, .. } = partial.conditioning.spec;
+            partial.schedule((0..size[2]).filter(|&layer| layer != face));
+        }
+        self.fill_all(partials, options);
+    }
+
+    /// The places move by a row from one revision to the next, and a face that has passed both ways is not
+    /// looked at again. A higher temperature lets more pass.
+    fn reopen_doubtful(&self, partials: &mut [PartialPart], revision: usize, options: &SampleOptions) {
+        let mut due = Vec::new();
+        for (index, partial) in partials.iter_mut().enumerate() {
+            partial.clean_revisions += 1;
+            if partial.clean_revisions > 2 || revision > partial.care.revisions {
+                continue;
+            }
+            let places = head_places(partial.conditioning.spec, revision as isize % 2);
+            due.extend(
+                places.filter(|place| place.quad(&partial.locks).contains(&UNKNOWN)).map(|place| (index, place)),
+            );
+        }
+        if due.is_empty() {
+            return;
+        }
+        let context = |&(index, place): &(usize, MotifPlace)| {
+            context_without(partials[index].conditioning, &partials[index].cells, place)
+        };
+        let logits = to_vec(self.network.logits(&Vec::from_iter(due.iter().map(context)), &self.keys, None));
+        let leniency = options.temperature.unwrap_or(1.0).max(1.0).powi(2);
+        let is_doubtful = |&(&(index, place), logits): &(&(usize, MotifPlace), &[f32])| {
+            let PartialPart { cells, locks, care, .. } = &partials[index];
+            let known = place.quad(locks);
+            let is_possible =
+                |motif: &Quad| known.iter().zip(motif).all(|(known, own)| [UNKNOWN, *own].contains(known));
+            let possible = logits.iter().zip(&self.motifs).filter(|(_, motif)| is_possible(motif));
+            let best = possible.map(|(&logit, _)| logit).fold(f32::MIN, f32::max);
+            !self
+                .motifs
+                .binary_search(&place.quad(cells))
+                .is_ok_and(|motif| logits[motif] >= best + leniency * care.doubt.ln())
+        };
+        let doubtful = Vec::from_iter(due.iter().zip(logits.chunks(self.motifs.len())).filter(is_doubtful));
+        for (&(index, place), _) in doubtful {
+            partials[index].reopen(place);
+            partials[index].clean_revisions = 0;
         }
     }
 
@@ -124,10 +245,9 @@ impl AnyOrderSampler {
         }
     }
 
-    /// A large head is novel anyway, and a higher temperature would only add noise to it.
-    fn temperature(&self, WindowSpec { size, head, .. }: &WindowSpec) -> f32 {
-        let cells = size[0] * head.unwrap_or(size[1] / 2);
-        1.0 + (self.metadata.config.layout.temperature - 1.0) * (SMALL_HEAD / cells as f32).min(1.0).powi(3)
+    fn care(&self, spec: &WindowSpec) -> Care {
+        let small = Care::of_small_head(self.metadata.config.layout.temperature);
+        if spec.has_small_head() { small } else { Care::OF_LARGE_HEAD }
     }
 
     fn choose(
@@ -138,7 +258,7 @@ impl AnyOrderSampler {
         options: &SampleOptions,
     ) -> Quad {
         let known = place.quad(&partial.cells);
-        let temperature = self.temperature(partial.conditioning.spec) * options.temperature.unwrap_or(1.0);
+        let temperature = partial.care.temperature * options.temperature.unwrap_or(1.0);
         let is_forced = options.mirror && place.is_on_axis(partial.cells.size());
         for (logit, motif) in logits.iter_mut().zip(&self.motifs) {
             let clashes = |&cell: &usize| match known[cell] {
@@ -168,17 +288,9 @@ impl AnyOrderSampler {
     /// The mean log-probability of each motif of the head, given all other cells but its mirror image's.
     fn pseudo_log_likelihood(&self, Draw { spec, tokens }: &Draw) -> f32 {
         let cells = symbols(tokens);
-        let size = spec.size;
+        let places = Vec::from_iter((0..2).flat_map(|shift| head_places(spec, shift)));
         let conditioning = self.conditioning(spec);
-        let rows = spec.head.unwrap_or(size[1]).max(1) as isize;
-        let places = Vec::from_iter(
-            (0..2).flat_map(|shift| MotifPlace::all(size, spec.face, shift)).filter(|place| place.row < rows),
-        );
-        let context = |&place: &MotifPlace| {
-            let hidden = [place, place.mirror_image()].map(|place| CELLS.map(|offset| place.cell(size, offset)));
-            conditioning
-                .context(place, |pos| if hidden.as_flattened().contains(&Some(pos)) { UNKNOWN } else { cells[pos] })
-        };
+        let context = |&place: &MotifPlace| context_without(conditioning, &cells, place);
         let probabilities =
             to_vec(log_softmax(self.network.logits(&Vec::from_iter(places.iter().map(context)), &self.keys, None), 1));
         let probability = |(place, probabilities): (&MotifPlace, &[f32])| {
@@ -197,7 +309,7 @@ impl Generator for AnyOrderSampler {
 
     fn generate(&self, inputs: &mut [DrawInput], options: &SampleOptions) -> Vec<Tokens> {
         let mut partials = Vec::from_iter(inputs.iter_mut().map(|input| self.partial(input)));
-        partials.par_chunks_mut(BATCH).for_each(|partials| self.fill_all(partials, options));
+        partials.par_chunks_mut(BATCH).for_each(|partials| self.draw(partials, options));
         let drawn = Vec::from_iter(partials.iter().map(|partial| tokens(&partial.cells)));
         let with_locks = |(drawn, input): (Tokens, &mut DrawInput)| match &input.locks {
             Some(locks) => Grid::from_fn(drawn.size(), |pos| locks[pos].unwrap_or(drawn[pos])),

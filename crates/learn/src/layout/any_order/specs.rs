@@ -70,7 +70,8 @@ pub fn specs(known: &[TrainingPart], styles: &[String], options: &SampleOptions)
         WindowSpec {
             size: [spec.size[0], options.height.unwrap_or(spec.size[1]), depth],
             face,
-            style: style.clone(),
+            // A large head hangs together better if it keeps to one style.
+            style: style.clone().or(spec.style.clone().filter(|_| !spec.has_small_head())),
             ..spec
         }
     };
