@@ -76,7 +76,7 @@ fn windows_fit_the_wall_or_the_refusal_says_what_would() {
         }
     }
     for (flags, words) in [
-        ("--width 40", "from 1 to 25"),
+        ("--width 40", "from 1 to 26"),
         ("--width 11 --height 6", "at a width of 11"),
         ("--depth 4", "1, 2, 3"),
         ("--style baroque", "reticulated"),

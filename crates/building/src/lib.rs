@@ -9,6 +9,7 @@ mod generator;
 pub mod geometry;
 pub mod massing;
 mod material;
+pub mod openings;
 mod patch;
 mod piece;
 pub mod plan;

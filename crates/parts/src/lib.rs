@@ -14,7 +14,7 @@ mod tokens;
 pub mod workspace;
 
 pub use drawing::Drawing;
-pub use find::{Embrasure, Proposal, embrasures, find, find_counting, guess_facing, split_sheet};
+pub use find::{Axis, Embrasure, Finder, Proposal, embrasures, find, find_counting, guess_facing, split_sheet};
 pub use materials::glazing::{glazed, glazing_layer, reglazed, unglazed};
 pub use materials::materialise::{bare_state, materialise};
 pub use materials::paste::{as_stored, ready_to_paste};

@@ -63,7 +63,7 @@ impl PartLookup {
                 let window = read(Path::new(name), facing, keeps_air)?;
                 unless(self.withdrawals.barring(&window), window)
             }
-            Err(_) => Ok(None),
+            Err(_) => Ok(dataset::starter::built_in(name, &self.catalogue)),
         }
     }
 }
@@ -73,4 +73,23 @@ fn read(path: &Path, facing: Option<Direction>, keeps_air: bool) -> Result<Windo
         return Ok(Window::read(path)?);
     }
     Cutter { path, schematic: &mut schematic::read(path, None)?, is_boxed: keeps_air, facing }.whole()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::dataset::Origin;
+    use crate::{drawn, materialise};
+
+    #[test]
+    fn a_starter_part_is_found_in_a_workspace_that_has_only_its_own_windows() {
+        let folder = tempfile::tempdir().unwrap();
+        let own = Window::new(materialise(&drawn("### #.# ###")), Origin::Drawn);
+        own.write(&folder.path().join("data/mine/own.toml")).unwrap();
+        let lookup = PartLookup::new(&Workspace::new(folder.path())).unwrap();
+        let sizes = ["great-saltire", "starter/great-saltire"].map(|id| lookup.window(id).unwrap().build.size());
+        assert_eq!(sizes, [[7, 16, 1]; 2]);
+        assert!(matches!(lookup.window("small-saltire"), Err(LookupError::Unknown(_))));
+        assert!(!folder.path().join("data/starter").exists());
+    }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use lancet_app::commands::styles::LearnResult;
 use lancet_app::run::Product;
-use lancet_parts::dataset::{Catalogue, Imported, Inbox, Skip};
+use lancet_parts::dataset::{Catalogue, Import, Imported, Inbox, Skip};
 use lancet_support::change::Change;
 use lancet_support::text::count;
 
@@ -268,7 +268,7 @@ impl App {
 
     fn import_arrivals(&mut self, mut paths: Vec<PathBuf>) {
         paths.retain(|path| !path.canonicalize().is_ok_and(|path| self.sent_files.remove(&path)));
-        let import = Inbox::import(self.context.seed);
+        let import = Import { finder: lancet_building::openings::find, ..Inbox::import(self.context.seed) };
         if !paths.is_empty() {
             let task = Task::counting(move |workspace, report| {
                 Ok(TaskResult::InboxImported(import.run(workspace, &paths, report)?))

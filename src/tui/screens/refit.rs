@@ -148,7 +148,10 @@ impl RefitScreen {
         };
         let [left, right] = Layout::horizontal([Constraint::Fill(1); 2]).areas(area);
         let place = format!("{width}×{height}, {}, at {}", opening.facing().name(), self.refit.bounds(opening.region));
-        let panels = [view.panel(left, &before, &place), view.panel(right, after, &count(alike - 1, "repeat"))];
+        let [kept, refused] = [Verdict::Kept, Verdict::Refused]
+            .map(|verdict| self.windows.iter().filter(|(_, own)| *own == verdict).count());
+        let tally = format!("{} · {kept} kept, {refused} left old", count(alike - 1, "repeat"));
+        let panels = [view.panel(left, &before, &place), view.panel(right, after, &tally)];
         panels.into_iter().for_each(|panel| view.ground(panel));
 
         let &mut Self { cursor, revision, is_whole, viewpoint, .. } = self;

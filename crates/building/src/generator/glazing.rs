@@ -11,7 +11,7 @@ use crate::geometry::{Cell, beside, cell, spot, square, touching};
 use crate::piece::{Piece, Role, turned};
 use crate::plan::VolumeKind;
 use crate::site::{Body, Facade};
-use crate::tracery::{Arch, Archway, Commission, LANCETS, MULLIONED, Tracery, Transoms};
+use crate::tracery::{Arch, Archway, Commission, LANCETS, LEAST_ROSE, MULLIONED, Tracery, Transoms, WIDEST_WINDOW};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Filling {
@@ -107,7 +107,8 @@ impl<'a> WindowBrief<'a> {
         let left = self.span.start + (self.span.len() as i32 - width) / 2;
         let sized = |bottom, height| Aperture::new(self.body, self.face, self.arch, [left, bottom], [width, height]);
         if self.filling == Filling::Rose {
-            let outline = Tracery::small_rose(width).filter(|rose| rose.outline.width == width)?.outline;
+            let outline =
+                (LEAST_ROSE..=WIDEST_WINDOW as i32).contains(&width).then(|| Tracery::rose(width, 0).outline)?;
             let bottoms = (self.rows.start..=self.rows.end - width).rev();
             let mut roses = bottoms.map(|bottom| Aperture { outline: outline.clone(), ..sized(bottom, 0) });
             return roses.find(|rose| self.fits(works, rose, -1..width + 1));
@@ -242,10 +243,8 @@ impl<'a> WindowBrief<'a> {
             ..Commission::new(opening.outline.clone(), if self.arch == Arch::Square { MULLIONED } else { self.label })
         });
         let window = GlazedWindow { opening, layer, commission };
-        if let Some(rose) =
-            Tracery::small_rose(window.opening.outline.width).filter(|_| self.filling == Filling::Rose && layer < 1)
-        {
-            window.set_tracery(works, &rose);
+        if self.filling == Filling::Rose && layer < 1 {
+            window.set_tracery(works, &Tracery::rose(window.opening.outline.width, works.seed));
         }
         window
     }

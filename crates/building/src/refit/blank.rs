@@ -5,7 +5,7 @@ use lancet_parts::{Embrasure, Token, guess_facing, tokenise};
 use lancet_support::text::dimensions;
 
 use super::RefitOptions;
-use super::opening::{Elevation, Layers, WindowOpening, framed_region};
+use super::opening::{Elevation, Layers, Unfit, WindowOpening, framed_region};
 use super::stonework::{Stock, Stonework};
 use crate::tracery::{Arch, Archway, MULLIONED, WIDEST_WINDOW};
 
@@ -48,7 +48,8 @@ impl WindowOpening {
         }
         region.max[through] = region.min[through];
         let facing = if through == 2 { Direction::South } else { Direction::East };
-        let first = Embrasure { facing, region, cells: Grid::filled([columns - 2, rows - 2, 1], true) };
+        let first =
+            Embrasure { facing, region, cells: Grid::filled([columns - 2, rows - 2, 1], true), steps: Vec::new() };
         let [back, front] = wall_across(Elevation { build, embrasure: &first }, area.size()[through] as i32)?;
 
         let wall = framed_region(build, &first, [back, front]);
@@ -80,6 +81,7 @@ impl WindowOpening {
             corner: [0; 2],
             layers,
             wall_to_cut: thickness,
+            unfitness: Unfit::Small,
             stonework: Stonework::round(Elevation { build, embrasure: &embrasure }, layers, stock),
             embrasure,
         })

@@ -115,6 +115,7 @@ impl Fitting<'_> {
 
     fn set_flush(&mut self, design: &Tracery) {
         let outline = &self.opening.outline;
+        let is_slanted = self.opening.embrasure.is_slanted();
         // A foot that is shaped like the head gets the head's tracery, upside down.
         let is_reflected = outline.foot() > 0 && !outline.is_round();
         for point @ [x, y] in self.opening.points() {
@@ -122,6 +123,10 @@ impl Fitting<'_> {
             match (self.opening.outline_token(point), self.opening.token(design, [x, row])) {
                 (Token::Air, Token::Air) => self.set_glass(point, 0),
                 (Token::Air | Token::WallPost, _) if self.old.state(point, 0).map(Kind::of) == Some(Kind::Wall) => {}
+                // Blocks of glass on a slant may meet only by their edges, where a wall would leave a gap.
+                (Token::Air | Token::WallPost, _) if is_slanted && self.old.token(point, 0) == Token::Glass => {
+                    self.set_stone(point, 0, Token::Full)
+                }
                 (Token::Air | Token::WallPost, _) => self.set(point, 0, self.opening.stonework.bar_among_glass()),
                 (lining, _) => self.set_stone(point, 0, lining),
             }

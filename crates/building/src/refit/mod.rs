@@ -23,7 +23,7 @@ pub use self::blank::NoWall;
 use self::opening::Layers;
 pub use self::opening::{Unfit, WindowOpening};
 use self::stonework::Stock;
-use crate::tracery::{Arch, Commission, Tracery, TracerySource, Transoms, draw_all};
+use crate::tracery::{Arch, Commission, MULLIONED, Tracery, TracerySource, Transoms, draw_all};
 
 /// How many variants are tried for a design that differs from the old one.
 const ATTEMPTS: u64 = 6;
@@ -78,7 +78,9 @@ pub fn survey(build: &Build, area: Option<Region>, options: &RefitOptions) -> Re
     let mut groups = HashMap::new();
     for opening in &mut survey.openings {
         let next = groups.len();
-        opening.group = *groups.entry((opening.outline.clone(), opening.layers == Layers::Flush)).or_insert(next);
+        opening.group = *groups
+            .entry((opening.outline.clone(), opening.layers == Layers::Flush, opening.embrasure.is_slanted()))
+            .or_insert(next);
     }
     survey.openings.sort_by_key(|own| own.group);
     Ok(survey)
@@ -127,7 +129,12 @@ impl WindowOpening {
     fn commission(&self, options: &RefitOptions, variant: u64) -> Commission {
         let outline = self.outline.with_flat_foot();
         let is_square = outline.springing() == outline.height;
-        let label = if is_square { &options.square_label } else { &options.label };
+        let label = match is_square {
+            // A net would lose its shape on the steps of the glass.
+            _ if self.embrasure.is_slanted() => MULLIONED,
+            true => &options.square_label,
+            false => &options.label,
+        };
         let transoms = options.transoms.map_or(Transoms::usual(label), Transoms::Exactly);
         Commission { transoms, variant, ..Commission::new(outline, label) }
     }

@@ -16,6 +16,8 @@ pub(super) const REACH: i32 = 2;
 pub enum Unfit {
     #[error("too small for other tracery")]
     Small,
+    #[error("too small for tracery among its glass, unless that is deepened")]
+    Shallow,
     #[error("not the same on the left and the right")]
     Lopsided,
     #[error("filled with bars, and not with glass")]
@@ -65,6 +67,8 @@ pub struct WindowOpening {
     /// How many layers of blank wall are to be cut through. 0 for an old window.
     pub(super) wall_to_cut: i32,
     pub(super) stonework: Stonework,
+    /// Why it is left, if no other design fits it.
+    pub unfitness: Unfit,
 }
 
 /// A build as it is seen from before one embrasure.
@@ -115,31 +119,38 @@ impl<'a> Elevation<'a> {
     }
 
     fn is_pierced(self, out: i32) -> bool {
-        self.share(self.points(), out, |token| token == Token::Full) < 0.6
+        !self.embrasure.is_slanted()
+            && self.share(self.points(), out, |token| token == Token::Full) < 0.6
             && self.points().all(|point| self.state(point, out).is_some())
     }
 
     /// Whether mullions stand in the layer `out`.
     pub fn has_mullions(self, out: i32) -> bool {
+        self.is_pierced(out) && (0..self.embrasure.cells.size()[0]).any(|x| self.has_upright(x as i32, out))
+    }
+
+    /// Whether a mullion or a shaft stands in the column `x` of the layer `out`.
+    fn has_upright(self, x: i32, out: i32) -> bool {
         let is_upright =
             |point| self.state(point, out).is_some_and(|state| matches!(Kind::of(state), Kind::Wall | Kind::Fence));
-        let [width, height, _] = self.embrasure.cells.size().map(|extent| extent as i32);
-        let uprights = |x| (0..height).filter(|&y| self.contains([x, y]) && is_upright([x, y])).count() as i32;
-        self.is_pierced(out) && (0..width).any(|x| uprights(x) >= (height / 3).max(2))
+        let height = self.embrasure.cells.size()[1] as i32;
+        (0..height).filter(|&y| self.contains([x, y]) && is_upright([x, y])).count() as i32 >= (height / 3).max(2)
     }
 
     fn glass(self) -> impl Iterator<Item = &'a BlockState> {
         self.points().filter_map(move |point| self.state(point, 0)).filter(|state| Token::of(state).is_glass())
     }
 
-    /// The cells that are not hidden by the jambs and the arch of the layer `out`.
+    /// The cells that are not hidden by the jambs, their shafts and the arch of the layer `out`.
     fn shown_through(self, out: i32) -> Grid<bool> {
         let cells = &self.embrasure.cells;
         let [width, height, _] = cells.size();
+        let has_shafts = width >= 3 && [0, width - 1].into_iter().all(|x| self.has_upright(x as i32, out));
         let is_clear = |x: usize, y: usize| {
             let token = self.token([x as i32, y as i32], out);
             let is_sill = matches!(token, Token::StairBottom(Direction::North | Direction::South));
-            cells[[x, y, 0]] && token != Token::Full && !is_sill
+            let is_shaft = has_shafts && (x == 0 || x == width - 1);
+            cells[[x, y, 0]] && token != Token::Full && !is_sill && !is_shaft
         };
         let spans = Vec::from_iter(
             (0..height).map(|y| (0..width).find(|&x| is_clear(x, y)).zip((0..width).rfind(|&x| is_clear(x, y)))),
@@ -163,9 +174,7 @@ impl<'a> Elevation<'a> {
             {
                 Layers::Glazed { tracery: 0 }
             }
-            Some(_) if options.deepens && self.embrasure.cells.size()[0] >= 3 && self.points().all(is_free) => {
-                Layers::Applied
-            }
+            Some(_) if options.deepens && !self.embrasure.is_slanted() && self.points().all(is_free) => Layers::Applied,
             Some(_) => Layers::Flush,
         }
     }
@@ -202,7 +211,7 @@ impl WindowOpening {
         let shown = Region::around(positions(cells.size()).filter(|&pos| cells[pos])).ok_or(Unfit::Small)?;
         let [width, height, _] = shown.size();
         let own = Grid::from_fn(shown.size(), |pos| cells[shown.locate(pos)]);
-        if height < 2 || width * height < 4 {
+        if height < 2 {
             return Err(Unfit::Small);
         }
         if own.iter().any(|([x, y, z], &is_in)| own[[width - 1 - x, y, z]] != is_in) {
@@ -227,12 +236,17 @@ impl WindowOpening {
         let [back, front] = [-1, 1].map(|side| side * (1..=REACH).take_while(|n| is_part(&(side * n))).count() as i32);
         let region = framed_region(build, &embrasure, [back, front]);
         let stonework = Stonework::round(old, layers, stock);
-        Ok(Self { region, group: 0, cells, outline, corner, layers, wall_to_cut: 0, stonework, embrasure })
+        let could_deepen = layers != old.layers(&RefitOptions { deepens: true, ..options.clone() });
+        let unfitness = if could_deepen { Unfit::Shallow } else { Unfit::Small };
+        Ok(Self { region, group: 0, cells, outline, corner, layers, wall_to_cut: 0, stonework, unfitness, embrasure })
     }
 }
 
 /// The box of an opening and its frame, between two layers.
 pub(super) fn framed_region(build: &Build, embrasure: &Embrasure, layers: [i32; 2]) -> Region {
+    if embrasure.is_slanted() {
+        return embrasure.region.grown(1, build.size());
+    }
     let [width, height, _] = embrasure.cells.size().map(|extent| extent as i32);
     let corners = [embrasure.cell([-1, -1], layers[0]), embrasure.cell([width, height], layers[1])];
     let inside = |pos: [usize; 3]| {

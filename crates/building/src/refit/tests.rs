@@ -123,6 +123,45 @@ fn a_chosen_head_is_set_inside_the_opening_and_a_thin_wall_can_be_deepened() {
 }
 
 #[test]
+fn shafts_stay_beside_the_new_tracery() {
+    let shafted = RECESSED.replace("#.....#", "#|...|#");
+    let (openings, after) = refitted(&hall(&shafted), None, &options(), 0);
+    assert_eq!(openings[0].size()[0], 3);
+    assert!([4, 8].into_iter().all(|x| (4..11).all(|y| Kind::of(&after[[x, y, 10]]) == Kind::Wall)));
+}
+
+#[test]
+fn a_small_window_gets_a_head_in_its_reveal_or_before_a_thin_wall() {
+    let glass = "### #:# #:# ###";
+    let (_, after) = refitted(&hall(&format!("### #.# #.# ### / {glass}")), None, &options(), 0);
+    assert!(
+        is_weather_tight(&after) && after[[4, 4, 10]] == BlockState::air() && after[[4, 5, 10]] != BlockState::air()
+    );
+    assert_eq!(survey(&hall(glass), None, &options()).unwrap().openings[0].unfitness, Unfit::Shallow);
+    let (_, after) = refitted(&hall(glass), None, &RefitOptions { deepens: true, ..options() }, 0);
+    assert!(is_weather_tight(&after) && after[[4, 5, 10]] != BlockState::air());
+}
+
+#[test]
+fn a_window_in_a_slanting_wall_gets_mullions_that_its_panes_join() {
+    let wall = Grid::from_fn([10, 9, 10], |[x, y, z]| match x.checked_sub(z) {
+        Some(0 | 1) if (6..13).contains(&(x + z)) && (2..6).contains(&y) => Token::Pane,
+        Some(0 | 1) => Token::Full,
+        _ => Token::Air,
+    });
+    for turns in 0..4 {
+        let before = settled(&materialise(&wall)).turned(turns);
+        let (openings, after) = refitted(&before, None, &options(), 0);
+        assert_eq!(Vec::from_iter(openings.iter().map(WindowOpening::size)), [[7, 4]]);
+        let after = after.turned((4 - turns) % 4);
+        let steps = Vec::from_iter((6..13_usize).map(|step| &after[[step.div_ceil(2), 2, step / 2]]));
+        assert!(steps.iter().all(|state| Direction::ALL.into_iter().filter(|&side| state.joins(side)).count() == 2));
+        let kinds = Vec::from_iter(steps.into_iter().map(Kind::of));
+        assert!(kinds.contains(&Kind::Wall) && kinds.contains(&Kind::Pane) && kinds.iter().eq(kinds.iter().rev()));
+    }
+}
+
+#[test]
 fn what_cannot_be_refitted_is_left_and_named() {
     let reasons =
         |build: &Build| Vec::from_iter(survey(build, None, &options()).unwrap().left.into_iter().map(|(_, why)| why));

@@ -2,13 +2,13 @@
 
 use lancet_blocks::Direction::{East, West};
 use lancet_blocks::{Grid, Pos, SIDES, positions};
-use lancet_parts::{Token, Tokens};
+use lancet_parts::{Token, Tokens, drawn};
 
 use super::arch::Archway;
 use super::{MULLIONED, PERPENDICULAR};
 
 /// Lights get another transom for each so many rows.
-const TALLEST_LIGHTS: usize = 18;
+const TALLEST_LIGHTS: usize = 26;
 
 /// The bars that cross a window's lights.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -109,8 +109,18 @@ impl Tracery {
         if matches!(transoms, Transoms::IfTall(_)) && lights.iter().all(|&token| token == Token::Air) {
             return;
         }
+        // The narrow lights of a house have a plain bar.
+        let is_narrow = open_runs(&lights).iter().all(|&[_, width]| width == 1);
+        let is_plain = is_narrow && self.outline.springing() == self.outline.height;
         for y in transoms.rows(shaft) {
-            open_runs(&lights).into_iter().for_each(|[left, width]| self.put_bar(left, width, y));
+            for [left, width] in open_runs(&lights) {
+                if is_plain {
+                    self.put_bar(left, width, y);
+                } else {
+                    self.put_head(left, width, y);
+                    self.put_capitals(left, width, y);
+                }
+            }
         }
     }
 
@@ -140,6 +150,21 @@ impl Tracery {
             };
             self.put(left + x, y, token);
         }
+    }
+
+    /// The same, but a light 3 or 4 wide gets a point, in the row above.
+    pub(super) fn put_pointed_head(&mut self, left: i32, width: i32, y: i32) {
+        let head = match width {
+            3 => drawn("J^L F.7"),
+            4 => drawn("JF7L F..7"),
+            _ => return self.put_head(left, width, y),
+        };
+        head.iter().for_each(|([x, row, _], &token)| self.put(left + x as i32, y + row as i32, token));
+    }
+
+    /// A whole block in the mullion on each side of a light, for its arch to spring from.
+    pub(super) fn put_capitals(&mut self, left: i32, width: i32, y: i32) {
+        [left - 1, left + width].into_iter().for_each(|x| self.merge(x, y, Token::Full));
     }
 
     /// Across one light. A wall joins the mullions of a narrow one, where a slab would hang between them.

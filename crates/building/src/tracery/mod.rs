@@ -1,11 +1,15 @@
 //! The stonework inside a window's opening, and where it comes from.
 
 mod arch;
+mod bays;
 mod design;
 mod flush;
 mod great;
+mod net;
+mod panels;
 mod rose;
 mod ruled;
+mod specks;
 #[cfg(test)]
 mod tests;
 mod window;
@@ -25,9 +29,13 @@ pub const MULLIONED: &str = "tudor";
 pub const ROSE: &str = "rose";
 /// The label whose bars all run straight up.
 pub const PERPENDICULAR: &str = "perpendicular";
+/// The labels whose bars make a net.
+const RETICULATED: &str = "reticulated";
+const INTERSECTING: &str = "intersecting";
 
-/// Between the jambs.
-pub const WIDEST_WINDOW: usize = 25;
+/// Between the jambs. It holds nine lights of two blocks each.
+pub const WIDEST_WINDOW: usize = 26;
+pub const LEAST_ROSE: i32 = 3;
 /// The widths that the window model draws well. Wider windows are divided into sub-arches.
 const MODEL_WIDTHS: RangeInclusive<i32> = 5..=9;
 
@@ -88,7 +96,7 @@ impl Commission {
 
     fn method(&self) -> Method {
         let Archway { width, .. } = self.outline;
-        if [LANCETS, MULLIONED].contains(&self.label.as_str()) {
+        if [LANCETS, MULLIONED].contains(&self.label.as_str()) || self.net_mullion().is_some() {
             return Method::Rule;
         }
         if !MODEL_WIDTHS.contains(&width) {
@@ -132,10 +140,14 @@ impl Commission {
             },
             Method::Division(division) => {
                 let side = division.side.design(answers);
-                self.of_sub_arches(&side, division.middle.map(|middle| middle.design(answers)).as_ref())
+                let middle = division.middle.map(|middle| middle.design(answers));
+                self.of_sub_arches(&division.bays, &side, middle.as_ref())
             }
             Method::Rule => self.by_rule(),
         };
+        if self.outline.width > *MODEL_WIDTHS.end() {
+            design = design.without_specks();
+        }
         design.add_transoms(self.transoms);
         design
     }

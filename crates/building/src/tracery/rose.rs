@@ -8,6 +8,7 @@ use lancet_parts::{Token, Tokens, drawn};
 
 use super::arch::Archway;
 use super::design::{Tracery, upside_down};
+use super::specks::covers;
 
 /// The small roses, each with its outline and its tracery.
 const ROSES: [[&str; 2]; 5] = [
@@ -42,16 +43,10 @@ const BAR: f32 = 0.85;
 const LEAST_PIERCED: i32 = 9;
 
 impl Tracery {
-    /// The largest of the small roses that is no wider than `width`. All are of odd widths.
-    pub fn small_rose(width: i32) -> Option<Self> {
-        let [outline, bars] =
-            ROSES.iter().rev().map(|rose| rose.map(drawn)).find(|rose| rose[0].size()[0] as i32 <= width)?;
-        Some(Self::of_bars(Archway::of_head(outline, 0), bars))
-    }
-
     /// Of any `diameter`. Each `variant` has another ring of petals or foils, as far as there is room.
     pub fn rose(diameter: i32, variant: u64) -> Self {
-        let small = Self::small_rose(diameter).filter(|rose| rose.outline.width == diameter);
+        let small = ROSES.iter().map(|rose| rose.map(drawn)).find(|[outline, _]| outline.size()[0] as i32 == diameter);
+        let small = small.map(|[outline, bars]| Self::of_bars(Archway::of_head(outline, 0), bars));
         let radius = diameter as f32 / 2.0;
         let circle = || Archway::of_head(traced(diameter, |[x, y]| x.hypot(y) > radius), 0);
         let outline = small.as_ref().map_or_else(circle, |rose| rose.outline.clone());
@@ -159,15 +154,6 @@ impl Piercing {
 /// The tokens that come nearest to a shape, which is given by points from its middle. One quarter is mirrored.
 fn traced(diameter: i32, is_stone: impl Fn([f32; 2]) -> bool) -> Tokens {
     const SAMPLES: [f32; 4] = [-0.375, -0.125, 0.125, 0.375];
-    let covers = |token: Token, [x, y]: [f32; 2]| match token {
-        Token::Full => true,
-        Token::SlabBottom => y < 0.0,
-        Token::SlabTop => y > 0.0,
-        Token::WallPost => x.abs() < 0.25,
-        Token::StairBottom(back) => y < 0.0 || (x > 0.0) == (back == East),
-        Token::StairTop(back) => y > 0.0 || (x > 0.0) == (back == East),
-        _ => false,
-    };
     let stairs = [East, West].into_iter().flat_map(|back| [Token::StairBottom(back), Token::StairTop(back)]);
     let shapes =
         Vec::from_iter(stairs.chain([Token::WallPost, Token::SlabBottom, Token::SlabTop, Token::Air, Token::Full]));

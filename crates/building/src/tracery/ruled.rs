@@ -44,14 +44,14 @@ impl Commission {
             LANCETS => draw_lancets(&mut design),
             _ if self.outline.width <= 4 && is_square => self.draw_mullioned(&mut design),
             _ if self.outline.width <= 4 => self.draw_narrow(&mut design),
-            _ if self.outline.width == 5
-                && self.label != PERPENDICULAR
-                && self.lights.is_none()
-                && self.variant.is_multiple_of(3) =>
-            {
+            PERPENDICULAR => self.draw_panelled(&mut design),
+            _ if self.outline.width == 5 && self.lights.is_none() && self.variant.is_multiple_of(3) => {
                 draw_pair(&mut design)
             }
-            _ => self.draw_bars(&mut design),
+            _ => match self.net_mullion() {
+                Some(mullion) => self.draw_net(&mut design, mullion),
+                None => self.draw_bars(&mut design),
+            },
         }
         design.mended()
     }
@@ -90,13 +90,13 @@ impl Commission {
         }
         put_mullions(design, &lights);
         let top = self.outline.springing() - 1;
-        let has_heads = height >= 4 || self.choose(4, &[false, true]) == Some(true);
+        let has_heads = height >= 4 || lights.len() == 1 || self.choose(4, &[false, true]) == Some(true);
         let narrow_head = self.choose(2, &[Token::StairTop(North), Token::SlabTop]).unwrap_or(Token::SlabTop);
         let panel = self
             .choose(3, &[0, 2, 0, 3])
             .filter(|&rows| height >= 5 + rows && self.transoms.rows(top).next().is_none())
             .unwrap_or(0);
-        for &[left, width] in lights.iter().filter(|_| has_heads && top >= 2) {
+        for &[left, width] in lights.iter().filter(|_| has_heads && top > i32::from(lights.len() > 1)) {
             match width {
                 1 => design.put(left, top, narrow_head),
                 _ => design.put_head(left, width, top),
@@ -125,7 +125,7 @@ impl Commission {
         }
     }
 
-    /// Arched lights, and over them tiers of panels or of foiled circles.
+    /// Arched lights, and over them tiers of foiled circles.
     fn draw_bars(&self, design: &mut Tracery) {
         let Archway { height, .. } = self.outline;
         let springing = self.outline.springing();
@@ -137,7 +137,7 @@ impl Commission {
             for y in (first..height - 1).step_by(3) {
                 design.put_bar(left, width, y);
                 let has_room = (left..left + width).all(|x| self.outline.token(x, y + 2) == Token::Air);
-                if self.label != PERPENDICULAR && width > 1 && has_room {
+                if width > 1 && has_room {
                     design.put(left, y + 1, Token::StairBottom(West));
                     design.put(left + width - 1, y + 1, Token::StairBottom(East));
                 }

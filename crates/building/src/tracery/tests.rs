@@ -11,7 +11,7 @@ fn window(order: &WindowOrder, label: &str, seed: u64) -> Tokens {
 fn a_window_of_every_width_and_head_is_sound_and_symmetric() {
     let mut faults = Vec::new();
     for (head, width) in Arch::ALL.into_iter().flat_map(|head| (1..=WIDEST_WINDOW).map(move |width| (head, width))) {
-        let label = [PERPENDICULAR, "geometric", MULLIONED][(width + head as usize) % 3];
+        let label = [PERPENDICULAR, "geometric", MULLIONED, RETICULATED][(width + head as usize) % 4];
         let order =
             WindowOrder { width: Some(width), head: Some(head), has_hood: width % 4 == 1, ..WindowOrder::default() };
         let window = window(&order, label, width as u64);
@@ -24,7 +24,7 @@ fn a_window_of_every_width_and_head_is_sound_and_symmetric() {
 
 #[test]
 fn a_great_window_has_the_lights_and_the_transoms_that_were_asked_for() {
-    for (width, lights) in [(13, 4), (17, 6), (23, 9), (25, 9), (25, 8), (21, 7)] {
+    for (width, lights) in [(13, 4), (17, 6), (23, 9), (25, 9), (25, 8), (21, 7), (26, 9)] {
         let order =
             WindowOrder { width: Some(width), lights: Some(lights), transoms: Some(2), ..WindowOrder::default() };
         let window = window(&order, PERPENDICULAR, 0);
@@ -36,6 +36,18 @@ fn a_great_window_has_the_lights_and_the_transoms_that_were_asked_for() {
     assert!(light_row(5, 4).is_none());
     let crowded = WindowOrder { width: Some(5), lights: Some(4), ..WindowOrder::default() };
     assert_eq!(crowded.check(MULLIONED), Err(BadWindow::Lights { lights: 4, width: 5 }));
+}
+
+#[test]
+fn every_light_of_a_great_window_has_a_pointed_head_under_a_net_or_under_panels() {
+    let order = WindowOrder { width: Some(15), lights: Some(4), ..WindowOrder::default() };
+    for (label, expected) in [
+        (RETICULATED, "#J^L.J^L.J^L.J^L# #F.7_F.7_F.7_F.7# #...|...|...|...#"),
+        (PERPENDICULAR, "#.|.|.|.#.|.|.|.# #J^L|J^L#J^L|J^L# #F.7#F.7#F.7#F.7#"),
+    ] {
+        let [window, expected] = [window(&order, label, 0), drawn(expected)];
+        assert!(window.rows().windows(3).any(|rows| rows == expected.rows()), "{label}");
+    }
 }
 
 /// Answers with one design, stretched to the height of the request.

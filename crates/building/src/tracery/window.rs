@@ -8,11 +8,10 @@ use lancet_support::random;
 use rand::RngExt;
 
 use super::{Arch, Archway, Commission, LANCETS, MULLIONED, PERPENDICULAR, ROSE, Tracery, TracerySource, Transoms};
-use super::{WIDEST_WINDOW, draw_all};
+use super::{LEAST_ROSE, WIDEST_WINDOW, draw_all};
 
 /// The rows of the sill and of the top of the frame.
 const FRAME: usize = 2;
-const LEAST_ROSE: usize = 3;
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum BadWindow {
@@ -43,7 +42,7 @@ impl WindowOrder {
     /// For a window with the tracery of `label`.
     pub fn check(&self, label: &str) -> Result<(), BadWindow> {
         let width = self.width(label);
-        let (what, least) = if label == ROSE { ("rose", LEAST_ROSE) } else { ("window", 1) };
+        let (what, least) = if label == ROSE { ("rose", LEAST_ROSE as usize) } else { ("window", 1) };
         if !(least..=WIDEST_WINDOW).contains(&width) {
             return Err(BadWindow::Width { what, width, least });
         }

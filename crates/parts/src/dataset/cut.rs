@@ -12,7 +12,7 @@ use lancet_support::files;
 use super::error::Error;
 use super::window::{Labels, Origin, Provenance, Split, SplitSource, Window, fits};
 use crate::materials::paste::as_stored;
-use crate::{Design, Proposal, find, guess_facing, split_sheet, tokenise};
+use crate::{Design, Finder, Proposal, find, guess_facing, split_sheet, tokenise};
 
 /// How much round a window is looked at, to guess its facing.
 const SURROUNDINGS: Point = [8, 512, 8];
@@ -71,7 +71,7 @@ pub struct Cutter<'a> {
 
 impl Cutter<'_> {
     /// Each is turned to face south, and waits to be given its split.
-    pub(super) fn windows(mut self, mode: ImportMode) -> Result<Vec<Result<Window, Error>>, Error> {
+    pub(super) fn windows(mut self, mode: ImportMode, finder: Finder) -> Result<Vec<Result<Window, Error>>, Error> {
         if mode == ImportMode::Whole {
             return Ok(vec![self.whole()]);
         }
@@ -90,7 +90,7 @@ impl Cutter<'_> {
             };
             return Ok(split_sheet(&build).into_iter().map(window).collect());
         }
-        let proposals = find(&build);
+        let proposals = finder(&build);
         let [width, _, length] = build.size();
         let is_one = mode != ImportMode::Find
             && proposals.len() < 2

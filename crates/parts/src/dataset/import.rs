@@ -20,6 +20,7 @@ use super::sources::{remember, schematics_at};
 use super::splits::SplitAssigner;
 use super::window::{Origin, SplitSource, Window, fits, hash_blocks};
 use super::withdrawal::Withdrawals;
+use crate::Finder;
 use crate::materials::paste::as_stored;
 use crate::workspace::Workspace;
 
@@ -27,6 +28,8 @@ use crate::workspace::Workspace;
 pub struct Import {
     pub dataset: DatasetName,
     pub mode: ImportMode,
+    /// Proposes the windows of a whole building.
+    pub finder: Finder,
     /// The whole build, without the air round it, if `None`.
     pub region: Option<Bounds>,
     /// The side that looks outwards. It is guessed if `None`.
@@ -185,7 +188,7 @@ impl<'a> Importer<'a> {
     }
 
     fn add_file(&mut self, path: &Path) -> Result<(), Error> {
-        let &Import { mode, region, facing, skips_exports, .. } = self.import;
+        let &Import { mode, finder, region, facing, skips_exports, .. } = self.import;
         let mut schematic = schematic::read(path, region)?;
         if skips_exports && Origin::of(schematic.credit.author.as_deref()) != Origin::Imported {
             return Ok(());
@@ -196,7 +199,8 @@ impl<'a> Importer<'a> {
             self.outcome.skipped.push((path.into(), skip));
             return Ok(());
         }
-        let windows = Cutter { path, schematic: &mut schematic, is_boxed: region.is_some(), facing }.windows(mode)?;
+        let windows =
+            Cutter { path, schematic: &mut schematic, is_boxed: region.is_some(), facing }.windows(mode, finder)?;
         self.outcome.skipped.extend(windows.is_empty().then(|| (path.into(), Skip::NothingFound)));
         let before = self.outcome.added.len();
         // Numbers keep a building's windows in order of their scores, and a sheet's in their rows.

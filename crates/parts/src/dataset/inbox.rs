@@ -67,6 +67,7 @@ impl Inbox {
     /// How arrivals are imported. Anything may be saved to these folders, so all of it waits for a review.
     pub fn import(seed: u64) -> Import {
         Import {
+            finder: crate::find,
             dataset: DatasetName::inbox(),
             mode: ImportMode::Guess,
             region: None,

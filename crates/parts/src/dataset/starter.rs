@@ -8,8 +8,9 @@ use include_dir::{Dir, include_dir};
 use lancet_support::files;
 use rayon::prelude::*;
 
+use super::catalogue::Catalogue;
 use super::entry::{DatasetName, Entry};
-use super::window::Split;
+use super::window::{Split, Window};
 
 pub struct Starter {
     pub name: &'static str,
@@ -63,6 +64,16 @@ pub fn entries(kind: &str) -> Vec<Entry> {
     let read =
         |(name, file): (&str, &include_dir::File)| Entry::written(&Path::new(name).join(file.path()), file.contents());
     files.into_par_iter().map(|file| read(file).expect("a test reads them all")).collect()
+}
+
+/// The part with that id, from a set that `catalogue` lacks. A workspace that began with windows of its own has none.
+pub(crate) fn built_in(id: &str, catalogue: &Catalogue) -> Option<Window> {
+    let is_lacking = |starter: &&Starter| catalogue.entries.iter().all(|entry| entry.dataset.as_str() != starter.name);
+    STARTERS.iter().filter(is_lacking).find_map(|starter| {
+        let own = id.trim().strip_prefix(&format!("{}/", starter.name)).unwrap_or(id.trim());
+        let file = starter.files.get_file(format!("{own}.toml"))?;
+        Some(Entry::written(&Path::new(starter.name).join(file.path()), file.contents()).ok()?.window)
+    })
 }
 
 /// The split that each part was released in, by its full id.

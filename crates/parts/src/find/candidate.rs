@@ -59,15 +59,24 @@ impl Candidate<'_> {
         let framed = |layers| share(&frame, |&spot| goes_on(slice.beyond(side * layers), spot));
         match (1..=THICKEST_WALL).find(|&layers| framed(layers) < 0.6 || across(layers, SectionCell::Solid) > 0.5) {
             Some(end) if end > 1 => end - 1,
+            _ if self.has_mullions(side) => 1,
             _ if across(1, SectionCell::Solid) > 0.5 => 0,
             _ => isize::from(across(1, SectionCell::Glass) > 0.3 || self.has_sill(side, 1) || framed(1) > 0.4),
         }
     }
 
-    /// The side that it is seen from, if it is a blind arch or a niche.
-    pub fn open_side(&self) -> Option<Direction> {
+    /// The side that it is seen from, if it is a blind arch or a niche, or has mullions on one side of its glass.
+    pub fn front(&self) -> Option<Direction> {
         let is_open = self.features.backing.map(|layers| layers.is_none());
-        (is_open[0] != is_open[1]).then(|| self.slice.sections.axis.sides()[usize::from(is_open[1])])
+        let is_dressed = [-1, 1].map(|side| self.has_mullions(side));
+        let signs = [is_open, is_dressed].into_iter().find(|[back, front]| back != front)?;
+        Some(self.slice.sections.axis.sides()[usize::from(signs[1])])
+    }
+
+    /// Whether mullions or shafts stand against its glass on that `side`.
+    fn has_mullions(&self, side: isize) -> bool {
+        let is_bar = |&spot: &SlicePos| self.slice.beyond(side).at(spot) == SectionCell::Bar;
+        self.features.is_glazed() && self.opening.height() > 2 && share(&self.opening.spots, is_bar) > 0.25
     }
 
     /// Whether the box of its opening lies inside that of `other`'s, and is smaller.

@@ -30,24 +30,35 @@ pub struct Embrasure {
     pub region: Region,
     /// Which cells of that box it takes, as seen from outside. Its tracery counts among them.
     pub cells: Grid<bool>,
+    /// In a wall that runs at a slant, the x and z of each column of `cells`, which is then the glass laid out flat.
+    /// It is empty in a straight wall.
+    pub steps: Vec<[usize; 2]>,
 }
 
 impl Embrasure {
     /// The cell so far right and up from its lower left corner, and `out` layers before it. It may lie outside the build.
     pub fn cell(&self, [x, y]: [i32; 2], out: i32) -> Pos {
         let [right, front] = [self.facing.anticlockwise(), self.facing].map(Direction::step);
+        let column = (x.max(0) as usize).min(self.steps.len().saturating_sub(1));
+        let corner = std::array::from_fn(|axis| if right[axis] < 0 { self.region.max } else { self.region.min }[axis]);
+        let start: Pos = self.steps.get(column).map_or(corner, |&[x, z]| [x, corner[1], z]);
+        let x = x as isize - column as isize;
         std::array::from_fn(|axis| {
-            let corner = if right[axis] < 0 { self.region.max[axis] } else { self.region.min[axis] };
-            let way = if axis == 1 { y as isize } else { right[axis] * x as isize + front[axis] * out as isize };
-            corner.wrapping_add_signed(way)
+            let way = if axis == 1 { y as isize } else { right[axis] * x + front[axis] * out as isize };
+            start[axis].wrapping_add_signed(way)
         })
+    }
+
+    pub fn is_slanted(&self) -> bool {
+        !self.steps.is_empty()
     }
 
     /// As seen from the other side.
     pub fn reversed(&self) -> Self {
         let last = self.cells.size()[0] - 1;
         let cells = Grid::from_fn(self.cells.size(), |[x, y, z]| self.cells[[last - x, y, z]]);
-        Self { facing: self.facing.opposite(), region: self.region, cells }
+        let steps = self.steps.iter().rev().copied().collect();
+        Self { facing: self.facing.opposite(), region: self.region, cells, steps }
     }
 
     pub(super) fn of(slice: Slice, opening: &Opening, tokens: &Tokens) -> Self {
@@ -61,7 +72,7 @@ impl Embrasure {
             let x = if is_leftwards { opening.max[0] - column } else { column - opening.min[0] };
             cells[[x as usize, (row - opening.min[1]) as usize, 0]] = true;
         }
-        Self { facing, region, cells }
+        Self { facing, region, cells, steps: Vec::new() }
     }
 }
 

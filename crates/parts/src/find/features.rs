@@ -101,8 +101,24 @@ impl Features {
         let is_rounded = self.head == 1.0;
         let is_end_of_room = self.is_blind() && (!is_rounded || width > height || self.exposure[0] < 0.5);
         let is_gap = self.head == 0.0 && self.holes == 1 && width >= height;
-        let is_hall = width * height > 240 && !is_rounded;
-        self.glazing < 0.3 && (self.symmetry < 0.9 || is_end_of_room || is_gap || is_hall)
+        // A hall has a flat ceiling or aisles, where a great arch has neither.
+        let is_divided_or_flat = !self.is_raised && (self.holes > 1 || self.upright > 0.85);
+        let is_hall = width * height > 240 && !is_rounded || width * height > 90 && is_divided_or_flat;
+        // An arch is clearly narrower than the space on one side of it.
+        let [near, far] = self.exposure;
+        let is_closed_nearby = self.backing.iter().flatten().any(|&layers| layers > 1);
+        let is_stately = is_rounded && height > width && self.upright > 0.6;
+        let is_within_room = near < 0.47 || is_closed_nearby && near < 0.8 && far < 0.6 && !is_stately;
+        !self.is_glazed() && (self.symmetry < 0.9 || is_end_of_room || is_gap || is_hall || is_within_room)
+    }
+
+    pub fn is_glazed(&self) -> bool {
+        self.glazing >= 0.3
+    }
+
+    /// Whether it is small and rounded. Its size alone keeps its score low.
+    pub fn is_niche(&self) -> bool {
+        self.head == 1.0 && self.size[0] * self.size[1] < 12
     }
 
     fn is_blind(&self) -> bool {
@@ -121,7 +137,7 @@ impl Features {
 
     /// Whether one could walk through it, or up to its back wall.
     pub fn is_arch(&self) -> bool {
-        !self.is_raised && self.glazing < 0.3 && (self.holes < 3 || self.is_blind())
+        !self.is_raised && !self.is_glazed() && (self.holes < 3 || self.is_blind())
     }
 }
 

@@ -18,6 +18,7 @@ mod tests;
 
 pub use embrasure::Embrasure;
 pub use facing::guess_facing;
+pub use section::Axis;
 pub use sheet::split_sheet;
 
 use std::collections::{HashMap, HashSet};
@@ -32,11 +33,13 @@ use self::embrasure::{glazed_openings, with_tracery};
 use self::facing::outward;
 use self::features::{Contour, Features, share};
 use self::opening::{Opening, openings};
-use self::section::{Axis, Sections, Slice};
+use self::section::{Sections, Slice};
 use self::slanted::slanted_windows;
 use crate::{Design, tokenise};
 
 const LEAST_SCORE: f32 = 0.33;
+/// A hole that is neither glazed nor a niche has to be more convincing.
+const LEAST_BARE_SCORE: f32 = 0.42;
 /// An opening this many layers from a better one is another layer of the same window.
 const SAME_WALL: isize = 2;
 /// A light looks as good by itself as in its window, so the whole is taken if it has this share of a part's score.
@@ -54,6 +57,8 @@ pub struct Proposal {
     /// The side that looks outwards.
     pub facing: Direction,
     pub is_arch: bool,
+    /// Glass is proof of a window. Any other hole may be a slice through a room.
+    pub is_glazed: bool,
     /// From 0 to 1.
     pub score: f32,
     /// Shared by the proposals of one [`super::Design`]. Groups count from 1, in order of their best score.
@@ -71,6 +76,9 @@ impl Proposal {
         build.cut(self.region).turned(self.facing.turns_to(Direction::South))
     }
 }
+
+/// [`find`], or a better one that knows more about buildings.
+pub type Finder = fn(&Build) -> Vec<Proposal>;
 
 /// Every occurrence, the best first.
 pub fn find(build: &Build) -> Vec<Proposal> {
@@ -95,18 +103,17 @@ pub fn find_counting(build: &Build, on_progress: impl Fn(usize, usize) + Sync) -
     let propose = |(candidate, score): &(Candidate, f32)| {
         let region = candidate.region();
         let axis = candidate.slice.sections.axis;
-        let facing =
-            candidate.open_side().or_else(|| outward(&tokens, region, axis.sides())).unwrap_or(axis.sides()[1]);
-        let proposal =
-            Proposal { region, axis, facing, is_arch: candidate.features.is_arch(), score: *score, group: 0 };
+        let facing = candidate.front().or_else(|| outward(&tokens, region, axis.sides())).unwrap_or(axis.sides()[1]);
+        let [is_arch, is_glazed] = [candidate.features.is_arch(), candidate.features.is_glazed()];
+        let proposal = Proposal { region, axis, facing, is_arch, is_glazed, score: *score, group: 0 };
         (proposal, candidate.design(build, region, facing))
     };
     let mut proposals: Vec<_> = best.par_iter().map(propose).collect();
-    for glass in slanted_windows(&tokens) {
+    for Embrasure { region: glass, facing, .. } in slanted_windows(&tokens) {
         let region = glass.grown(1, build.size());
-        let axis = if region.size()[0] >= region.size()[2] { Axis::Z } else { Axis::X };
-        let facing = outward(&tokens, region, axis.sides()).unwrap_or(axis.sides()[1]);
-        let proposal = Proposal { region, axis, facing, is_arch: false, score: GLAZED_SCORE, group: 0 };
+        let axis = if Axis::Z.sides().contains(&facing) { Axis::Z } else { Axis::X };
+        let proposal =
+            Proposal { region, axis, facing, is_arch: false, is_glazed: true, score: GLAZED_SCORE, group: 0 };
         proposals.retain(|(other, _)| {
             !(other.region.overlaps(glass) && glass.grown(2, build.size()).encloses(other.region))
         });
@@ -128,6 +135,10 @@ pub fn embrasures(build: &Build) -> Vec<Embrasure> {
     let tokens = &tokenise(build);
     let glazed = |slice| glazed_openings(slice).into_iter().map(move |opening| Embrasure::of(slice, &opening, tokens));
     let mut found: Vec<_> = slices(&sections).into_par_iter().flat_map_iter(glazed).collect();
+    for window in slanted_windows(tokens) {
+        found.retain(|step| !window.region.encloses(step.region));
+        found.push(window);
+    }
     let candidates = suppress_overlaps(slices(&sections).into_par_iter().flat_map_iter(candidates).collect());
     for candidate @ Candidate { slice, opening, features } in &candidates {
         let is_glazed = || found.iter().any(|own| own.region.overlaps(candidate.region().grown(1, build.size())));
@@ -148,7 +159,8 @@ fn candidates(slice: Slice) -> Vec<Candidate> {
         let features = Features::of(&opening, &Contour::of(&opening), slice);
         let score = features.score();
         let whole = wholes.get(&opening.holes[0]).copied().unwrap_or(0.0);
-        if score < LEAST_SCORE || score * WHOLE_OVER_PART <= whole {
+        let least = if features.is_glazed() || features.is_niche() { LEAST_SCORE } else { LEAST_BARE_SCORE };
+        if score < least || score * WHOLE_OVER_PART <= whole {
             return None;
         }
         wholes.extend(opening.holes.iter().map(|&hole| (hole, score)));

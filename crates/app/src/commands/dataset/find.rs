@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use lancet_blocks::Bounds;
 use lancet_blocks::schematic::{self, Caveat};
-use lancet_parts::{Proposal, find_counting};
+use lancet_building::openings::find_with_progress;
+use lancet_parts::Proposal;
 use lancet_render::{PictureOutput, captioned_sheet};
 use lancet_support::output::Overwrite;
 
@@ -52,7 +53,7 @@ impl FindRequest {
                 on_progress(done, total)
             }
         };
-        let proposals = build.iter().flat_map(|build| find_counting(build, count));
+        let proposals = build.iter().flat_map(|build| find_with_progress(build, count));
         let parts =
             Vec::from_iter(proposals.map(|proposal| FoundPart { bounds: structure.locate(proposal.region), proposal }));
         if let Some(picture) = picture {

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use lancet_blocks::{Bounds, Direction};
+use lancet_building::openings;
 use lancet_parts::dataset::{Assignment, DatasetName, Edit, Import, ImportMode, Imported};
 use lancet_parts::workspace::Workspace;
 
@@ -54,7 +55,16 @@ impl ImportRequest {
     pub fn run(&self, workspace: &Workspace, seed: u64, on_progress: impl FnMut(usize, usize)) -> Result<Imported> {
         let Self { dataset, area, facing, builder, licence, labels, skips_exports, .. } = self.clone();
         let edit = Edit { labels, builder, licence, accepts: false };
-        let import = Import { dataset, mode: self.mode(), region: area, facing, edit, skips_exports, seed };
+        let import = Import {
+            dataset,
+            mode: self.mode(),
+            finder: openings::find,
+            region: area,
+            facing,
+            edit,
+            skips_exports,
+            seed,
+        };
         Ok(import.run(workspace, &self.paths, on_progress)?)
     }
 

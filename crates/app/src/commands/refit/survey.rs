@@ -147,7 +147,12 @@ impl Refit {
     /// The windows that stay as they are, and why. `windows` has one for each opening.
     pub fn left(&self, windows: &[NewWindow]) -> Vec<(Region, Unfit)> {
         let unchanged = self.openings().iter().zip(windows).filter(|(_, window)| window.changes.is_empty());
-        self.survey.left.iter().copied().chain(unchanged.map(|(opening, _)| (opening.region, Unfit::Small))).collect()
+        self.survey
+            .left
+            .iter()
+            .copied()
+            .chain(unchanged.map(|(opening, _)| (opening.region, opening.unfitness)))
+            .collect()
     }
 
     /// The same in a sentence for each reason.

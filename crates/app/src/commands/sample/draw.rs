@@ -24,7 +24,7 @@ pub struct DrawRequest {
     /// How many parts
     #[arg(long, value_name = "N", default_value_t = Self::DEFAULT_COUNT)]
     pub count: usize,
-    /// The opening between the jambs, up to 25 [default: as in the training data]
+    /// The opening between the jambs, up to 26 [default: as in the training data]
     #[arg(long, value_name = "W")]
     pub width: Option<usize>,
     /// All rows, sill and frame included [default: as in the training data]

@@ -4,8 +4,8 @@
 
 use lancet_blocks::Build;
 use lancet_blocks::game::DataVersion;
-use lancet_building::MULLIONED;
 use lancet_building::refit::{RefitOptions, WindowOpening, redraw, survey};
+use lancet_building::{MULLIONED, RuleTracery};
 use lancet_learn::layout::SampleOptions;
 use lancet_parts::dataset::Window;
 use lancet_parts::{Anatomy, heightened, tokenise, widened};
@@ -37,20 +37,22 @@ impl Hosts {
         };
         let hosts = model.hosts().filter(|window| is_plain && is_styled(window.style()));
         let with_growth = hosts.filter_map(|window| {
-            let growth = options.width.map_or(Some(0), |width| width.checked_sub(window.anatomy().width))?;
+            // An arch has no tracery to draw afresh, so it is widened even if no width is asked for.
+            let unasked = || Some(if takes_other_tracery(&window.upgraded()) { 0 } else { 2 });
+            let growth = options.width.map_or_else(unasked, |width| width.checked_sub(window.anatomy().width))?;
             (growth <= MOST_WIDENING).then_some((growth, window))
         });
         let sized = |(growth, window): (usize, &Window)| {
             let wide = widened(&window.upgraded(), growth)?;
             let build = options.height.map_or(Some(wide.clone()), |height| heightened(&wide, height))?;
             // At its own width and with its own tracery, it would only be a copy.
-            (growth > 0 || !openings(&build).is_empty()).then_some((growth, build))
+            (growth > 0 || takes_other_tracery(&build)).then_some((growth, build))
         };
         let mut parts = Vec::from_iter(with_growth.filter_map(sized));
         // An odd growth doubles the middle column, so it is the last resort.
         let cost = |growth: usize| growth.div_ceil(4) + 2 * (growth % 2);
         let least = parts.iter().map(|(growth, _)| cost(*growth)).min()?;
-        parts.retain(|(growth, _)| cost(*growth) == least);
+        parts.retain(|(growth, _)| options.width.is_none() || cost(*growth) == least);
         Some(Self {
             kept_share: if least == 0 { 0.0 } else { KEPT_TRACERY },
             parts: parts.into_iter().map(|(_, build)| build).collect(),
@@ -62,7 +64,7 @@ impl Hosts {
         let tokens = tokenise(part);
         let face = Anatomy::measure(&tokens).face_of(&tokens);
         let is_in_a_wall = face.rows().last().is_some_and(|top| top.iter().all(|token| !token.is_open()));
-        (is_in_a_wall && !openings(part).is_empty()).then(|| Self { parts: vec![part.clone()], kept_share: 0.0 })
+        (is_in_a_wall && takes_other_tracery(part)).then(|| Self { parts: vec![part.clone()], kept_share: 0.0 })
     }
 
     pub fn draw(&self, chosen: &ChosenModel, options: &SampleOptions) -> Draws {
@@ -92,6 +94,11 @@ fn refit_options() -> RefitOptions {
 
 fn openings(part: &Build) -> Vec<WindowOpening> {
     survey(part, None, &refit_options()).map(|found| found.openings).unwrap_or_default()
+}
+
+fn takes_other_tracery(part: &Build) -> bool {
+    let windows = redraw(part, &Vec::from_iter(&openings(part)), &refit_options(), 0, &mut RuleTracery);
+    windows.iter().any(|window| !window.changes.is_empty())
 }
 
 /// With new tracery in its openings, and all else as it is.

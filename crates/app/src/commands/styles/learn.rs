@@ -99,6 +99,7 @@ impl LearnRequest {
             let import = Import {
                 dataset: dataset.clone(),
                 mode: ImportMode::Whole,
+                finder: lancet_building::openings::find,
                 region: example.area,
                 facing: None,
                 edit: Edit { labels, builder: self.builder.clone(), licence: self.licence.clone(), accepts: false },

@@ -113,7 +113,7 @@ fn no_starter_part_is_mistaken_for_a_building() {
     for entry in ["window", "doorway", "buttress"].into_iter().flat_map(starter::entries) {
         let mut structure = lancet_blocks::Structure::of(&entry.window.build).unwrap();
         let cutter = Cutter { path: &entry.path, schematic: &mut structure, is_boxed: false, facing: None };
-        cutter.windows(ImportMode::Single).unwrap().remove(0).unwrap();
+        cutter.windows(ImportMode::Single, crate::find).unwrap().remove(0).unwrap();
     }
 }
 
