@@ -4,7 +4,6 @@ use super::layout::{FaceLayout, Pick};
 use crate::analysis::CREST;
 use crate::generator::works::Works;
 use crate::geometry::{Cell, Set};
-use crate::plan::RoofShape;
 use crate::section::Section;
 use crate::site::{Body, Facade, Likeness};
 use crate::style::{LearnedWall, LearnedWing};
@@ -73,9 +72,9 @@ pub fn fitted(body: &Body, wing: &LearnedWing, wall: &LearnedWall) -> Section {
     if is_slim || 4 * body.height() < 3 * wing.height {
         section.flatten(wing.height, wall.length, if is_slim { 1 } else { (body.height() / 5).max(2) });
     }
-    // The piers of an aisle rose to carry flying buttresses.
-    let has_lost_flyers = wing.slope.is_lean_to && body.roof.design.shape != RoofShape::LeanTo;
-    if !wall.is_gable && (is_slim || has_lost_flyers || body.height() < wing.height) {
+    // The tallest pinnacles carried flying buttresses, which only the example's own wing needs.
+    let is_as_it_was = body.height() == wing.height && body.ground.size().contains(&wing.size[0]);
+    if !wall.is_gable && (is_slim || !is_as_it_was) {
         section.lower_crest(wing.height, if is_slim { 3 } else { (body.height() / 2).max(5) });
     }
     section
