@@ -42,12 +42,24 @@ EXAMPLES = [
     "illager-expansion/illusioner_tower/illusioner_tower-1",
     "soulslike-weaponry/cathedral_of_resurrection",
 ]
+# The method was not developed on these, though they are by the same builders as eight of those.
+OTHERS = [
+    "gdmc2022-mightycode/houses/advanced/advancedhouse2",
+    "gdmc2022-mightycode/houses/advanced/advancedhouse3",
+    "gdmc2022-mightycode/houses/medium/mediumhouse2",
+    "gdmc2022-mightycode/representatives/townhall/basictownhall",
+    "gdmc2022-mightycode/representatives/townhall/mediumtownhall",
+    "gdmc2022-mightycode/representatives/barrack/mediumbarrack",
+    "gdmc2022-mightycode/functionals/shop/advancedshop",
+    "gdmc2022-mightycode/functionals/weaverhouse/advancedweaverhouse",
+    "gdmc2022-mightycode/functionals/workshop/mediumworkshop",
+]
 # Lancet's own stand in for large Gothic churches. They are left out of the medians.
-CHURCHES = {"own-chapel": ["chapel", "--length", "100"], "own-cathedral": ["cathedral"]}
+CHURCHES = {"own-chapel": ["chapel", "--length", "100"], "own-cathedral": ["cathedral"], "own-college": ["quad"]}
 PLANS = {name: str(Path(__file__).parent / "plans" / f"{name}.toml") for name in ["ell", "manor", "court"]}
 TARGETS = {"familiar": 0.75, "materials": 0.85, "window_ratio": 0.7}
 # Where a target is not reached, a median may not fall far below what is.
-FLOORS = {"familiar": 0.45, "materials": 0.75}
+FLOORS = {"familiar": 0.54, "materials": 0.76}
 SHOWN = [("chapel", "perpendicular"), ("church", "early-english"), ("house", "tudor"), ("castle", "early-english")]
 LEAST_AGREEMENT, RUNS, CHOICES = 0.9, 3, "ABCDEF"
 WHOLE = ["--fit", "--azimuth", "325", "--elevation", "20"]
@@ -73,12 +85,15 @@ class Bench:
         out = self.folder / f"{name}.schem"
         return out, printed(*self.lancet, "build", *flags, "--out", out, "--force")["offset"]
 
-    def examples(self, only: str) -> list[Path]:
-        files = [self.folder / f"{Path(name).name}.schem" for name in EXAMPLES]
-        for name, file in zip(EXAMPLES, files, strict=True):
+    def converted(self, names: list[str], only: str) -> list[Path]:
+        files = {name: self.folder / f"{Path(name).name}.schem" for name in names if only in Path(name).name}
+        for name, file in files.items():
             printed(*self.lancet, "convert", self.shared / "builds" / f"{name}.nbt", file, "--force")
-        files += [self.build(name, *flags)[0] for name, flags in CHURCHES.items() if only in name]
-        return [file for file in files if only in file.stem]
+        return list(files.values())
+
+    def examples(self, only: str) -> list[Path]:
+        own = [self.build(name, *flags)[0] for name, flags in CHURCHES.items() if only in name]
+        return self.converted(EXAMPLES, only) + own
 
     def result(self, example: Path, plan: str) -> Result:
         file, _ = self.build(f"{example.stem}-on-{plan}", PLANS[plan], "--like", example)
@@ -178,8 +193,11 @@ def main() -> int:
         real = [result.figures for result in results if result.example.stem not in CHURCHES]
         met = [meets(key, [own[key] for own in real if key in own], target) for key, target in TARGETS.items()]
         met.append(all(is_sound(result.figures) for result in results))
+        others = [bench.result(example, plan) for example in bench.converted(OTHERS, given.only) for plan in PLANS]
+        for key in ["familiar", "materials"] if others else []:
+            print(f"{key} of the other builds: median {statistics.median(own.figures[key] for own in others):.2f}")
         if given.judge:
-            bench.judge_sheets(results, given.judge)
+            bench.judge_sheets([result for result in results if result.example.stem not in CHURCHES], given.judge)
         if given.sheet:
             bench.sheet(given.sheet)
         if given.only in "own-chapel":
