@@ -36,29 +36,32 @@ const fn other(material: &'static str, tags: &'static str, usualness: f32) -> St
 }
 
 const PALE_GREY: &str = "polished_diorite,diorite_wall";
+/// Dressings of wood have walls of stone for their mullions, as a fence would let the weather in.
+const BROWN_BEAMS: &str = "spruce_planks,mud_brick_wall";
+const DARK_BEAMS: &str = "dark_oak_planks,nether_brick_wall";
 const PLASTER: &str = "70%calcite,30%smooth_quartz";
 
 const WALLS: [Stock; 23] = [
     walling("stone-brick", "grey stone ashlar", 1.0, &["andesite", PALE_GREY, "limestone"]),
     walling("rubble", "grey stone rubble", 0.7, &["limestone", "stone-brick"]),
-    walling("cobblestone", "grey stone cobblestone rubble", 0.3, &["stone-brick", "spruce"]),
+    walling("cobblestone", "grey stone cobblestone rubble", 0.3, &["stone-brick", BROWN_BEAMS]),
     walling("mossy-stone-brick", "mossy green stone", 0.2, &["stone-brick", "andesite"]),
     walling("sandstone", "yellow pale stone sandstone limestone", 1.0, &["limestone"]),
     walling("quartz", "white pale stone marble quartz", 0.6, &["quartz", PALE_GREY]),
-    walling(PLASTER, "white pale plaster", 0.4, &["andesite", "quartz", "dark-oak"]),
-    walling("80%calcite,20%white_concrete", "half-timbered", 0.05, &["dark-oak", "spruce"]),
+    walling(PLASTER, "white pale plaster", 0.4, &["andesite", "quartz", DARK_BEAMS]),
+    walling("80%calcite,20%white_concrete", "half-timbered", 0.05, &[DARK_BEAMS, BROWN_BEAMS]),
     walling("brick", "red brick", 1.0, &["limestone", "quartz", "stone-brick"]),
     walling("red-sandstone", "red orange stone sandstone", 0.1, &["limestone", "red-sandstone"]),
     walling("60%polished_granite,40%granite", "pink red stone granite", 0.1, &["limestone", PALE_GREY]),
-    walling("mud-brick", "brown brick mud", 0.3, &["limestone", "mud-brick", "spruce"]),
+    walling("mud-brick", "brown brick mud", 0.3, &["limestone", "mud-brick", BROWN_BEAMS]),
     walling("tuff", "grey dark stone tuff", 0.3, &["andesite", "stone-brick"]),
     walling("deepslate", "dark stone deepslate", 0.4, &["andesite", "deepslate-tile"]),
     walling("blackstone", "black dark stone brick blackstone", 0.2, &["deepslate", "blackstone"]),
     walling("nether-brick", "dark nether", 0.05, &["blackstone", "red_nether_bricks"]),
-    walling("spruce", "brown wood spruce", 0.15, &["dark-oak", "cobblestone"]),
-    walling("oak", "pale yellow wood oak", 0.1, &["spruce", "dark-oak"]),
-    walling("dark-oak", "dark black wood dark-oak", 0.1, &["spruce", "deepslate"]),
-    walling("mangrove_planks", "red wood", 0.1, &["quartz", "dark-oak"]),
+    walling("spruce", "brown wood spruce", 0.15, &[DARK_BEAMS, "cobblestone"]),
+    walling("oak", "pale yellow wood oak", 0.1, &[BROWN_BEAMS, DARK_BEAMS]),
+    walling("dark-oak", "dark black wood dark-oak", 0.1, &[BROWN_BEAMS, "deepslate"]),
+    walling("mangrove_planks", "red wood", 0.1, &["quartz", DARK_BEAMS]),
     walling("prismarine", "green blue stone prismarine", 0.03, &["dark_prismarine", "quartz"]),
     walling("packed_ice", "blue ice", 0.03, &["quartz"]),
     walling("purpur_block", "purple pink stone purpur", 0.02, &["quartz", "end-stone"]),

@@ -16,7 +16,9 @@ fn check_searched_plans(indexes: std::ops::Range<usize>, mutations: usize) {
         version,
     };
     let check = |index| {
-        let plan = space.plan(&space.random(0, index, mutations));
+        let mut plan = space.plan(&space.random(0, index, mutations));
+        // The roof is told by its purpur, and so the walls must have none.
+        plan.materials.walls.take_if(|walls| walls.to_string().contains("purpur"));
         let faults = faults(&plan, &built(&plan, plan.style.as_ref().unwrap(), 0));
         (!faults.is_empty()).then(|| format!("{index}: {faults:?}\n{}", plan.to_toml()))
     };
