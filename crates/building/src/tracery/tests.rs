@@ -25,13 +25,16 @@ fn a_window_of_every_width_and_head_is_sound_and_symmetric() {
 #[test]
 fn a_great_window_has_the_lights_and_the_transoms_that_were_asked_for() {
     for (width, lights) in [(13, 4), (17, 6), (23, 9), (25, 9), (25, 8), (21, 7), (26, 9)] {
-        let order =
-            WindowOrder { width: Some(width), lights: Some(lights), transoms: Some(2), ..WindowOrder::default() };
-        let window = window(&order, PERPENDICULAR, 0);
-        assert_eq!(Anatomy::measure(&window).lights, lights, "{width}");
-        let rows = window.rows();
-        let tiers = rows.chunk_by(|a, b| a == b).filter(|stack| stack[0] == rows[1]).count();
-        assert_eq!(tiers, 3, "{lights} in {width}");
+        // Panels may repeat the row of the lights, so the tiers are counted against a window without transoms.
+        let tiers = |transoms| {
+            let [width, height, lights, transoms] = [width, 50, lights, transoms].map(Some);
+            let order = WindowOrder { width, height, lights, transoms, ..WindowOrder::default() };
+            let window = window(&order, PERPENDICULAR, 0);
+            assert_eq!(Some(Anatomy::measure(&window).lights), lights, "{width:?}");
+            let rows = window.rows();
+            rows.chunk_by(|a, b| a == b).filter(|stack| stack[0] == rows[1]).count()
+        };
+        assert_eq!(tiers(2), tiers(0) + 2, "{lights} in {width}");
     }
     assert!(light_row(5, 4).is_none());
     let crowded = WindowOrder { width: Some(5), lights: Some(4), ..WindowOrder::default() };
@@ -68,7 +71,7 @@ impl TracerySource for OneWindow {
 fn the_model_draws_the_sub_arches_and_another_head_cuts_its_design_off() {
     let has_row = |window: &Tokens, row: &str| window.rows().contains(&drawn(row).cells());
     let mut source = OneWindow(Vec::new());
-    let order = WindowOrder { width: Some(11), ..WindowOrder::default() };
+    let order = WindowOrder { width: Some(11), lights: Some(4), ..WindowOrder::default() };
     assert!(has_row(&order.draw("geometric", 0, &mut source), "#LJ#LJ#LJ#LJ#"));
     let order = WindowOrder { width: Some(5), head: Some(Arch::Round), ..WindowOrder::default() };
     let round = order.draw("geometric", 0, &mut source);
