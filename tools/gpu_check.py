@@ -64,19 +64,25 @@ class Host:
     def is_gpu(self) -> bool:
         return self.device != "torch"
 
+    def steps(self, on_gpu: int) -> str:
+        """A rehearsal takes a tenth as many."""
+        return str(on_gpu if self.is_gpu else on_gpu // 10)
+
 
 def agreement(host: Host) -> None:
     print(host.lancet("doctor", "--agreement"), end="")
 
 
 def training(host: Host) -> None:
-    print(host.lancet("train", "--steps", "300"), end="")
-    print(host.lancet("sample", "--raw", "--out", host.kit / "samples", "--picture", host.out / "samples.png"), end="")
+    picture: list[str | Path] = ["--picture", host.out / "samples.png"]
+    print(host.lancet("train", "--steps", host.steps(300)), end="")
+    print(host.lancet("sample", "--raw", "--count", "4", "--out", host.kit / "samples", *picture), end="")
 
 
 def dream(host: Host) -> None:
     build = host.out / "castle.schem"
-    print(host.lancet("dream", "a medieval castle", "--guide", host.guide, "--steps", "60", "--out", build), end="")
+    options = ["--guide", host.guide, "--steps", host.steps(60)]
+    print(host.lancet("dream", "a medieval castle", *options, "--out", build), end="")
     print(host.lancet("render", build, "--views", "1", "--out", host.out), end="")
 
 
