@@ -112,7 +112,7 @@ impl WindowOrder {
         let width = self.width(label) as i32;
         let head = Archway::new(self.head(label), width, 0).height;
         let under_head = match label {
-            MULLIONED => (width + 2).min(7).max(width / 2),
+            MULLIONED => (width + 2).clamp(5, 7).max(width / 2),
             _ if width <= 4 => 2 * width + 3,
             PERPENDICULAR => 6 + width * 4 / 5,
             _ => 6 + width * 3 / 5,

@@ -101,8 +101,8 @@ impl Features {
         let is_rounded = self.head == 1.0;
         let is_end_of_room = self.is_blind() && (!is_rounded || width > height || self.exposure[0] < 0.5);
         let is_gap = self.head == 0.0 && self.holes == 1 && width >= height;
-        // A hall has a flat ceiling or aisles, where a great arch has neither.
-        let is_divided_or_flat = !self.is_raised && (self.holes > 1 || self.upright > 0.85);
+        // A hall has a flat ceiling or aisles, where a great arch has neither, and a great window has many holes.
+        let is_divided_or_flat = !self.is_raised && self.holes <= 3 && (self.holes > 1 || self.upright > 0.85);
         let is_hall = width * height > 240 && !is_rounded || width * height > 90 && is_divided_or_flat;
         // An arch is clearly narrower than the space on one side of it.
         let [near, far] = self.exposure;
@@ -116,9 +116,12 @@ impl Features {
         self.glazing >= 0.3
     }
 
-    /// Whether it is small and rounded. Its size alone keeps its score low.
-    pub fn is_niche(&self) -> bool {
-        self.head == 1.0 && self.size[0] * self.size[1] < 12
+    /// Whether its size alone keeps its score low: it is a niche or a slit, or a great arch that stands free.
+    pub fn is_underrated(&self) -> bool {
+        let [width, height] = self.size;
+        let is_rounded = self.head == 1.0;
+        let is_small = (is_rounded || self.is_raised) && width * height < 12;
+        is_small || is_rounded && height > width && self.exposure[0] > 0.9 && !self.is_blind()
     }
 
     fn is_blind(&self) -> bool {

@@ -38,7 +38,7 @@ use self::slanted::slanted_windows;
 use crate::{Design, tokenise};
 
 const LEAST_SCORE: f32 = 0.33;
-/// A hole that is neither glazed nor a niche has to be more convincing.
+/// Most holes without glass have to be more convincing.
 const LEAST_BARE_SCORE: f32 = 0.42;
 /// An opening this many layers from a better one is another layer of the same window.
 const SAME_WALL: isize = 2;
@@ -159,7 +159,7 @@ fn candidates(slice: Slice) -> Vec<Candidate> {
         let features = Features::of(&opening, &Contour::of(&opening), slice);
         let score = features.score();
         let whole = wholes.get(&opening.holes[0]).copied().unwrap_or(0.0);
-        let least = if features.is_glazed() || features.is_niche() { LEAST_SCORE } else { LEAST_BARE_SCORE };
+        let least = if features.is_glazed() || features.is_underrated() { LEAST_SCORE } else { LEAST_BARE_SCORE };
         if score < least || score * WHOLE_OVER_PART <= whole {
             return None;
         }
