@@ -114,7 +114,7 @@ def main() -> None:
     pictures.mkdir(parents=True, exist_ok=True)
     (pictures / "TASK.md").write_text(TASK, encoding="utf-8")
     builds = sorted((arguments.shared / "builds").resolve().rglob("*.nbt"))
-    key = {}
+    key: dict[str, object] = {}
 
     with tempfile.TemporaryDirectory() as temporary:
         work = Path(temporary)
