@@ -109,10 +109,10 @@ fn the_trash_keeps_files_as_they_were_and_the_starter_set_stays_away() {
     sandbox.write("data/starter/broken.toml", "nonsense");
     let before = sandbox.read("data/starter/great-saltire.toml");
     sandbox.typed("trash broken");
-    assert_eq!(items(&sandbox.typed("trash --where origin=model-authored")["trashed"]).len(), 298);
+    assert_eq!(items(&sandbox.typed("trash --where origin=model-authored")["trashed"]).len(), 350);
     assert_eq!(
         (sandbox.typed("list")["windows"].take(), items(&sandbox.typed("trash")["windows"]).len()),
-        (json!([]), 298)
+        (json!([]), 350)
     );
 
     sandbox.refuses(&["list", "--dataset", "starter"], &["no dataset called starter"]);

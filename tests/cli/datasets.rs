@@ -43,7 +43,8 @@ fn a_design_keeps_its_split_in_every_dataset() {
     let sandbox = Sandbox::new();
     sandbox.write("data/starter/notes.txt", "A folder with no windows is still filled.");
     sandbox.json(&["label", "four-spoked-wheel", "split=test"]);
-    sandbox.json(&["import", WHEEL, "--dataset", "mine"]);
+    sandbox.typed("export four-spoked-wheel --out copy");
+    sandbox.typed("import copy --dataset mine");
     assert_eq!(sandbox.json(&["list", "--dataset", "mine"])["windows"][0]["split"], "test");
 }
 
@@ -125,5 +126,5 @@ fn a_mistyped_workspace_is_refused_and_an_empty_folder_is_a_new_one() {
     }
     assert!(!sandbox.path("chapel").exists());
     std::fs::create_dir(sandbox.path("chapel")).unwrap();
-    assert_eq!(items(&sandbox.typed("list --workspace chapel")["windows"]).len(), 298);
+    assert_eq!(items(&sandbox.typed("list --workspace chapel")["windows"]).len(), 350);
 }

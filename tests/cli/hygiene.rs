@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::curation::ids;
-use crate::sandbox::{Sandbox, WHEEL, items, text};
+use crate::sandbox::{Sandbox, items, text};
 
 const ID: &str = "four-spoked-wheel";
 
@@ -99,7 +99,7 @@ fn near_duplicates_are_found_and_kept_on_one_side() {
     let report = sandbox.typed("report");
     assert_eq!(
         (&report["designs"], &report["duplicates"]),
-        (&json!(299), &json!({ "groups": 2, "exact": 1, "near": 3, "leaks": 1 }))
+        (&json!(351), &json!({ "groups": 2, "exact": 1, "near": 3, "leaks": 1 }))
     );
 
     let card = sandbox.json(&["runs", "card", text(&sandbox.typed("train --steps 4")["run"])])["card"].take();
@@ -134,7 +134,8 @@ fn splits_follow_the_seed_and_stay_as_windows_are_added() {
 fn styles_are_suggested_from_the_nearest_and_the_least_certain_come_first() {
     let sandbox = Sandbox::new();
     let style = window(&sandbox, ID)["labels"]["style"].take();
-    let copy = sandbox.json(&["import", WHEEL, "--dataset", "mine"])["added"][0].take();
+    sandbox.json(&["export", ID, "--out", "copy"]);
+    let copy = sandbox.typed("import copy --dataset mine")["added"][0].take();
     sandbox.typed("label great-saltire style=");
     let suggested = sandbox.typed("suggest")["windows"].take();
     assert_eq!(ids(&suggested), ["great-saltire", text(&copy)]);

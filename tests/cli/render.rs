@@ -16,7 +16,8 @@ fn share_drawn(picture: &RgbImage) -> f32 {
 }
 
 fn long_wall(sandbox: &Sandbox) -> &'static str {
-    let flags = "stitch --windows 12 --width 5 --height 14 --sections 1 --out wall.schem";
+    let flags =
+        "stitch --windows 12 --width 5 --height 14 --sections 1 --window triplet-under-paired-panels --out wall.schem";
     sandbox.json(&Vec::from_iter(flags.split(' ')));
     "wall.schem"
 }

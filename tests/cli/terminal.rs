@@ -16,7 +16,7 @@ impl Terminal {
         terminal.tmux(&["new-session", "-d", "-x", "120", "-y", "36", "sh", "-c", SESSION, LANCET]);
         terminal.shows("This is a chapel");
         terminal.press(&["1"]);
-        terminal.shows("1 of 298");
+        terminal.shows("1 of 350");
         terminal
     }
 
@@ -135,7 +135,7 @@ fn two_workbenches_and_a_command_lose_no_edit() {
     terminal.tmux(&["new-window", LANCET]);
     terminal.shows("This is a chapel");
     terminal.press(&["1"]);
-    terminal.shows("1 of 298");
+    terminal.shows("1 of 350");
     let id = text(&terminal.0.typed("list")["windows"][0]["id"]).to_owned();
     terminal.0.json(&["label", &id, "note=typed"]);
     terminal.press(&["e", "C-u", "rose", "Enter"]);
