@@ -96,7 +96,9 @@ fn from_a_schematic_through_labels_a_model_and_the_editor_to_new_windows_and_a_d
 #[ignore = "needs tmux"]
 fn a_file_saved_in_the_game_turns_up_and_goes_back_with_one_key() {
     let terminal = Terminal::open();
-    terminal.0.write("schematics/saved/wheel.schem", std::fs::read(WHEEL).unwrap());
+    let elsewhere = Sandbox::new();
+    elsewhere.typed("export four-spoked-wheel --out copy");
+    terminal.0.write("schematics/saved/wheel.schem", elsewhere.read("copy/four-spoked-wheel.schem"));
     terminal.shows("already there as four-spoked-wheel");
     terminal.0.json(&["convert", WHEEL, "schematics/half.schem", "--box", "0,0,0,3,14,0"]);
     terminal.shows("arrived in the inbox");
