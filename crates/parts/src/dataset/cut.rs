@@ -105,7 +105,8 @@ impl Cutter<'_> {
         let window = self.whole()?;
         let size @ [width, _, length] = window.build.bounds().map_or(window.build.size(), Region::size);
         let depth = width.min(length);
-        let openings = separate_openings(&find(&window.build));
+        let proposals = find(&window.build);
+        let openings = if is_under_one_arch(&window.build, &proposals) { 1 } else { separate_openings(&proposals) };
         let is_building = match self.is_boxed {
             true => depth > DEEPEST_BOX || depth > DEEPEST_WINDOW && openings > 1,
             false => depth > DEEPEST_WINDOW || openings > 1,
@@ -188,6 +189,18 @@ impl Cutter<'_> {
             },
         }
     }
+}
+
+/// A great window with heavy piers looks like several to the finder. But its outer lights reach its jambs, and it has
+/// no wall above its shoulders.
+fn is_under_one_arch(build: &Build, proposals: &[Proposal]) -> bool {
+    let Some(Region { min, max }) = build.bounds() else { return false };
+    let occupied = build.occupied();
+    let is_jamb = |x: usize| {
+        let has_light = proposals.iter().any(|own| own.region.min[0] <= x && x <= own.region.max[0]);
+        has_light && (min[2]..=max[2]).all(|z| !occupied[[x, max[1], z]])
+    };
+    max[0] - min[0] < max[1] - min[1] && is_jamb(min[0]) && is_jamb(max[0])
 }
 
 /// The finder may also propose a light or a foil of a large window. Those lie within its width, and are not counted.
