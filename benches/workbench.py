@@ -68,10 +68,10 @@ class Workbench:
         while select.select([self.terminal], [], [], quiet)[0]:
             os.read(self.terminal, 1 << 20)
 
-    def frames(self, quiet):
-        """Those that come until there is none for `quiet` seconds, each with the moment of its end."""
+    def frames(self, mark):
+        """Those that come until `mark` has been shown and all is quiet, each with the moment of its end."""
         frames, seen = [], b""
-        while select.select([self.terminal], [], [], quiet)[0]:
+        while select.select([self.terminal], [], [], 0.3 if any(mark in frame for _, frame in frames) else 20)[0]:
             *whole, seen = (seen + os.read(self.terminal, 1 << 20)).split(FRAME_END)
             frames += [(time.perf_counter(), frame) for frame in whole]
         return frames
@@ -148,9 +148,9 @@ def building(folder):
             os.write(bench.terminal, key.encode())
             bench.read_until("building…".encode(), FRAME_END)
             to_key.append(time.perf_counter() - start)
-            frames = bench.frames(quiet=1)
-            # A frame that changes the picture is far longer than one that changes a caption.
-            to_draft.append(next(moment for moment, frame in frames if len(frame) > PICTURE_BYTES) - start)
+            frames = bench.frames(b"zoom")
+            # A frame that changes the picture is far longer than one that changes a caption. With none, the last counts.
+            to_draft.append(next((moment for moment, frame in frames if len(frame) > PICTURE_BYTES), frames[-1][0]) - start)
             to_result.append(frames[-1][0] - start)
         show("a key on the Build screen", to_key)
         show("from that key to the new chapel's picture", to_draft)
