@@ -1,7 +1,7 @@
 """Runs every `lancet` line in the manual's shell examples: manual.py LANCET SHARED [PAGE]...
 
 Each page gets a new home folder, with stand-ins for the files that the examples name, and its lines run in order.
-Runs are cut to a few steps, with a tiny guide. A line that needs a GPU runs on the CPU.
+Runs are cut to a few steps, with a tiny guide. A line that needs a GPU is left to `tools/gpu-check`.
 """
 
 import io
@@ -25,6 +25,8 @@ LANCET, SHARED = (Path(argument).resolve() for argument in sys.argv[1:3])
 GUIDE = str(CHECKOUT / "tests/fixtures/tiny-siglip")
 # What a page takes its reader to have done.
 EARLIER = {"curating.md": ["import", "chapel.schem", "--find", "--dataset", "chapel", "--builder", "Ada L"]}
+# It stands for `lancet` alone, which the README opens to review what was found.
+REVIEW = ["accept", "--where", "reviewed=false"]
 Point = tuple[int, int, int]
 
 
@@ -111,11 +113,11 @@ def furnish(home: Path) -> None:
 def examples(page: Path) -> list[list[str]]:
     blocks = "".join(re.findall(r"```sh\n(.*?)```", page.read_text(), re.DOTALL)).replace("\\\n", "")
     lines = [shlex.split(line, comments=True) for line in blocks.splitlines()]
-    return [words[1:] for words in lines if words[:1] == ["lancet"] and words[1:]]
+    return [words[1:] or REVIEW for words in lines if words[:1] == ["lancet"] and "cuda" not in words]
 
 
 def shortened(words: list[str], home: Path) -> list[str]:
-    words = [GUIDE if word.startswith("openai/") else {"cuda": "cpu"}.get(word, word) for word in words]
+    words = [GUIDE if word.startswith("openai/") else word for word in words]
     words = [str(home) + word[1:] if word.startswith("~/") else word for word in words]
     is_guided = words[0] == "dream" or (words[0] == "build" and {"--prompt", "--image"} & set(words))
     words += ["--steps", "3"] if (is_guided or words[0] == "train") and "--steps" not in words else []
