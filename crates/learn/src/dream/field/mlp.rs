@@ -48,7 +48,8 @@ enum Features {
 impl Features {
     fn new(context: &FieldContext) -> Self {
         let size = context.size();
-        if context.engine == Engine::Tensors {
+        // On libtorch, burn cannot take a gradient that was worked out elsewhere.
+        if context.engine == Engine::Tensors || context.device.clone().inner() != Device::flex() {
             return Self::Tensors(encode(positions(size).map(|pos| context.place(pos)), &context.device).into());
         }
         let diagonal = to_vec(encode((0..longest(size)).map(|at| context.place([at; 3])), &context.device));
@@ -97,7 +98,7 @@ impl VoxelField for Mlps {
             Features::Fused(inputs) => FusedMlp::new(mlp, inputs).forward(),
             Features::Tensors(features) => forward(mlp, *features.clone()).transpose(),
         });
-        let leaves = if context.engine == Engine::Fused { outputs.to_vec() } else { Vec::new() };
+        let leaves = if matches!(self.features, Features::Fused(_)) { outputs.to_vec() } else { Vec::new() };
         let [air, logits] =
             outputs.map(|outputs| context.symmetric(outputs.clone().reshape(shape(outputs.dims()[0], size))));
         // Finer cells need more density to be opaque.
