@@ -9,6 +9,7 @@ use lancet_blocks::{Mirror, Transform, Turn};
 use lancet_parts::workspace::Workspace;
 use lancet_support::output::Overwrite;
 
+use super::destination::Destination;
 use super::source::BuildSource;
 use crate::error::Result;
 
@@ -46,14 +47,10 @@ pub struct ConvertResult {
 impl ConvertRequest {
     pub fn run(&self, workspace: &Workspace) -> Result<ConvertResult> {
         let export = Export { sponge: self.sponge, target: Target::new(self.game_version, workspace.game_version()?) };
-        let named = (!self.takes_free_name).then(|| schematic::output(&self.out, Overwrite::if_forced(self.force)));
-        let named = named.transpose()?;
+        let destination = Destination::new(&self.out, self.takes_free_name, Overwrite::if_forced(self.force))?;
         let structure = schematic::read(&self.source.file, self.source.area)?;
         let structure = structure.transformed(Transform::new(self.mirror, self.rotate))?;
-        let (file, exported) = match named {
-            Some(output) => (self.out.clone(), export.write(&output, &structure)?),
-            None => export.write_unused(&self.out, &structure)?,
-        };
+        let (file, exported) = destination.write(export, &structure)?;
         Ok(ConvertResult { file, exported })
     }
 }

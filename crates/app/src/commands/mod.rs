@@ -4,6 +4,7 @@ pub mod bench;
 pub mod build;
 pub mod convert;
 pub mod dataset;
+mod destination;
 pub mod doctor;
 pub mod dream;
 pub mod eval;

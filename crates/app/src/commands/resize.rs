@@ -12,6 +12,7 @@ use lancet_support::output::Overwrite;
 use lancet_support::text::{count, dimensions};
 
 use super::build::portrait;
+use super::destination::Destination;
 use super::source::BuildSource;
 use crate::error::Result;
 
@@ -64,14 +65,11 @@ impl ResizeRequest {
     pub fn run(&self, workspace: &Workspace) -> Result<ResizeResult> {
         let overwrite = Overwrite::if_forced(self.force);
         let export = Export::usual(Target::new(None, workspace.game_version()?));
-        let named = (!self.takes_free_name).then(|| schematic::output(&self.out, overwrite)).transpose()?;
+        let destination = Destination::new(&self.out, self.takes_free_name, overwrite)?;
         let picture = PictureOutput::optional(self.picture.as_deref(), overwrite)?;
         let original = schematic::read(&self.source.file, self.source.area)?;
         let resized = self.resize(&original)?;
-        let (file, exported) = match named {
-            Some(output) => (self.out.clone(), export.write(&output, &resized.structure)?),
-            None => export.write_unused(&self.out, &resized.structure)?,
-        };
+        let (file, exported) = destination.write(export, &resized.structure)?;
         if let Some(picture) = picture {
             picture.write(&portrait(&resized.structure.build()?)?)?;
         }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use lancet_blocks::Structure;
 use lancet_blocks::game::DataVersion;
-use lancet_blocks::schematic::{self, Export, Exported, STITCHER, Target};
+use lancet_blocks::schematic::{Export, Exported, STITCHER, Target};
 use lancet_building::{BuiltWall, Options, RuleTracery, Styles, Wall};
 use lancet_learn::layout::SampleOptions;
 use lancet_parts::dataset::{DatasetName, joint_credit};
@@ -16,6 +16,7 @@ use lancet_render::{PictureOutput, sheet};
 use lancet_support::output::Overwrite;
 
 use super::build::find_materials;
+use super::destination::Destination;
 use crate::commands::styles::check_not_withdrawn;
 use crate::error::{Error, Result};
 use crate::materials::MaterialsRequest;
@@ -106,7 +107,7 @@ pub struct StitchResult {
 impl StitchRequest {
     pub fn run(&self, workspace: &Workspace, library: &ModelLibrary, seed: u64) -> Result<StitchResult> {
         let overwrite = Overwrite::if_forced(self.force);
-        let output = (!self.takes_free_name).then(|| schematic::output(&self.out, overwrite)).transpose()?;
+        let destination = Destination::new(&self.out, self.takes_free_name, overwrite)?;
         let picture = PictureOutput::optional(self.picture.as_deref(), overwrite)?;
         let mut models = Models { workspace, library, window_run: self.run.clone(), seed, chosen: Vec::new() };
         let styles = if self.style.is_some() { Styles::with_folder(&workspace.styles())? } else { Styles::built_in() };
@@ -119,10 +120,7 @@ impl StitchRequest {
         let export = Export::usual(Target::new(self.game_version, workspace.game_version()?));
         let author = joint_credit([STITCHER].into_iter().chain(wall.builders.iter().map(String::as_str)));
         let structure = Structure::of(&wall.build)?.by(author.as_deref());
-        let (file, exported) = match output {
-            Some(output) => (self.out.clone(), export.write(&output, &structure)?),
-            None => export.write_unused(&self.out, &structure)?,
-        };
+        let (file, exported) = destination.write(export, &structure)?;
         if let Some(picture) = picture {
             picture.write(&sheet(&[&wall.build]))?;
         }

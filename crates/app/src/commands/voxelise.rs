@@ -12,6 +12,7 @@ use lancet_support::output::Overwrite;
 use lancet_support::text::count;
 
 use super::build::portrait;
+use super::destination::Destination;
 use super::placement::{PlacementFlags, PlacementSummary, credited};
 use crate::error::Result;
 
@@ -67,7 +68,7 @@ pub struct VoxeliseResult {
 impl VoxeliseRequest {
     pub fn run(&self, workspace: &Workspace, progress: OnProgress) -> Result<VoxeliseResult> {
         let overwrite = Overwrite::if_forced(self.force);
-        let named = (!self.takes_free_name).then(|| schematic::output(&self.out, overwrite)).transpose()?;
+        let destination = Destination::new(&self.out, self.takes_free_name, overwrite)?;
         let picture = PictureOutput::optional(self.picture.as_deref(), overwrite)?;
         let setting = workspace.game_version()?;
         schematic::check_blocks(&Vec::from_iter(self.blocks.iter().map(ShellBlock::state)), self.game_version)?;
@@ -86,10 +87,7 @@ impl VoxeliseRequest {
 
         let structure = credited(shell.structure()?.by(Some(GENERATOR)), &placement.file, placement.credit.as_deref());
         let export = Export::usual(Target::new(self.game_version, setting));
-        let (file, exported) = match named {
-            Some(output) => (self.out.clone(), export.write(&output, &structure)?),
-            None => export.write_unused(&self.out, &structure)?,
-        };
+        let (file, exported) = destination.write(export, &structure)?;
         if let Some(picture) = picture {
             picture.write(&portrait(&structure.build()?)?)?;
         }
