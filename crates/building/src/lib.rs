@@ -17,6 +17,7 @@ pub mod refit;
 pub mod resize;
 pub mod search;
 mod section;
+mod sequence;
 mod site;
 mod style;
 mod template;

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use lancet_blocks::schematic::{self, Export, Exported, Target};
 use lancet_blocks::{Size, Structure};
-use lancet_building::resize::{self, AxisChange, ResizeError, Resized};
+use lancet_building::resize::{self, AxisChange, Height, ResizeError, Resized, RoofChange};
 use lancet_parts::workspace::Workspace;
 use lancet_render::PictureOutput;
 use lancet_support::output::Overwrite;
@@ -20,7 +20,8 @@ use crate::error::Result;
 pub struct ResizeRequest {
     #[command(flatten)]
     pub source: BuildSource,
-    /// Of the whole box, from west to east, upwards, and from north to south. With a sign it is a change: +12,+0,-4
+    /// Of the whole box, from west to east, upwards, and from north to south. With a sign it is a change: +12,+0,-4.
+    /// A wider roof may rise above a height that is given as a change
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true)]
     pub size: NewSize,
     /// The .schem, .litematic or .nbt file to write
@@ -77,12 +78,19 @@ impl ResizeRequest {
     }
 
     fn resize(&self, original: &Structure) -> Result<Resized> {
-        let resized = resize::resize(original, self.size.of(original.size()));
+        let resized = resize::resize(original, self.size.of(original.size()), self.size.height());
         Ok(resized.map_err(|fault| NotResized { path: self.source.file.clone(), fault: fault.into() })?)
     }
 }
 
 impl NewSize {
+    fn height(self) -> Height {
+        match self.0[1] {
+            NewSide::Blocks(_) => Height::Exact,
+            NewSide::Change(_) => Height::BeforeRoofs,
+        }
+    }
+
     fn of(self, old: Size) -> Size {
         [0, 1, 2].map(|axis| match self.0[axis] {
             NewSide::Blocks(blocks) => blocks,
@@ -113,7 +121,8 @@ impl FromStr for NewSide {
 impl ResizeResult {
     /// What was done along each axis that changed, and to what stood in the way.
     pub fn changes(&self) -> Vec<String> {
-        let after = self.resized.structure.size();
+        let mut after = self.resized.structure.size();
+        after[1] -= self.resized.changes.iter().map(AxisChange::rise).sum::<usize>();
         let changed = (0..3).filter(|&axis| after[axis] != self.before[axis]);
         let describe = |axis: usize| {
             let name = ["West to east", "Height", "North to south"][axis];
@@ -137,7 +146,11 @@ fn describe(change: &AxisChange, axis: usize) -> String {
     let bays = change.bays.iter().map(|bays| format!("{} of {}", signed(bays.count, bay), bays.width));
     let rest = [
         (change.plain != 0).then(|| signed(change.plain, plain)),
-        change.is_roof_refitted.then(|| "the roof fitted to the new span".into()),
+        change.roof.map(|roof| match roof {
+            RoofChange::Stretched => "the roof fitted to the new span".into(),
+            RoofChange::Relaid { rise: 0 } => "the roof kept at its pitch".into(),
+            RoofChange::Relaid { rise } => format!("the roof kept at its pitch and so {rise} higher"),
+        }),
         change.is_symmetric.then(|| "symmetry kept".into()),
     ];
     Vec::from_iter(bays.chain(rest.into_iter().flatten())).join(", ")

@@ -30,6 +30,10 @@ const DOOR: f32 = 0.6;
 const PORCH: f32 = 0.4;
 /// For a slice that passes by most of the building, and so changes a tower or a wing alone.
 const ASIDE: f32 = 0.15;
+/// The same for a course, which would draw out a belfry or a spire and leave the rooms as they were.
+const ASIDE_COURSE: f32 = 1.0;
+/// For a slice that widens a gable, where another might lengthen a wing.
+const WIDENED: f32 = 0.4;
 /// A slice of which more than this share would be lost is never left out on its own.
 const MOST_LOST: f32 = 0.45;
 
@@ -148,7 +152,7 @@ impl<'a> Band<'a> {
         let end = if self.is_roof {
             3.0 * END
         } else if self.slices.axis == 1 {
-            0.4 * END
+            0.2 * END
         } else {
             END
         };
@@ -181,7 +185,10 @@ impl<'a> Band<'a> {
     }
 
     fn aside(&self, slice: usize) -> f32 {
-        ASIDE * self.share * (1.0 - self.tallies[slice].section / self.largest_section)
+        let cost = if self.slices.axis == 1 { ASIDE_COURSE } else { ASIDE };
+        let is_in_span = self.slices.spans.iter().any(|span| span.contains(&slice));
+        self.share
+            * (cost * (1.0 - self.tallies[slice].section / self.largest_section) + WIDENED * f32::from(is_in_span))
     }
 
     /// How much a slice in `range` differs from the next, and how much glazing it has, on average.

@@ -4,7 +4,7 @@ use lancet_blocks::neighbours::Step;
 use lancet_blocks::{BlockState, Build, Grid, Kind, PaletteIndex, Pos, Size, Structure, positions, schematic};
 
 use super::block::{Class, Eighths, Traits, is_holder, recut};
-use crate::geometry::Map;
+use crate::geometry::{Cell, Map, Raster};
 
 /// The steps to the cells that share a face. Step `2 * axis` goes down that axis, and the next one up it.
 pub const FACES: [Step; 6] = [[-1, 0, 0], [1, 0, 0], [0, -1, 0], [0, 1, 0], [0, 0, -1], [0, 0, 1]];
@@ -80,6 +80,49 @@ impl TracedBuild {
         self.traits(pos).class
     }
 
+    /// `None` outside the box.
+    pub fn get(&self, at: Cell) -> Option<Traits> {
+        self.units.contains(pos_of(at)).then(|| self.traits(pos_of(at)))
+    }
+
+    /// For each column, the row of its highest block that could be a roof, or -1.
+    pub fn tops(&self) -> Raster<i32> {
+        let [width, height, length] = cell_of(self.size());
+        let is_roof = |block: Traits| {
+            block.class.is_building() && matches!(block.kind, Kind::Full | Kind::Glass | Kind::Stairs | Kind::Slab)
+        };
+        let top = |[x, z]: [i32; 2]| (0..height).rfind(|&y| is_roof(self.traits(pos_of([x, y, z])))).unwrap_or(-1);
+        Raster::from_fn([[0, 0], [width, length]], 0, top)
+    }
+
+    /// One of `cells` with the commonest shape, and of those the commonest material.
+    pub fn commonest(&self, cells: &[Pos]) -> Option<Unit> {
+        let votes = |pos: &&Pos| {
+            let own = self.traits(**pos);
+            let alike = || cells.iter().map(|&other| self.traits(other)).filter(|other| other.shape == own.shape);
+            (alike().count(), alike().filter(|other| other.material == own.material).count())
+        };
+        cells.iter().rev().max_by_key(votes).map(|&pos| self.units[pos])
+    }
+
+    /// The cell without its block.
+    pub fn emptied(&self, pos: Pos) -> Unit {
+        if self.class(pos) == Class::Air { self.units[pos] } else { Unit { state: self.air, ..self.units[pos] } }
+    }
+
+    /// Up to its highest block.
+    pub fn used_height(&self) -> usize {
+        let is_used = |row: &&[Unit]| row.iter().any(|&unit| self.traits_of(unit).class != Class::Air);
+        self.units.rows().iter().rposition(is_used).map_or(0, |row| row + 1)
+    }
+
+    /// Cuts rows off the top, or adds empty ones.
+    pub fn set_height(&mut self, height: usize) {
+        let [width, old, length] = self.size();
+        let unit = |pos @ [x, y, z]: Pos| if y < old { self.units[pos] } else { self.emptied([x, old - 1, z]) };
+        self.units = Grid::from_fn([width, height, length], unit);
+    }
+
     pub fn beside(&self, pos: Pos, step: Step) -> Option<Pos> {
         self.units.beside(pos, step)
     }
@@ -139,7 +182,7 @@ impl TracedBuild {
     }
 
     /// `None` if the palette is full.
-    fn index(&mut self, state: BlockState) -> Option<PaletteIndex> {
+    pub fn index(&mut self, state: BlockState) -> Option<PaletteIndex> {
         let index = self.palette.iter().position(|known| *known == state).unwrap_or(self.palette.len());
         let index = PaletteIndex::try_from(index).ok()?;
         if usize::from(index) == self.palette.len() {
@@ -171,7 +214,16 @@ impl TracedBuild {
     }
 }
 
-/// Whether a cell with this [`Fabric::shelter`] has something above it.
+/// A cell before the box's first comes out far beyond its last.
+pub fn pos_of(at: Cell) -> Pos {
+    at.map(|n| n as usize)
+}
+
+pub fn cell_of(pos: Pos) -> Cell {
+    pos.map(|n| n as i32)
+}
+
+/// Whether a cell with this [`TracedBuild::shelter`] has something above it.
 pub fn is_covered(shelter: u8) -> bool {
     shelter & 0b00_1000 != 0
 }

@@ -3,10 +3,12 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
+use lancet_blocks::Pos;
+
 use super::band::{Band, Distances, WIDEST_BAY};
 use super::slices::Slices;
 use super::stretch::{Path, Stretch};
-use super::{AxisChange, BayChange, Obstacle};
+use super::{AxisChange, BayChange, Obstacle, RoofChange};
 
 /// How many of the most promising choices of bays have their remainders fitted.
 const FITTED: usize = 12;
@@ -56,6 +58,7 @@ struct Arrangement {
 }
 
 pub struct Layout {
+    pub axis: usize,
     walls: Arrangement,
     /// From this row up, the slices come in this order instead.
     roof: Option<(usize, Path)>,
@@ -74,6 +77,24 @@ impl Layout {
         self.roof.as_ref().map(|(row, path)| (*row, &path.slices[..]))
     }
 
+    /// The cell that comes to `pos`.
+    pub fn source(&self, pos: Pos) -> Pos {
+        let slices = self.roof().filter(|(row, _)| pos[1] >= *row).map_or(self.walls(), |(_, slices)| slices);
+        [0, 1, 2].map(|axis| if axis == self.axis { slices[pos[axis]] } else { pos[axis] })
+    }
+
+    /// The width of the repeated bay or storey that a slice is in.
+    pub fn period(&self, slice: usize) -> Option<usize> {
+        self.walls.edits.iter().flat_map(Edit::ranges).find(|bay| bay.contains(&slice)).map(Range::len)
+    }
+
+    /// Where the walls have a slice. `None` unless all its copies stand together.
+    pub fn places(&self, slice: usize) -> Option<Range<usize>> {
+        let walls = self.walls();
+        let places = walls.iter().position(|&own| own == slice)?..walls.iter().rposition(|&own| own == slice)? + 1;
+        walls[places.clone()].iter().all(|&own| own == slice).then_some(places)
+    }
+
     pub fn change(&self) -> AxisChange {
         let edits = &self.walls.edits;
         let bays =
@@ -82,7 +103,7 @@ impl Layout {
         AxisChange {
             bays: edits.iter().map(bays).collect(),
             plain: gain - edits.iter().map(Edit::gain).sum::<isize>(),
-            is_roof_refitted: self.roof().is_some_and(|(_, roof)| roof != self.walls()),
+            roof: self.roof().is_some_and(|(_, roof)| roof != self.walls()).then_some(RoofChange::Stretched),
             is_symmetric: self.is_symmetric,
         }
     }
@@ -137,7 +158,8 @@ impl<'a> Planner<'a> {
     }
 
     fn with(&self, walls: Arrangement, roof: Option<(usize, Path)>) -> Layout {
-        Layout { walls, roof, original_count: self.slices.count, is_symmetric: self.slices.mirror.is_some() }
+        let Slices { axis, count, mirror, .. } = *self.slices;
+        Layout { axis, walls, roof, original_count: count, is_symmetric: mirror.is_some() }
     }
 
     fn layout(&self, gain: isize) -> Option<Layout> {

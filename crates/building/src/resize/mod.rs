@@ -2,7 +2,8 @@
 //!
 //! One axis at a time, the build is read as a row of slices. A range of them that recurs is repeated or left out, and
 //! plain slices take up the remainder. Above the eaves the slices may be chosen apart, so that a roof is stretched to
-//! its new span while the walls under it gain bays. `docs/method/resizing.md` has the costs.
+//! its new span while the walls under it gain bays. A pitched roof is then laid anew at its own pitch, and what occurs
+//! once is made single again. `docs/method/resizing.md` has the costs.
 
 mod band;
 mod block;
@@ -10,6 +11,9 @@ mod error;
 mod fabric;
 mod fixtures;
 mod layout;
+mod one_offs;
+mod outbuildings;
+mod roof;
 mod skyline;
 mod slices;
 mod splice;
@@ -26,7 +30,8 @@ use lancet_blocks::{Size, Structure, settled};
 
 pub use self::error::{Obstacle, ResizeError};
 use self::fabric::TracedBuild;
-use self::layout::Planner;
+use self::layout::{Layout, Planner};
+use self::roof::PitchedRoof;
 use self::slices::Slices;
 
 /// The longest side of a build, before and after.
@@ -49,10 +54,34 @@ pub struct AxisChange {
     pub bays: Vec<BayChange>,
     /// The blocks of plain wall that were added, or taken away if it is negative.
     pub plain: isize,
-    /// Whether the roof was fitted to the new span apart from the walls.
-    pub is_roof_refitted: bool,
+    /// `None` if the roof has the same slices as the walls.
+    pub roof: Option<RoofChange>,
     /// Whether the build was found to be symmetric, and kept so.
     pub is_symmetric: bool,
+}
+
+impl AxisChange {
+    /// How much higher its roofs made the box.
+    pub fn rise(&self) -> usize {
+        if let Some(RoofChange::Relaid { rise }) = self.roof { rise } else { 0 }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RoofChange {
+    /// It was drawn out or pressed together, and kept its height.
+    Stretched,
+    /// It was laid anew at its own pitch, which made the box higher by so much.
+    Relaid { rise: usize },
+}
+
+/// How strictly a height is meant, when a pitched roof gets a wider span.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Height {
+    /// The roof keeps its pitch, and its ridge may rise above what was asked.
+    BeforeRoofs,
+    /// The roof keeps its pitch if the height that is added has room for that, and is flattened if not.
+    Exact,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,7 +91,7 @@ pub struct BayChange {
     pub count: isize,
 }
 
-pub fn resize(structure: &Structure, size: Size) -> Result<Resized, ResizeError> {
+pub fn resize(structure: &Structure, size: Size, height: Height) -> Result<Resized, ResizeError> {
     if !is_within_limits(structure.size()) {
         return Err(ResizeError::TooLarge(structure.size()));
     }
@@ -70,13 +99,13 @@ pub fn resize(structure: &Structure, size: Size) -> Result<Resized, ResizeError>
     if original.is_empty() {
         return Err(ResizeError::Empty);
     }
-    let mut attempt = Attempt::at(&original, within_limits(size, structure.size()));
-    if attempt.fabric.size() != size {
-        let obstacle = attempt.obstacle.unwrap_or(Obstacle::Limit);
+    let allowed = within_limits(size, structure.size());
+    let mut attempt = Attempt::best(&original, allowed, height);
+    if let Some(obstacle) = attempt.obstacle.or((allowed != size).then_some(Obstacle::Limit)) {
         // Another size may take its axes in another order, so the nearest is tried in its turn.
         for _ in 0..3 {
             if attempt.obstacle.is_some() {
-                attempt = Attempt::at(&original, attempt.fabric.size());
+                attempt = Attempt::best(&original, attempt.fabric.size(), Height::Exact);
             }
         }
         return Err(ResizeError::Unattainable { asked: size, nearest: attempt.fabric.size(), obstacle });
@@ -103,20 +132,50 @@ struct Attempt {
 }
 
 impl Attempt {
-    fn at(original: &TracedBuild, size: Size) -> Self {
+    fn best(original: &TracedBuild, size @ [width, asked, length]: Size, height: Height) -> Self {
+        let pitched = Self::at(original, size, true);
+        let rise: usize = pitched.changes.iter().map(AxisChange::rise).sum();
+        if height == Height::BeforeRoofs || rise == 0 {
+            return pitched;
+        }
+        let lower =
+            (asked >= original.size()[1] + rise).then(|| Self::at(original, [width, asked - rise, length], true));
+        lower.filter(|lower| lower.fabric.size()[1] == asked).unwrap_or_else(|| Self::at(original, size, false))
+    }
+
+    fn at(original: &TracedBuild, size: Size, keeps_pitch: bool) -> Self {
         let mut attempt = Self { fabric: original.clone(), changes: Default::default(), obstacle: None };
         let gain = |axis: usize| size[axis] as isize - original.size()[axis] as isize;
         let mut axes = [0, 1, 2];
         // What shrinks goes first, to stay within the limits. A pyramid's new ridge runs along the side that gains most.
         axes.sort_by_key(|&axis| (gain(axis) > 0, axis != 1, Reverse(gain(axis))));
         for axis in axes.into_iter().filter(|&axis| gain(axis) != 0) {
-            let slices = Slices::of(&attempt.fabric, axis);
+            let is_relaid = keeps_pitch && axis != 1 && gain(axis) > 0;
+            let roofs = if is_relaid { PitchedRoof::all(&attempt.fabric, axis) } else { Vec::new() };
+            let slices = Slices::of(&attempt.fabric, axis, &roofs);
             let (layout, obstacle) = Planner::new(&slices, gain(axis)).nearest();
             attempt.obstacle = attempt.obstacle.or(obstacle);
-            attempt.changes[axis] = layout.change();
-            attempt.fabric = splice::splice(attempt.fabric, axis, &layout);
+            attempt.follow(&layout, &roofs);
         }
         attempt
+    }
+
+    fn follow(&mut self, layout: &Layout, roofs: &[PitchedRoof]) {
+        let (axis, before) = (layout.axis, &self.fabric);
+        let mut fabric = splice::splice(before, layout);
+        let mut change = layout.change();
+        match axis {
+            _ if fabric.size()[axis] <= before.size()[axis] => {}
+            1 => outbuildings::keep_low(&mut fabric, before, layout),
+            _ => {
+                one_offs::keep_single(&mut fabric, before, layout);
+                if roof::keep_pitch(&mut fabric, before, layout, roofs) {
+                    change.roof = Some(RoofChange::Relaid { rise: fabric.size()[1] - before.size()[1] });
+                }
+            }
+        }
+        self.changes[axis] = change;
+        self.fabric = fabric;
     }
 }
 

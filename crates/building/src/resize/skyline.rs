@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use lancet_blocks::{Grid, Kind, Pos};
+use lancet_blocks::{Grid, Pos};
 
 use super::block::LOWER_HALF;
 use super::fabric::TracedBuild;
@@ -41,14 +41,10 @@ impl Skyline {
     /// Along y nothing is pitched.
     pub fn of(fabric: &TracedBuild, axis: usize) -> Self {
         let [width, height, length] = fabric.size();
+        let tops = fabric.tops();
         let top = |[x, _, z]: Pos| {
-            let is_roof = |y: &usize| {
-                let traits = fabric.traits([x, *y, z]);
-                traits.class.is_building()
-                    && matches!(traits.kind, Kind::Full | Kind::Glass | Kind::Stairs | Kind::Slab)
-            };
             let halves = |y| 2 * y + if fabric.traits([x, y, z]).solid == LOWER_HALF[1] { 1 } else { 2 };
-            (0..height).rev().find(is_roof).map_or(0, halves)
+            usize::try_from(tops.at([x as i32, z as i32])).map_or(0, halves)
         };
         let heights = Grid::from_fn([width, 1, length], top);
         let mut skyline = Self { pitches: Grid::filled(heights.size(), Pitch::Level), heights, eaves: vec![0; height] };

@@ -5,12 +5,15 @@ use std::ops::{AddAssign, Range};
 use lancet_blocks::{Direction, Grid, Kind, Pos, positions};
 
 use super::block::Class;
-use super::fabric::{FACES, TracedBuild, is_covered, is_indoors};
+use super::fabric::{FACES, TracedBuild, cell_of, is_covered, is_indoors};
+use super::roof::PitchedRoof;
 use super::skyline::{Pitch, Skyline};
 use super::symmetry;
 
 /// The weight of a block that cannot be seen from outside, beside one that can.
 const HIDDEN: f32 = 0.3;
+/// The weight of a block of a roof that will be laid anew.
+const RELAID: f32 = 0.1;
 /// The distance between blocks of one shape and two materials, beside that between two shapes.
 const OTHER_MATERIAL: f32 = 0.25;
 /// The share of the view along the axis that is filled where the building begins.
@@ -103,10 +106,13 @@ pub struct Slices {
     pub eaves: Vec<usize>,
     /// The slices of the highest thing, if all the others are lower: a spire, a finial or a ridge that crosses the axis.
     pub summit: Option<Range<usize>>,
+    /// The slices under each gabled roof that will be laid anew.
+    pub spans: Vec<Range<usize>>,
 }
 
 impl Slices {
-    pub fn of(fabric: &TracedBuild, axis: usize) -> Self {
+    /// `roofs` will be laid anew, so it matters little how they are cut.
+    pub fn of(fabric: &TracedBuild, axis: usize, roofs: &[PitchedRoof]) -> Self {
         let [columns, count, rows] = order(axis).map(|own| fabric.size()[own]);
         let place = |at: Pos| {
             let mut pos = [0; 3];
@@ -115,7 +121,11 @@ impl Slices {
         };
         let shelter = fabric.shelter();
         let skyline = Skyline::of(fabric, axis);
-        let samples = Grid::from_fn([columns, count, rows], |at| sample(fabric, &shelter, place(at)));
+        let is_relaid = |pos: Pos| roofs.iter().any(|roof| roof.holds(cell_of(pos), axis));
+        let samples = Grid::from_fn([columns, count, rows], |at| {
+            let sample = sample(fabric, &shelter, place(at));
+            Sample { weight: sample.weight * if is_relaid(place(at)) { RELAID } else { 1.0 }, ..sample }
+        });
         let near_doors = near_doors(fabric, &shelter);
         let is_inner_end = &inner_ends(fabric, &shelter, axis);
         let reader = Reader {
@@ -131,7 +141,11 @@ impl Slices {
         let mut first_seen = [vec![0; count], vec![0; count]];
         for (at @ [_, slice, row], _) in samples.iter().filter(|(_, sample)| sample.weight > 0.0) {
             let pos = place(at);
-            tallies[slice * rows + row] += reader.tally(at, pos);
+            let mut tally = reader.tally(at, pos);
+            if is_relaid(pos) {
+                tally = Tally { ends: 0.0, slope: RELAID * tally.slope, ..tally };
+            }
+            tallies[slice * rows + row] += tally;
             for (side, seen) in first_seen.iter_mut().enumerate() {
                 seen[slice] += usize::from(reader.is_end(pos, side));
             }
@@ -150,6 +164,7 @@ impl Slices {
             mirror,
             eaves: skyline.eaves(),
             summit: skyline.summit(axis),
+            spans: roofs.iter().filter_map(|roof| roof.span(axis)).collect(),
         }
     }
 

@@ -9,22 +9,22 @@ use super::layout::Layout;
 /// One of the copies of a slice that stand side by side.
 #[derive(Clone, Copy)]
 struct Run {
-    slice: usize,
     index: usize,
     copies: usize,
 }
 
-pub fn splice(mut fabric: TracedBuild, axis: usize, layout: &Layout) -> TracedBuild {
+pub fn splice(before: &TracedBuild, layout: &Layout) -> TracedBuild {
+    let axis = layout.axis;
+    let mut fabric = before.clone();
     let walls = runs(layout.walls());
     let roof = layout.roof().map(|(row, slices)| (row, runs(slices)));
     let run = |pos: Pos| match &roof {
         Some((row, roof)) if pos[1] >= *row => roof[pos[axis]],
         _ => walls[pos[axis]],
     };
-    let source = |pos: Pos| [0, 1, 2].map(|own| if own == axis { run(pos).slice } else { pos[own] });
+    let source = |pos: Pos| layout.source(pos);
     let mut size = fabric.size();
     size[axis] = walls.len();
-    let before = fabric.clone();
     fabric.units = Grid::from_fn(size, |pos| before.units[source(pos)]);
     for pos in positions(size).filter(|&pos| run(pos).copies > 1) {
         let traits = before.traits(source(pos));
@@ -53,7 +53,7 @@ pub fn splice(mut fabric: TracedBuild, axis: usize, layout: &Layout) -> TracedBu
 
 fn runs(slices: &[usize]) -> Vec<Run> {
     let copies = |same: &[usize]| {
-        let run = Run { slice: same[0], index: 0, copies: same.len() };
+        let run = Run { index: 0, copies: same.len() };
         (0..same.len()).map(move |index| Run { index, ..run })
     };
     slices.chunk_by(|a, b| a == b).flat_map(copies).collect()

@@ -42,7 +42,12 @@ fn with(build: &Build, blocks: &[(Pos, &str)]) -> Build {
 }
 
 fn grown(build: &Build, gain: [isize; 3]) -> Result<Resized, ResizeError> {
-    resize(&Structure::of(build).unwrap(), [0, 1, 2].map(|axis| build.size()[axis].saturating_add_signed(gain[axis])))
+    let size = [0, 1, 2].map(|axis| build.size()[axis].saturating_add_signed(gain[axis]));
+    resize(&Structure::of(build).unwrap(), size, Height::BeforeRoofs)
+}
+
+fn exactly(build: &Build, size: Size) -> Result<Resized, ResizeError> {
+    resize(&Structure::of(build).unwrap(), size, Height::Exact)
 }
 
 fn blocks(resized: Result<Resized, ResizeError>) -> Build {
@@ -55,6 +60,12 @@ fn places(build: &Build, name: &str) -> Vec<Pos> {
 
 fn names(build: &Build) -> Vec<&str> {
     positions(build.size()).map(|pos| build[pos].short_name()).collect()
+}
+
+/// The highest block of each column, from north to south.
+fn skyline(build: &Build, x: usize) -> Vec<Option<usize>> {
+    let [_, height, length] = build.size();
+    (0..length).map(|z| (0..height).rfind(|&y| Kind::of(&build[[x, y, z]]) != Kind::Air)).collect()
 }
 
 fn dry_air(build: &Build) -> usize {
@@ -90,11 +101,47 @@ fn a_remainder_goes_into_plain_wall_at_both_ends() {
 }
 
 #[test]
-fn a_wider_hall_has_one_ridge_and_one_door_at_its_centre() {
-    let resized = blocks(grown(&hall(5, 2, 9), [0, 0, 6]));
+fn a_wider_hall_has_the_roof_that_would_have_been_built() {
+    for width in [11, 15, 25] {
+        let resized = grown(&hall(5, 2, 9), [0, 0, width as isize - 9]).unwrap();
+        assert_eq!(resized.changes[2].roof, Some(RoofChange::Relaid { rise: (width - 9) / 2 }));
+        assert!(names(&blocks(Ok(resized))) == names(&hall(5, 2, width)), "{width} wide");
+    }
+}
+
+#[test]
+fn an_exact_height_goes_first_to_the_roof() {
+    for storeys in [3, 4] {
+        let wanted = hall(5, storeys, 15);
+        assert!(names(&blocks(exactly(&hall(5, 3, 9), wanted.size()))) == names(&wanted), "{storeys} storeys");
+    }
+}
+
+#[test]
+fn a_hipped_roof_keeps_its_pitch_on_all_four_sides() {
+    let hipped = |length: usize, width: usize| {
+        let block = |[x, y, z]: Pos| {
+            let runs = [(z, "south"), (width - 1 - z, "north"), (x, "east"), (length - 1 - x, "west")];
+            let (run, facing) = runs.into_iter().min_by_key(|&(run, _)| run).unwrap();
+            match y {
+                _ if y == STOREY + run && run == width / 2 => BlockState::new("brick_slab"),
+                _ if y == STOREY + run => BlockState::new("brick_stairs").with("facing", facing),
+                2 if run == 0 => BlockState::new("glass"),
+                _ => BlockState::new(if y == 0 || (y < STOREY && run == 0) { "stone_bricks" } else { "air" }),
+            }
+        };
+        Build::from_fn([length, STOREY + width / 2 + 1, width], block)
+    };
+    assert!(names(&blocks(grown(&hipped(19, 9), [8, 0, 6]))) == names(&hipped(27, 15)));
+}
+
+#[test]
+fn a_wider_hall_of_the_same_height_has_one_ridge_and_one_door_at_its_centre() {
+    let [length, height, _] = hall(5, 2, 9).size();
+    let resized = blocks(exactly(&hall(5, 2, 9), [length, height, 15]));
     assert!(places(&resized, "oak_door") == [[0, 1, 7], [0, 2, 7]]);
-    let top = |z| (0..resized.size()[1]).rfind(|&y| Kind::of(&resized[[10, y, z]]) != Kind::Air);
-    let tops = Vec::from_iter((0..15).map(top));
+    let tops = skyline(&resized, 10);
+    let top = |z: usize| tops[z];
     assert!(tops[..8].is_sorted() && tops.iter().eq(tops.iter().rev()) && tops[0] < tops[7], "{tops:?}");
     assert!(dry_air(&resized) > dry_air(&hall(5, 2, 9)) * 3 / 2);
     let tiles = Vec::from_iter((0..15).filter_map(|z| Some((top(z)?, resized[[10, top(z)?, z]].short_name()))));
@@ -120,6 +167,40 @@ fn a_chimney_stays_single() {
 }
 
 #[test]
+fn a_staircase_stays_single_and_whole() {
+    // It runs through the middle bays, so that some of it is in whichever is repeated.
+    let treads = Vec::from_iter((1..=STOREY).map(|y| ([4 + y, y, 1], "spruce_stairs")));
+    let well = (2..STOREY).map(|y| ([4 + y, STOREY, 1], "air"));
+    let stairs = with(&hall(3, 2, 9), &Vec::from_iter(treads.iter().copied().chain(well)));
+    for gain in [[4, 0, 0], [12, 0, 0], [0, 0, 6]] {
+        let resized = blocks(grown(&stairs, gain));
+        let treads = places(&resized, "spruce_stairs");
+        assert_eq!(treads.len(), STOREY, "{gain:?}");
+        assert!(treads.windows(2).all(|pair| pair[1] == [pair[0][0] + 1, pair[0][1] + 1, pair[0][2]]), "{treads:?}");
+        let wells = (0..resized.size()[0]).filter(|&x| resized[[x, STOREY, 1]].short_name() == "air");
+        assert_eq!(wells.count(), STOREY - 2, "{gain:?}");
+    }
+}
+
+#[test]
+fn a_new_storey_leaves_a_porch_as_it_was() {
+    let porched = |storeys: usize| {
+        let hall = hall(5, storeys, 9);
+        let [length, height, width] = hall.size();
+        let block = |[x, y, z]: Pos| match (x.abs_diff(length / 2), y) {
+            _ if z < width => hall[[x, y, z]].clone(),
+            (run @ ..3, _) if y + run == STOREY + 3 => BlockState::new("prismarine"),
+            (2, _) if y <= STOREY && z == width + 2 => BlockState::new("prismarine"),
+            _ => BlockState::air(),
+        };
+        Build::from_fn([length, height, width + 3], block)
+    };
+    let resized = blocks(grown(&porched(2), [0, 2 * STOREY as isize, 0]));
+    assert_eq!(places(&resized, "prismarine"), places(&porched(2), "prismarine"));
+    assert_eq!(places(&resized, "glass").len(), places(&porched(4), "glass").len());
+}
+
+#[test]
 fn a_size_that_cannot_be_had_is_refused_with_one_that_can() {
     let hall = hall(5, 2, 9);
     let cases =
@@ -128,7 +209,7 @@ fn a_size_that_cannot_be_had_is_refused_with_one_that_can() {
         let Err(ResizeError::Unattainable { nearest, obstacle, .. }) = grown(&hall, gain) else { panic!("{gain:?}") };
         assert_eq!(obstacle, expected);
         assert_ne!(nearest, hall.size());
-        assert_eq!(resize(&Structure::of(&hall).unwrap(), nearest).unwrap().structure.size(), nearest);
+        assert_eq!(exactly(&hall, nearest).unwrap().structure.size(), nearest);
     }
 }
 
@@ -147,7 +228,7 @@ fn any_size_of_any_scrap_is_made_or_refused() {
         let mut random = lancet_support::random::stream(0, "resize", case);
         let [size, wanted] = [8, 14].map(|most| [0; 3].map(|_| random.random_range(1..most)));
         let scrap = Build::from_fn(size, |_| BlockState::new(kinds[random.random_range(0..kinds.len())]));
-        if let Ok(resized) = resize(&Structure::of(&scrap).unwrap(), wanted) {
+        if let Ok(resized) = exactly(&scrap, wanted) {
             assert_eq!(resized.structure.size(), wanted, "case {case}");
         }
     }

@@ -6,7 +6,8 @@ use super::facade::{Edge, Facade};
 use super::roofscape::{RoofDesign, Roofscape};
 use super::{Body, Site};
 use crate::plan::{MIN_HEIGHT, RoofShape, VolumeKind};
-use crate::style::{FORBIDDEN, LearnedWing, Slope};
+use crate::sequence::FORBIDDEN;
+use crate::style::{LearnedWing, Slope};
 
 /// A pitch that the plan gives is the example's own, if neither is more than this times the other.
 const SAME_PITCH: f32 = 1.3;

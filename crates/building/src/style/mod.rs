@@ -10,8 +10,7 @@ use std::path::Path;
 
 use lancet_support::files;
 pub use learned::{
-    BLANK, FORBIDDEN, LearnedTurret, LearnedWall, LearnedWing, MOST_EXAMPLES, RoofFeature, Slope, StyleOrigin, VERGE,
-    learn_style,
+    BLANK, LearnedTurret, LearnedWall, LearnedWing, MOST_EXAMPLES, RoofFeature, Slope, StyleOrigin, VERGE, learn_style,
 };
 pub use part::{Mark, Part};
 use toml::Table;

@@ -5,8 +5,9 @@ use std::ops::Range;
 use crate::generator::bays::Bays;
 use crate::plan::RoofShape;
 use crate::section::Panel;
+use crate::sequence::FORBIDDEN;
 use crate::site::{Body, Facade, Site};
-use crate::style::{FORBIDDEN, LearnedWall, LearnedWing};
+use crate::style::{LearnedWall, LearnedWing};
 
 /// What a column earns for its windows, at most.
 const LIGHT: f32 = 0.08;

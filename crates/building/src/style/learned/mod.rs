@@ -3,7 +3,6 @@
 mod file;
 mod learning;
 mod mending;
-mod sequence;
 mod slopes;
 mod writing;
 
@@ -15,12 +14,11 @@ use lancet_parts::Token;
 
 pub(super) use self::file::WingTable;
 pub use self::learning::{MOST_EXAMPLES, StyleOrigin, learn_style};
-pub use self::sequence::FORBIDDEN;
-use self::sequence::{Sequence, Tie};
 pub use self::slopes::VERGE;
 use crate::analysis::{FLAT, REACH, pitch};
 use crate::geometry::quantile;
 use crate::section::{Look, Panel, Section};
+use crate::sequence::{FORBIDDEN, Sequence, Tie};
 
 /// The column of a wall's section that holds blank wall. It lies beyond any that is drawn.
 pub const BLANK: i32 = -REACH - 1;
