@@ -46,7 +46,8 @@ struct Parser {
 }
 
 pub fn read(mut input: Input) -> Result<Model, ModelFault> {
-    if ends_early(&mut input)? {
+    let ending = Ending::of(&mut input)?;
+    if ending == Ending::Cut {
         return Err(ModelFault::Truncated);
     }
     if input.length > SHORTEST_STATEMENT * limit::TRIANGLES.most {
@@ -70,7 +71,13 @@ pub fn read(mut input: Input) -> Result<Model, ModelFault> {
         outcome.map_err(|fault| line.blame(fault))?;
     }
     let unused = parser.vertices.unused();
-    if !is_ended && unused * UNUSED_IF_CUT > parser.vertices.len() {
+    let is_mesh = parser.vertices.has_faces();
+    let is_unfinished = match ending {
+        // Points come last only in a cloud, and that has no use for materials.
+        Ending::Vertex => unused > 0 && (is_mesh || !parser.libraries.is_empty()),
+        _ => is_mesh && !is_ended && unused * UNUSED_IF_CUT > parser.vertices.len(),
+    };
+    if is_unfinished {
         return Err(ModelFault::Unfinished(unused));
     }
     parser.finish(&input)
@@ -199,17 +206,35 @@ fn check_counts(input: &mut Input) -> Result<(), ModelFault> {
     Ok(input.rewind()?)
 }
 
-/// Whether its last line has no end, and shows that more was to come.
-fn ends_early(input: &mut Input) -> Result<bool, ModelFault> {
-    let mut tail = Vec::new();
-    input.seek(SeekFrom::Start(input.length.saturating_sub(TAIL)))?;
-    input.take(TAIL).read_to_end(&mut tail)?;
-    input.rewind()?;
-    Ok(match statement(decode(&tail).rsplit(['\r', '\n']).next().unwrap_or_default()) {
-        ("v" | "vt" | "vn", _) => true,
-        ("f", corners) => words(corners).count() < 3 || corners.ends_with('/'),
-        _ => false,
-    })
+/// What a last line without a line end says of the file.
+#[derive(PartialEq)]
+enum Ending {
+    /// More was to come.
+    Cut,
+    /// It is a vertex or a normal, with all of its numbers.
+    Vertex,
+    Other,
+}
+
+impl Ending {
+    fn of(input: &mut Input) -> Result<Self, ModelFault> {
+        let mut tail = Vec::new();
+        input.seek(SeekFrom::Start(input.length.saturating_sub(TAIL)))?;
+        input.take(TAIL).read_to_end(&mut tail)?;
+        input.rewind()?;
+        let tail = decode(&tail);
+        let mut statements = tail.rsplit(['\r', '\n']).map(statement);
+        Ok(match statements.next().unwrap_or_default() {
+            (word @ ("v" | "vn"), numbers) => {
+                let earlier = statements.find(|&(own, _)| own == word);
+                let usual = earlier.map_or(3, |(_, numbers)| words(numbers).count());
+                if words(numbers).count() < usual { Self::Cut } else { Self::Vertex }
+            }
+            ("vt", _) => Self::Cut,
+            ("f", corners) if words(corners).count() < 3 || corners.ends_with('/') => Self::Cut,
+            _ => Self::Other,
+        })
+    }
 }
 
 /// Indices count from 1, or back from the last of `count`.

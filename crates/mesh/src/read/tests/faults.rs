@@ -33,6 +33,16 @@ fn an_obj_that_is_cut_inside_a_line_is_refused() {
 }
 
 #[test]
+fn an_obj_of_points_needs_no_last_line_end() {
+    for text in ["v 0 0 0\nv 1 0 0\nv 0 1 2", "v 0 0 0\r\nvn 0 1 0\r\nv 0 1 2\r\nvn 0 1 0", "v 0 0 0\nv 0 1 2\n# End"] {
+        assert!(decode("obj", text).unwrap().warnings[0].contains("read as points"), "{text}");
+    }
+    for text in ["v 0 0 0 1 1 1\nv 1 0 0 1", "v 0 0 0\nv 1 0 0\nv 0 1 2\nf 1 2 3\nv 4 4 4"] {
+        assert_refused(decode("obj", text), &["cut short"]);
+    }
+}
+
+#[test]
 fn coordinates_must_be_finite() {
     for word in ["nan", "-inf", "1e999", "-1.#IND"] {
         let spoil = |text: String| text.replace("8 7 3", &format!("8 {word} 3"));
