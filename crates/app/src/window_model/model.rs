@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use burn::tensor::Device;
 use lancet_blocks::{Build, Grid};
 use lancet_learn::layout::{
-    self, Diagnostics, DrawCounts, Generator, Inpainting, Keep, ModelConfig, SampleOptions, TrainingPart,
+    self, Diagnostics, DrawCounts, Generator, Inpainting, Keep, KnownParts, ModelConfig, SampleOptions, TrainingPart,
 };
 use lancet_learn::nn::Checkpoint;
 use lancet_parts::dataset::{Catalogue, Entry, Origin, Window};
@@ -39,7 +39,7 @@ pub struct WindowModel {
     /// Its own parts, of all splits.
     parts: Vec<Entry>,
     /// Every part that it was trained on, the starter model's too if it was tuned from that.
-    learned: Vec<TrainingPart>,
+    learned: KnownParts,
     knows_glass: bool,
     /// Of the train split, in order.
     patterns: OnceLock<Vec<FacePattern>>,
@@ -84,7 +84,7 @@ impl WindowModel {
             config,
             checkpoint,
             parts,
-            learned,
+            learned: KnownParts::new(learned),
             patterns: OnceLock::new(),
             shortcoming: OnceLock::new(),
         })
@@ -135,12 +135,12 @@ impl WindowModel {
     }
 
     pub(crate) fn learned(&self) -> &[TrainingPart] {
-        &self.learned
+        self.learned.parts()
     }
 
     /// The styles that its parts are labelled with, in lower case and in order.
     pub(crate) fn styles(&self) -> Vec<String> {
-        let styles = self.learned.iter().filter_map(|part| part.style.as_deref());
+        let styles = self.learned().iter().filter_map(|part| part.style.as_deref());
         Vec::from_iter(BTreeSet::from_iter(styles.map(str::to_lowercase)))
     }
 
@@ -189,7 +189,7 @@ impl WindowModel {
     /// Fails if it cannot meet `options`, without drawing anything.
     pub fn check(&self, options: &SampleOptions) -> Result<()> {
         options.check()?;
-        self.generator.specs(&self.learned, options)?;
+        self.generator.specs(self.learned(), options)?;
         Ok(())
     }
 
@@ -277,8 +277,8 @@ impl WindowModel {
     fn is_sound(&self, tokens: &Tokens) -> bool {
         let Anatomy { width, lights, .. } = Anatomy::measure(tokens);
         let found = flaws(tokens, width, lights);
-        let solid_parts = self.learned.iter().filter(|part| part.anatomy.lights == 0).count();
-        if 2 * solid_parts > self.learned.len() {
+        let solid_parts = self.learned().iter().filter(|part| part.anatomy.lights == 0).count();
+        if 2 * solid_parts > self.learned().len() {
             return !found.contains(&Flaw::Pieces);
         }
         lights > 0 && !found.iter().any(|flaw| Flaw::GRAVE.contains(flaw))

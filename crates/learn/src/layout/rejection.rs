@@ -8,8 +8,7 @@ use lancet_support::text::count;
 use rayon::prelude::*;
 
 use super::acceptance::{AcceptanceRules, own_flaws};
-use super::patch_prior::PatchPrior;
-use super::{Draw, Keep, SampleOptions, TrainingPart};
+use super::{Draw, Keep, KnownParts, SampleOptions};
 
 /// Sampling stops after this many draws in a row have added nothing.
 const PATIENCE: usize = 400;
@@ -60,9 +59,9 @@ struct ScoredDraw {
     design: Design,
 }
 
-pub struct RejectionSampler {
-    acceptance: AcceptanceRules,
-    prior: PatchPrior,
+pub struct RejectionSampler<'a> {
+    known: &'a KnownParts,
+    acceptance: AcceptanceRules<'a>,
     wanted: usize,
     seen: HashSet<Design>,
     chosen: Vec<ScoredDraw>,
@@ -72,8 +71,8 @@ pub struct RejectionSampler {
     last_chosen_at: usize,
 }
 
-impl RejectionSampler {
-    pub fn new(known: &[TrainingPart], options: &SampleOptions) -> Self {
+impl<'a> RejectionSampler<'a> {
+    pub fn new(known: &'a KnownParts, options: &SampleOptions) -> Self {
         let mut acceptance = AcceptanceRules::of(known);
         let mut seen = HashSet::new();
         if let Some(start) = &options.start {
@@ -83,14 +82,12 @@ impl RejectionSampler {
             let is_variation = matches!(start.keep, Keep::AllBut(_));
             acceptance.rules.retain(|rule| !waived.contains(rule) || !is_variation && Flaw::OF_TRACERY.contains(rule));
             // The head may be what is kept.
-            if matches!(start.keep, Keep::Cells(_)) {
-                acceptance = acceptance.of_whole_parts(known);
-            }
+            acceptance.compares_heads &= !matches!(start.keep, Keep::Cells(_));
             seen.insert(acceptance.design(&original));
         }
         Self {
+            known,
             acceptance,
-            prior: PatchPrior::of(known),
             wanted: options.count,
             seen,
             chosen: Vec::new(),
@@ -114,7 +111,7 @@ impl RejectionSampler {
             is_sound: self.acceptance.is_sound(tokens, spec),
             design: self.acceptance.design(tokens),
             tokens: tokens.clone(),
-            score: score + self.prior.mean_log_count(tokens, spec),
+            score: score + self.known.prior.mean_log_count(tokens, spec),
         };
         let mut candidates: Vec<_> = draws.par_iter().zip(pseudo_log_likelihoods).map(assess).collect();
         candidates.chunks_mut(group_size).for_each(|group| group.sort_by(|a, b| b.score.total_cmp(&a.score)));

@@ -7,7 +7,7 @@ use lancet_support::random;
 use rand::seq::IndexedRandom;
 
 use super::rejection::{DrawCounts, RejectionSampler};
-use super::{Draw, DrawInput, Error, Generator, SampleOptions, TrainingPart, WindowSpec};
+use super::{Draw, DrawInput, Error, Generator, KnownParts, SampleOptions, TrainingPart, WindowSpec};
 
 /// Each sample is the best of this many draws from one spec.
 const GROUP_SIZE: usize = 10;
@@ -20,22 +20,17 @@ const TEMPERATURE_STEP: f32 = 0.08;
 /// How often a baseline draws again before a repeat is let through.
 const MAX_REDRAWS: usize = 20;
 
-/// `known` are the parts that the model learned from.
 pub fn sample(
     model: &dyn Generator,
-    known: &[TrainingPart],
+    known: &KnownParts,
     options: &SampleOptions,
 ) -> Result<(Vec<Tokens>, DrawCounts), Error> {
     options.check()?;
-    let specs = model.specs(known, options)?;
     if options.raw {
-        let draws = draw(model, &specs, options, 0..options.count, 1);
-        return Ok((
-            draws.into_iter().map(|draw| draw.tokens).collect(),
-            DrawCounts { drawn: options.count, ..DrawCounts::default() },
-        ));
+        let counts = DrawCounts { drawn: options.count, ..DrawCounts::default() };
+        return Ok((raw_sample(model, known.parts(), options)?, counts));
     }
-
+    let specs = model.specs(known.parts(), options)?;
     if !model.ranks() {
         return Ok(unranked(model, &specs, options));
     }
@@ -52,6 +47,16 @@ pub fn sample(
         sampler.offer(&draws, &model.pseudo_log_likelihoods(&draws).unwrap_or_default(), GROUP_SIZE);
     }
     Ok(sampler.batch())
+}
+
+/// Every draw, as it comes. `known` are the parts that the model learned from.
+pub(super) fn raw_sample(
+    model: &dyn Generator,
+    known: &[TrainingPart],
+    options: &SampleOptions,
+) -> Result<Vec<Tokens>, Error> {
+    let specs = model.specs(known, options)?;
+    Ok(draw(model, &specs, options, 0..options.count, 1).into_iter().map(|draw| draw.tokens).collect())
 }
 
 /// Always a whole batch: a repeat is drawn again, and in the end let through.
@@ -132,7 +137,7 @@ mod tests {
     #[test]
     fn the_unsound_repeats_and_copies_are_rejected_and_the_rest_come_best_first() {
         let options = SampleOptions { count: 5, ..SampleOptions::default() };
-        let (batch, counts) = sample(&Lottery(&HEADS), &[window(HEADS[0])], &options).unwrap();
+        let (batch, counts) = sample(&Lottery(&HEADS), &KnownParts::new(vec![window(HEADS[0])]), &options).unwrap();
         assert_eq!(batch, [3, 2, 1].map(|place| window(HEADS[place]).tokens));
         assert!(counts.unsound > 0 && counts.repeats > 0 && counts.copies > 0, "{counts}");
         assert_eq!((counts.short, counts.let_through), (2, 0));
@@ -141,7 +146,8 @@ mod tests {
     #[test]
     fn a_model_that_makes_nothing_sound_still_fills_the_batch_and_says_so() {
         let options = SampleOptions { count: 3, ..SampleOptions::default() };
-        let (batch, counts) = sample(&Lottery(&HEADS[4..]), &[window(HEADS[0])], &options).unwrap();
+        let (batch, counts) =
+            sample(&Lottery(&HEADS[4..]), &KnownParts::new(vec![window(HEADS[0])]), &options).unwrap();
         assert_eq!((batch.len(), counts.let_through), (3, 3));
         assert!(counts.warning().unwrap().contains("3 rejects"));
     }

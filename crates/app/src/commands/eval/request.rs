@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use lancet_learn::layout::{ModelConfig, SampleMetrics, SampleOptions, sample};
+use lancet_learn::layout::{KnownParts, ModelConfig, SampleMetrics, SampleOptions, sample};
 use lancet_learn::nn::within;
 use lancet_parts::dataset::Entry;
 use lancet_parts::workspace::Workspace;
@@ -197,9 +197,10 @@ impl<'a> Method<'a> {
         }
 
         let (generator, learned) = candidate.generator();
+        let known = KnownParts::new(learned.into());
         let ranked = |count| {
             let options = SampleOptions { count, seed, mirror, raw: false, ..sizes.usual.clone() };
-            generator.ranks().then(|| sample(generator, learned, &options).ok()).flatten()
+            generator.ranks().then(|| sample(generator, &known, &options).ok()).flatten()
         };
         let start = Instant::now();
         self.scores.add(Measure::Sampling, ranked(TIMED).map(|_| start.elapsed().as_secs_f32()));

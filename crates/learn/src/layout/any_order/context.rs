@@ -1,6 +1,7 @@
 //! The layout network's inputs for one place.
 
 use std::array::from_fn;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use lancet_blocks::Pos;
@@ -93,6 +94,14 @@ impl Feature {
     }
 }
 
+/// The rows of the embedding table that the input at `index` can name.
+pub fn values_of(index: usize) -> Range<usize> {
+    let Some(feature) = index.checked_sub(INPUTS - Feature::ALL.len()) else { return 0..SYMBOLS };
+    let first = SYMBOLS + Feature::ALL[..feature].iter().map(|earlier| earlier.values()).sum::<usize>();
+    first..first + Feature::ALL[feature].values()
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct ContextFeatures {
     pub inputs: [u8; INPUTS],
     /// The place's mirror image, as far as that is known.
@@ -125,24 +134,31 @@ pub struct Conditioning<'a> {
 impl Conditioning<'_> {
     pub fn context(self, place: MotifPlace, read: impl Fn(Pos) -> Symbol) -> ContextFeatures {
         let WindowSpec { size, face, .. } = *self.spec;
-        let square =
-            |reach: isize| (-reach..2 + reach).flat_map(move |down| (-reach..2 + reach).map(move |out| [out, down]));
         let inner = (place.layer != face)
             .then(|| MotifPlace { layer: if place.layer < face { place.layer + 1 } else { place.layer - 1 }, ..place });
         let mirror_image = CELLS.map(|offset| place.mirror_image().look(size, offset, &read));
 
-        let round = square(OWN_REACH).map(|offset| place.look(size, offset, &read));
-        let beside = square(NEXT_REACH).map(|offset| inner.map_or(OUTSIDE, |inner| inner.look(size, offset, &read)));
-        let features = Feature::ALL.into_iter().scan(SYMBOLS, |first_row, feature| {
-            let row = *first_row + self.feature(feature, place).clamp(0, feature.values() as isize - 1) as usize;
-            *first_row += feature.values();
-            Some(row as u8)
-        });
-        let mut inputs = [0; INPUTS];
-        inputs
-            .iter_mut()
-            .zip(round.chain(beside).chain(mirror_image).chain(features))
-            .for_each(|(input, value)| *input = value);
+        let mut inputs = [OUTSIDE; INPUTS];
+        let (round, rest) = inputs.split_at_mut(cells_within(OWN_REACH));
+        let (beside, rest) = rest.split_at_mut(cells_within(NEXT_REACH));
+        let (opposite, features) = rest.split_at_mut(CELLS.len());
+        let look_round = |place: MotifPlace, reach: isize, square: &mut [Symbol]| {
+            for (down, row) in (-reach..).zip(square.chunks_mut(2 + 2 * reach as usize)) {
+                for (out, symbol) in (-reach..).zip(row) {
+                    *symbol = place.look(size, [out, down], &read);
+                }
+            }
+        };
+        look_round(place, OWN_REACH, round);
+        if let Some(inner) = inner {
+            look_round(inner, NEXT_REACH, beside);
+        }
+        opposite.copy_from_slice(&mirror_image);
+        let mut first_row = SYMBOLS;
+        for (input, feature) in features.iter_mut().zip(Feature::ALL) {
+            *input = (first_row + self.feature(feature, place).clamp(0, feature.values() as isize - 1) as usize) as u8;
+            first_row += feature.values();
+        }
         ContextFeatures { inputs, mirror_image, is_on_axis: place.is_on_axis(size) }
     }
 

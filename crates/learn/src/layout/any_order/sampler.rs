@@ -3,10 +3,10 @@
 //! Motifs that are drawn far apart may not meet well. So the face is revised: it is drawn again round each motif that
 //! the network finds improbable once it sees all the others.
 
+use std::array::from_fn;
 use std::cmp::Reverse;
 
 use burn::tensor::Device;
-use burn::tensor::activation::log_softmax;
 use lancet_blocks::{Grid, Pos};
 use lancet_parts::{Token, Tokens};
 use lancet_support::random::{self, Rng};
@@ -16,11 +16,11 @@ use rayon::prelude::*;
 
 use super::context::{Conditioning, ContextFeatures};
 use super::lattice::{AIR, CELLS, MotifPlace, Symbol, UNKNOWN, symbols, tokens};
-use super::network::{LayoutNetwork, MotifKeys};
+use super::network::{FusedLayout, LayoutNetwork, LogitCache};
 use super::{ModelMetadata, specs};
 use crate::layout::{Draw, DrawInput, Error, Generator, SampleOptions, TrainingPart, WindowSpec};
 use crate::motif::{Quad, QuadVae};
-use crate::nn::{Checkpoint, CheckpointError, to_vec};
+use crate::nn::{Checkpoint, CheckpointError};
 
 /// Parts that go through the network together.
 const BATCH: usize = 64;
@@ -28,6 +28,8 @@ const BATCH: usize = 64;
 const CLASH_PENALTY: f32 = 12.0;
 /// The negative log-probability of a patch that is no motif, and the most that any patch counts for.
 const MAX_NEGATIVE_LOG_PROBABILITY: f32 = 12.0;
+/// A motif whose logit is this far below the largest adds too little to a sum of probabilities for an `f32` to show.
+const NEGLIGIBLE: f32 = 20.0;
 
 /// How carefully a head is drawn.
 #[derive(Clone, Copy)]
@@ -49,10 +51,9 @@ impl Care {
 
 pub struct AnyOrderSampler {
     metadata: ModelMetadata,
-    network: LayoutNetwork,
+    network: FusedLayout,
     /// In ascending order.
     motifs: Vec<Quad>,
-    keys: MotifKeys,
 }
 
 /// A part that is being drawn.
@@ -106,8 +107,8 @@ fn context_without(conditioning: Conditioning, cells: &Grid<Symbol>, place: Moti
 }
 
 impl AnyOrderSampler {
-    pub(super) fn new(metadata: ModelMetadata, network: LayoutNetwork, motifs: Vec<Quad>) -> Self {
-        Self { keys: network.keys(&motifs), metadata, network, motifs }
+    pub(super) fn new(metadata: ModelMetadata, network: &LayoutNetwork, motifs: Vec<Quad>) -> Self {
+        Self { network: FusedLayout::new(network, &motifs), metadata, motifs }
     }
 
     pub fn load(checkpoint: &Checkpoint, device: &Device) -> Result<Self, CheckpointError> {
@@ -119,7 +120,7 @@ impl AnyOrderSampler {
             device,
         );
         checkpoint.fill_module(LayoutNetwork::NAME, &mut network)?;
-        Ok(Self::new(metadata, network, motifs))
+        Ok(Self::new(metadata, &network, motifs))
     }
 
     fn conditioning<'a>(&self, spec: &'a WindowSpec) -> Conditioning<'a> {
@@ -163,25 +164,32 @@ impl AnyOrderSampler {
 
     /// The face comes first, as the other layers follow it.
     fn draw(&self, partials: &mut [PartialPart], options: &SampleOptions) {
+        let cache = &mut LogitCache::new(&self.network);
         for revision in 0..=Care::OF_LARGE_HEAD.revisions {
             if revision > 0 {
-                self.reopen_doubtful(partials, revision, options);
+                self.reopen_doubtful(partials, revision, options, cache);
             }
             for partial in partials.iter_mut().filter(|partial| partial.clean_revisions == 0) {
                 partial.schedule([partial.conditioning.spec.face].into_iter());
             }
-            self.fill_all(partials, options);
+            self.fill_all(partials, options, cache);
         }
         for partial in partials.iter_mut() {
             let &WindowSpec { size, face, .. } = partial.conditioning.spec;
             partial.schedule((0..size[2]).filter(|&layer| layer != face));
         }
-        self.fill_all(partials, options);
+        self.fill_all(partials, options, cache);
     }
 
     /// The places move by a row from one revision to the next, and a face that has passed both ways is not
     /// looked at again. A higher temperature lets more pass.
-    fn reopen_doubtful(&self, partials: &mut [PartialPart], revision: usize, options: &SampleOptions) {
+    fn reopen_doubtful(
+        &self,
+        partials: &mut [PartialPart],
+        revision: usize,
+        options: &SampleOptions,
+        cache: &mut LogitCache,
+    ) {
         let mut due = Vec::new();
         for (index, partial) in partials.iter_mut().enumerate() {
             partial.clean_revisions += 1;
@@ -193,34 +201,28 @@ impl AnyOrderSampler {
                 places.filter(|place| place.quad(&partial.locks).contains(&UNKNOWN)).map(|place| (index, place)),
             );
         }
-        if due.is_empty() {
-            return;
-        }
         let context = |&(index, place): &(usize, MotifPlace)| {
             context_without(partials[index].conditioning, &partials[index].cells, place)
         };
-        let logits = to_vec(self.network.logits(&Vec::from_iter(due.iter().map(context)), &self.keys, None));
+        let logits = cache.logits(&Vec::from_iter(due.iter().map(context)));
         let leniency = options.temperature.unwrap_or(1.0).max(1.0).powi(2);
         let is_doubtful = |&(&(index, place), logits): &(&(usize, MotifPlace), &[f32])| {
             let PartialPart { cells, locks, care, .. } = &partials[index];
             let known = place.quad(locks);
             let is_possible =
                 |motif: &Quad| known.iter().zip(motif).all(|(known, own)| [UNKNOWN, *own].contains(known));
-            let possible = logits.iter().zip(&self.motifs).filter(|(_, motif)| is_possible(motif));
-            let best = possible.map(|(&logit, _)| logit).fold(f32::MIN, f32::max);
-            !self
-                .motifs
-                .binary_search(&place.quad(cells))
-                .is_ok_and(|motif| logits[motif] >= best + leniency * care.doubt.ln())
+            let Ok(drawn) = self.motifs.binary_search(&place.quad(cells)) else { return true };
+            let margin = leniency * care.doubt.ln();
+            logits.iter().zip(&self.motifs).any(|(logit, motif)| logit + margin > logits[drawn] && is_possible(motif))
         };
-        let doubtful = Vec::from_iter(due.iter().zip(logits.chunks(self.motifs.len())).filter(is_doubtful));
+        let doubtful = Vec::from_iter(due.iter().zip(logits).filter(is_doubtful));
         for (&(index, place), _) in doubtful {
             partials[index].reopen(place);
             partials[index].clean_revisions = 0;
         }
     }
 
-    fn fill_all(&self, partials: &mut [PartialPart], options: &SampleOptions) {
+    fn fill_all(&self, partials: &mut [PartialPart], options: &SampleOptions, cache: &mut LogitCache) {
         loop {
             let next = |partial: &mut PartialPart| {
                 std::iter::from_fn(|| partial.remaining.pop())
@@ -233,8 +235,7 @@ impl AnyOrderSampler {
             let contexts = Vec::from_iter(
                 due.iter().map(|(place, partial)| partial.conditioning.context(*place, |pos| partial.cells[pos])),
             );
-            let mut logits = to_vec(self.network.logits(&contexts, &self.keys, None));
-            for ((place, partial), logits) in due.into_iter().zip(logits.chunks_mut(self.motifs.len())) {
+            for ((place, partial), logits) in due.into_iter().zip(cache.logits(&contexts)) {
                 let motif = self.choose(logits, place, partial, options);
                 place.fill(&mut partial.cells, motif);
                 if options.mirror {
@@ -250,28 +251,14 @@ impl AnyOrderSampler {
         if spec.has_small_head() { small } else { Care::OF_LARGE_HEAD }
     }
 
-    fn choose(
-        &self,
-        logits: &mut [f32],
-        place: MotifPlace,
-        partial: &mut PartialPart,
-        options: &SampleOptions,
-    ) -> Quad {
-        let known = place.quad(&partial.cells);
+    fn choose(&self, logits: &[f32], place: MotifPlace, partial: &mut PartialPart, options: &SampleOptions) -> Quad {
         let temperature = partial.care.temperature * options.temperature.unwrap_or(1.0);
-        let is_forced = options.mirror && place.is_on_axis(partial.cells.size());
-        for (logit, motif) in logits.iter_mut().zip(&self.motifs) {
-            let clashes = |&cell: &usize| match known[cell] {
-                UNKNOWN => {
-                    is_forced
-                        && CELLS[cell][0] == 0
-                        && place.oriented(place.mirror_image().oriented(motif[cell])) != motif[cell]
-                }
-                known => known != motif[cell],
-            };
-            *logit = *logit / temperature - CLASH_PENALTY * (0..4).filter(clashes).count() as f32;
-        }
-        let best = logits.iter().copied().fold(f32::MIN, f32::max);
+        let penalties = clash_penalties(place, &partial.cells, options.mirror);
+        let penalised = |(logit, motif): (&f32, &Quad)| {
+            logit / temperature - (0..4).map(|cell| penalties[cell][usize::from(motif[cell])]).sum::<f32>()
+        };
+        let logits = Vec::from_iter(logits.iter().zip(&self.motifs).map(penalised));
+        let best = largest(&logits);
         let threshold = best + self.metadata.config.layout.min_p.ln();
         let likely = logits.iter().zip(&self.motifs).filter(|(logit, _)| **logit >= threshold);
         let mut likely = Vec::from_iter(likely.map(|(logit, &motif)| ((logit - best).exp(), motif)));
@@ -286,20 +273,40 @@ impl AnyOrderSampler {
     }
 
     /// The mean log-probability of each motif of the head, given all other cells but its mirror image's.
-    fn pseudo_log_likelihood(&self, Draw { spec, tokens }: &Draw) -> f32 {
+    fn pseudo_log_likelihood(&self, Draw { spec, tokens }: &Draw, cache: &mut LogitCache) -> f32 {
         let cells = symbols(tokens);
         let places = Vec::from_iter((0..2).flat_map(|shift| head_places(spec, shift)));
         let conditioning = self.conditioning(spec);
         let context = |&place: &MotifPlace| context_without(conditioning, &cells, place);
-        let probabilities =
-            to_vec(log_softmax(self.network.logits(&Vec::from_iter(places.iter().map(context)), &self.keys, None), 1));
-        let probability = |(place, probabilities): (&MotifPlace, &[f32])| {
-            self.motifs
-                .binary_search(&place.quad(&cells))
-                .map_or(-MAX_NEGATIVE_LOG_PROBABILITY, |motif| probabilities[motif].max(-MAX_NEGATIVE_LOG_PROBABILITY))
+        let logits = cache.logits(&Vec::from_iter(places.iter().map(context)));
+        let log_probability = |(place, logits): (&MotifPlace, &[f32])| {
+            let motif = self.motifs.binary_search(&place.quad(&cells));
+            motif.map_or(f32::MIN, |motif| log_softmax(logits, motif)).max(-MAX_NEGATIVE_LOG_PROBABILITY)
         };
-        places.iter().zip(probabilities.chunks(self.motifs.len())).map(probability).sum::<f32>() / places.len() as f32
+        places.iter().zip(logits).map(log_probability).sum::<f32>() / places.len() as f32
     }
+}
+
+/// For each cell of `place` and each token, what a motif loses for having that token there.
+fn clash_penalties(place: MotifPlace, cells: &Grid<Symbol>, forces_symmetry: bool) -> [[f32; Token::COUNT]; 4] {
+    let known = place.quad(cells);
+    let is_on_axis = |cell: usize| place.is_on_axis(cells.size()) && CELLS[cell][0] == 0;
+    let clashes = |cell: usize, token: usize| match known[cell] {
+        UNKNOWN => forces_symmetry && is_on_axis(cell) && Token::ALL[token].mirrored() != Token::ALL[token],
+        known => usize::from(known) != token,
+    };
+    from_fn(|cell| from_fn(|token| if clashes(cell, token) { CLASH_PENALTY } else { 0.0 }))
+}
+
+fn largest(logits: &[f32]) -> f32 {
+    logits.iter().copied().fold(f32::MIN, f32::max)
+}
+
+/// Of the logit at `index`.
+fn log_softmax(logits: &[f32], index: usize) -> f32 {
+    let best = largest(logits);
+    let others = logits.iter().map(|logit| logit - best).filter(|&logit| logit > -NEGLIGIBLE);
+    logits[index] - best - others.map(f32::exp).sum::<f32>().ln()
 }
 
 impl Generator for AnyOrderSampler {
@@ -319,6 +326,10 @@ impl Generator for AnyOrderSampler {
     }
 
     fn pseudo_log_likelihoods(&self, draws: &[Draw]) -> Option<Vec<f32>> {
-        Some(draws.par_iter().map(|draw| self.pseudo_log_likelihood(draw)).collect())
+        let score = |draws: &[Draw]| {
+            let mut cache = LogitCache::new(&self.network);
+            Vec::from_iter(draws.iter().map(|draw| self.pseudo_log_likelihood(draw, &mut cache)))
+        };
+        Some(draws.par_chunks(BATCH).flat_map_iter(score).collect())
     }
 }

@@ -18,7 +18,8 @@ use super::lattice::quads;
 use super::masked_example::ExampleSource;
 use super::network::LayoutNetwork;
 use super::{AnyOrderConfig, AnyOrderSampler, FineTuneConfig, LayoutConfig, ModelMetadata, diagnostics};
-use crate::layout::{SampleOptions, TrainingExample, TrainingPart, WindowLearner, accuracy, most_common, sample};
+use crate::layout::sample::raw_sample;
+use crate::layout::{SampleOptions, TrainingExample, TrainingPart, WindowLearner, accuracy, most_common};
 use crate::motif::{Quad, QuadTrainer, quad_tokens};
 use crate::nn::{
     Adam, AdamSettings, Checkpoint, CheckpointError, Learner, LossTerms, cross_entropy, floats, indexes, losses,
@@ -169,9 +170,9 @@ impl Learner for AnyOrderTrainer {
             );
             return contact_sheet(&Vec::from_iter(&motifs), 8);
         };
-        let sampler = AnyOrderSampler::new(self.metadata.clone(), self.network.valid(), motifs.clone());
-        let options = SampleOptions { count: 6, raw: true, seed: self.seed, ..SampleOptions::default() };
-        let (samples, _) = sample(&sampler, &self.parts[Split::Train as usize], &options).unwrap_or_default();
+        let sampler = AnyOrderSampler::new(self.metadata.clone(), &self.network.valid(), motifs.clone());
+        let options = SampleOptions { count: 6, seed: self.seed, ..SampleOptions::default() };
+        let samples = raw_sample(&sampler, &self.parts[Split::Train as usize], &options).unwrap_or_default();
         sheet(&Vec::from_iter(&Vec::from_iter(samples.iter().map(materialise))))
     }
 

@@ -1,11 +1,18 @@
 //! The layout network: from the context of a place to a logit for every motif.
 
+mod cache;
+mod fused;
+#[cfg(test)]
+mod tests;
+
 use burn::module::{Module, Param};
 use burn::nn::Linear;
 use burn::tensor::activation::relu;
 use burn::tensor::{Device, Tensor};
 use lancet_support::random::Rng;
 
+pub use self::cache::LogitCache;
+pub use self::fused::FusedLayout;
 use super::LayoutConfig;
 use super::context::{ContextFeatures, INPUTS, VOCABULARY};
 use crate::motif::{QUAD_WIDTH, Quad, one_hot};
@@ -33,7 +40,6 @@ pub struct LayoutNetwork {
 }
 
 /// The motifs as the network scores them: `[QUAD_WIDTH + KEY_WIDTH, motifs]`.
-#[derive(Clone)]
 pub struct MotifKeys(Tensor<2>);
 
 impl LayoutNetwork {
