@@ -1,6 +1,6 @@
 //! The Build screen.
 
-use lancet_app::commands::build::{ANY_SOURCE, BuildRequest, GenerateRequest, SearchFlags, SourceRequest};
+use lancet_app::commands::build::{ANY_SOURCE, BuildRequest, GenerateRequest, LikeRequest, SearchFlags, SourceRequest};
 use lancet_app::window_model::ModelLibrary;
 use lancet_blocks::schematic;
 
@@ -83,6 +83,24 @@ fn a_draft_keeps_the_tracery_that_is_known_and_draws_the_rest_by_rule() {
     assert!(draft(finished.known_tracery).build == finished.building.build);
     let by_rule = draft(Default::default());
     assert!(by_rule.windows == finished.building.windows && by_rule.build != finished.building.build);
+}
+
+#[test]
+fn an_example_is_learned_again_only_when_its_file_has_changed() {
+    let mut bench = Bench::new();
+    bench.shows(&format!("{HOUSE}W\n"), &["Wrote"]);
+    let example = bench.workspace.schematics().join("house-built.schem");
+    let like = LikeRequest { builds: vec![example.clone()], ..LikeRequest::default() };
+    let request = GenerateRequest { source: SourceRequest::new("house"), like, ..GenerateRequest::default() };
+    let draft = || request.clone().draft(&bench.workspace, 0, Default::default());
+    let first = draft().unwrap().build;
+
+    let saved_at = example.metadata().unwrap().modified().unwrap();
+    let emptied = std::fs::File::create(&example).unwrap();
+    emptied.set_modified(saved_at).unwrap();
+    assert!(draft().unwrap().build == first);
+    emptied.set_modified(saved_at + Duration::from_secs(5)).unwrap();
+    assert!(draft().is_err());
 }
 
 #[test]

@@ -36,6 +36,11 @@ impl ModelChoice {
         Self { run: None, kind: Some(kind.into()) }
     }
 
+    /// The window model of `run`, or else the default one.
+    pub fn for_tracery(run: Option<&str>) -> Self {
+        Self { run: run.map(String::from), ..Self::of_kind(DEFAULT_KIND) }
+    }
+
     pub fn of_run(id: &str) -> Self {
         Self { run: Some(id.into()), kind: None }
     }

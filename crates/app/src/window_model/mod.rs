@@ -4,6 +4,7 @@ mod error;
 mod library;
 mod lights;
 mod model;
+mod recent;
 mod tracery;
 
 pub use error::Error;

@@ -17,6 +17,7 @@ use lancet_support::text::percent;
 use rayon::prelude::*;
 
 use super::error::Error;
+use super::recent::RecentDraws;
 use crate::error::Result;
 use crate::jobs::Run;
 use crate::run::{self, Progress, State};
@@ -44,6 +45,7 @@ pub struct WindowModel {
     /// Of the train split, in order.
     patterns: OnceLock<Vec<FacePattern>>,
     shortcoming: OnceLock<Option<String>>,
+    pub(super) recent: RecentDraws,
 }
 
 /// What came of asking a model for some parts.
@@ -87,6 +89,7 @@ impl WindowModel {
             learned: KnownParts::new(learned),
             patterns: OnceLock::new(),
             shortcoming: OnceLock::new(),
+            recent: RecentDraws::default(),
         })
     }
 

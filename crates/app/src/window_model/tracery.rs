@@ -51,7 +51,8 @@ impl WindowModel {
             let start = Some(Inpainting { build: materialise(start), keep });
             let options =
                 SampleOptions { count, seed, lights, style: is_known.then(|| style.into()), start, ..usual.clone() };
-            self.draw_tokens(&options).map(|draws| draws.accepted).unwrap_or_default()
+            self.recent
+                .get(options, |options| self.draw_tokens(options).map(|draws| draws.accepted).unwrap_or_default())
         };
         let light_rows = |window: &Tokens| {
             let zones = Anatomy::measure(window).zones;
@@ -61,9 +62,9 @@ impl WindowModel {
         let has_tall_lights = |window: &Tokens| 2 * light_rows(window) >= window.size()[1];
         let stone = |window: &Tokens| stone_in(window, outline);
         // A builder's own model keeps its own way of dividing a window.
-        let lights = set_out(outline, style, lights).filter(|_| self.id() == STARTER);
-        let keep = lights.as_ref().map_or(Keep::Blocks, |begun| Keep::Cells(begun.kept()));
-        let start = lights.unwrap_or_else(|| Begun { window: outline.clone(), rows: 0 });
+        let begun = set_out(outline, style, lights).filter(|_| self.id() == STARTER);
+        let keep = begun.as_ref().map_or(Keep::Blocks, |begun| Keep::Cells(begun.kept()));
+        let start = begun.unwrap_or_else(|| Begun { window: outline.clone(), rows: 0 });
         let is_plain = |window: &Tokens| stone(window) < stone(&start.window) + LEAST_FIGURE;
         let candidates = draw(&start.window, keep, CANDIDATES).into_iter();
         let Some(first) = candidates

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use lancet_app::commands::build::{GenerateRequest, LikeRequest, SourceRequest};
+use lancet_app::commands::build::{GenerateRequest, LikeRequest, SourceRequest, StyleCache};
 use lancet_blocks::game::DataVersion;
 use lancet_building::plan::{MAX_HEIGHT, MIN_HEIGHT, RoofShape};
 use lancet_building::{Dimension, Styles, Template};
@@ -18,10 +18,10 @@ const STEP: u32 = 2;
 const OUTLINE_HEIGHT: u32 = 12;
 const COVERINGS: [&str; 8] = ["slate", "lead", "copper", "brick", "spruce", "dark-oak", "stone-brick", "nether-brick"];
 
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 enum StyleChoice {
     Named { name: String, is_learned: bool },
-    Like(PathBuf),
+    Like(PathBuf, StyleCache),
 }
 
 /// `None` leaves a choice to the seed, the plan or the style.
@@ -31,7 +31,7 @@ pub struct Choices {
     /// The files that were last opened, which come after the templates.
     opened: Vec<SourceRequest>,
     /// The build that was last chosen to learn from, which comes after the styles.
-    example: Option<PathBuf>,
+    example: Option<StyleChoice>,
     style: Option<StyleChoice>,
     varies_windows: bool,
     stone: Option<String>,
@@ -63,22 +63,24 @@ impl Choices {
         let materials =
             Vec::from_iter(self.stone.iter().cloned().chain(self.covering.iter().map(|roof| format!("roof={roof}"))));
         let materials = (!materials.is_empty()).then(|| materials.join(", "));
-        let (style, builds) = match &self.style {
-            Some(StyleChoice::Named { name, .. }) => (Some(name.clone()), Vec::new()),
-            Some(StyleChoice::Like(build)) => (None, vec![build.clone()]),
-            None => (None, Vec::new()),
+        let (style, like) = match self.style.clone() {
+            Some(StyleChoice::Named { name, .. }) => (Some(name), LikeRequest::default()),
+            Some(StyleChoice::Like(build, learned)) => {
+                (None, LikeRequest { builds: vec![build], like_areas: Vec::new(), learned })
+            }
+            None => (None, LikeRequest::default()),
         };
         GenerateRequest {
             source: SourceRequest { style, materials, ..self.source.clone() },
-            like: LikeRequest { builds, ..LikeRequest::default() },
+            like,
             vary_windows: self.varies_windows,
             ..GenerateRequest::default()
         }
     }
 
     pub fn build_like(&mut self, example: PathBuf) {
-        self.example = Some(example.clone());
-        self.style = Some(StyleChoice::Like(example));
+        self.example = Some(StyleChoice::Like(example, StyleCache::default()));
+        self.style = self.example.clone();
     }
 
     /// A plan may name its own style and materials, so those are left to it.
@@ -126,7 +128,7 @@ impl Choices {
                     .all()
                     .iter()
                     .map(|own| StyleChoice::Named { name: own.name.clone(), is_learned: own.is_learned() });
-                step(&mut self.style, named.chain(self.example.clone().map(StyleChoice::Like)), way);
+                step(&mut self.style, named.chain(self.example.clone()), way);
             }
             BuildChoice::Tracery => self.varies_windows ^= self.applies(choice),
             BuildChoice::Stone => {
@@ -170,7 +172,7 @@ impl Choices {
             BuildChoice::Size(dimension) => self.source.sizes()[dimension as usize].map(|size| size.to_string()),
             BuildChoice::Style => self.style.as_ref().map(|style| match style {
                 StyleChoice::Named { name, .. } => name.clone(),
-                StyleChoice::Like(build) => format!("like {}", files::name(build)),
+                StyleChoice::Like(build, _) => format!("like {}", files::name(build)),
             }),
             BuildChoice::Tracery => self.varies_windows.then(|| "drawn anew".into()),
             BuildChoice::Stone => self.stone.clone(),
@@ -193,7 +195,7 @@ impl Choices {
                 dimension == Dimension::Height && !self.source.is_plan() && !self.source.is_model()
             }
             BuildChoice::Tracery => {
-                matches!(self.style, Some(StyleChoice::Like(_) | StyleChoice::Named { is_learned: true, .. }))
+                matches!(self.style, Some(StyleChoice::Like(..) | StyleChoice::Named { is_learned: true, .. }))
             }
             _ => true,
         }

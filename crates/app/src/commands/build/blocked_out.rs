@@ -7,11 +7,16 @@ use lancet_blocks::{Bounds, Build, Point, Structure, displacement, offset};
 use lancet_building::Plan;
 use lancet_building::massing::Massing;
 
+use super::cache::{FileVersion, LastValue};
 use super::error::BuildError;
 use crate::error::Result;
 
-/// What a schematic gives besides its plan. Points count from the plan's 0,0,0.
-pub(super) struct BlockedOut {
+/// By the file, the box and the height, so that trying another style does not read a shape again.
+pub type ShapeCache = LastValue<(FileVersion, Option<Bounds>, Option<u32>), BlockedOut>;
+
+/// What a schematic gives. Points count from the plan's 0,0,0.
+pub struct BlockedOut {
+    pub plan: Plan,
     /// The schematic's minimum corner.
     pub corner: Point,
     /// Where that was in the world.
@@ -24,7 +29,7 @@ pub(super) struct BlockedOut {
 }
 
 impl BlockedOut {
-    pub fn read(path: &Path, area: Option<Bounds>, height: Option<u32>) -> Result<(Plan, Self)> {
+    pub fn read(path: &Path, area: Option<Bounds>, height: Option<u32>) -> Result<Self> {
         let blame = |fault| BuildError::Shape { path: path.into(), fault };
         let mut shape = schematic::read(path, area)?;
         let whole = shape.selection();
@@ -41,7 +46,7 @@ impl BlockedOut {
         plan.paste_point = Some(offset(corner, paste_point).map(|part| part as i32));
         warnings.extend(shape.caveats.iter().map(Caveat::to_string));
         let warnings = warnings.iter().map(|warning| format!("{}: {warning}", path.display())).collect();
-        Ok((plan, Self { corner, world_position, clearing, clearing_corner, author: shape.credit.author, warnings }))
+        Ok(Self { plan, corner, world_position, clearing, clearing_corner, author: shape.credit.author, warnings })
     }
 
     /// `build`, whose `origin` is the plan's 0,0,0, over the cleared shape; and where that origin then lies.

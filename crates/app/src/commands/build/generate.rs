@@ -4,7 +4,7 @@ use lancet_blocks::schematic::GENERATOR;
 use lancet_blocks::{Point, Structure};
 use lancet_building::{Building, Options, TracerySource, generate};
 use lancet_mesh::OnProgress;
-use lancet_parts::dataset::{DEFAULT_KIND, joint_credit};
+use lancet_parts::dataset::joint_credit;
 use lancet_parts::workspace::Workspace;
 
 use super::known_tracery::{KnownTracery, Recording};
@@ -44,7 +44,7 @@ impl GenerateRequest {
         seed: u64,
         progress: OnProgress,
     ) -> Result<GeneratedBuilding> {
-        let choice = ModelChoice { run: self.run.clone(), ..ModelChoice::of_kind(DEFAULT_KIND) };
+        let choice = ModelChoice::for_tracery(self.run.as_deref());
         let mut tracery = ModelTracery::new(models.choose(workspace, &choice)?);
         let mut known_tracery = KnownTracery::default();
         let mut recording = Recording { source: &mut tracery, known: &mut known_tracery };

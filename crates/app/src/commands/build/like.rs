@@ -6,9 +6,13 @@ use lancet_blocks::Bounds;
 use lancet_support::files;
 use lancet_support::text::slug;
 
+use super::cache::{FileVersion, LastValue};
 use super::source::Source;
 use crate::commands::styles::ExampleBuild;
 use crate::error::Result;
+
+/// The text of a style, so that changing a building does not learn it again.
+pub type StyleCache = LastValue<(Vec<FileVersion>, Vec<Bounds>), String>;
 
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 pub struct LikeRequest {
@@ -18,19 +22,24 @@ pub struct LikeRequest {
     /// Only this part of it, by two opposite corners, as in a world
     #[arg(long = "like-box", value_name = "X0,Y0,Z0,X1,Y1,Z1", allow_hyphen_values = true, requires = "like")]
     pub like_areas: Vec<Bounds>,
+    #[arg(skip)]
+    pub learned: StyleCache,
 }
 
 impl LikeRequest {
     /// Makes the style of the builds, if there are any, that of the plan.
     pub(super) fn apply(&self, source: &mut Source) -> Result<()> {
         let Some(first) = self.builds.first() else { return Ok(()) };
-        let examples = ExampleBuild::read_all(&self.builds, &self.like_areas)?;
+        let key = (self.builds.iter().map(|path| FileVersion::of(path)).collect(), self.like_areas.clone());
+        let learn =
+            || Ok(ExampleBuild::style_file(&ExampleBuild::read_all(&self.builds, &self.like_areas)?, None, None));
+        let text = self.learned.get(key, learn)?;
         let mut name = slug(&files::stem(first), "learned");
         // A volume may name the style that has this name already.
         while source.styles.get(&name).is_ok() {
             name.insert_str(0, "like-");
         }
-        source.styles.add(&name, first, &ExampleBuild::style_file(&examples, None, None))?;
+        source.styles.add(&name, first, &text)?;
         source.set_style(&name)
     }
 }

@@ -6,7 +6,6 @@ use lancet_blocks::game::DataVersion;
 use lancet_blocks::schematic;
 use lancet_building::{Dimension, Styles};
 use lancet_learn::guide::DEFAULT_GUIDE;
-use lancet_parts::dataset::DEFAULT_KIND;
 use lancet_parts::workspace::Workspace;
 use lancet_render::{PictureOutput, read_reference};
 use lancet_support::output::Overwrite;
@@ -86,10 +85,7 @@ impl BuildRequest {
         check_not_withdrawn(workspace, named.map(|style| style.credit.as_str()))?;
         self.search.image.as_deref().map(read_reference).transpose()?;
         if job.window_model.is_some() {
-            models.choose(
-                workspace,
-                &ModelChoice { run: job.window_model.clone(), ..ModelChoice::of_kind(DEFAULT_KIND) },
-            )?;
+            models.choose(workspace, &ModelChoice::for_tracery(job.window_model.as_deref()))?;
         }
         let overwrite = Overwrite::if_forced(self.force);
         // Nothing is written here.

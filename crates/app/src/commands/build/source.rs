@@ -15,7 +15,8 @@ use lancet_parts::workspace::Workspace;
 use lancet_support::files;
 use lancet_support::text::ascii_slug;
 
-use super::blocked_out::BlockedOut;
+use super::blocked_out::{BlockedOut, ShapeCache};
+use super::cache::FileVersion;
 use super::error::BuildError;
 use super::materials::find_materials;
 use super::survey::{ModelSurvey, SurveyCache};
@@ -61,6 +62,8 @@ pub struct SourceRequest {
     pub game_version: Option<DataVersion>,
     #[arg(skip)]
     pub surveys: SurveyCache,
+    #[arg(skip)]
+    pub shapes: ShapeCache,
 }
 
 /// A plan, and where it came from.
@@ -75,7 +78,7 @@ pub struct Source {
     pub export: Export,
     /// If the source is a 3-D model.
     pub survey: Option<Arc<ModelSurvey>>,
-    blocked_out: Option<BlockedOut>,
+    blocked_out: Option<Arc<BlockedOut>>,
     /// Those that were asked for.
     materials: Materials,
     /// Without its folder.
@@ -108,7 +111,8 @@ impl SourceRequest {
         }
         let allowed = ["--scale", "--height", "--up", "--turn", "--select", "--crop"];
         self.refuse_flags(&allowed, "a 3-D model", "Give its size with --scale or --height, and a part with --select")?;
-        self.surveys.get(&self.source, &self.placement, progress).map(Some)
+        let key = (FileVersion::of(&self.source), self.placement.clone());
+        self.surveys.get(key, || ModelSurvey::of(&self.source, &self.placement, progress)).map(Some)
     }
 
     /// The length, the width and the height.
@@ -177,7 +181,7 @@ impl SourceRequest {
         Ok(Some((file, ascii_slug(&run.settings.job.subject(), "building"))))
     }
 
-    fn read(&self, seed: u64) -> Result<(Plan, Option<BlockedOut>)> {
+    fn read(&self, seed: u64) -> Result<(Plan, Option<Arc<BlockedOut>>)> {
         if let Some(template) = self.template() {
             let allowed = ["--length", "--width", "--height", "--with", "--without"];
             self.refuse_flags(&allowed, "a template", "Give its size with --length, --width and --height")?;
@@ -193,8 +197,9 @@ impl SourceRequest {
                 "a schematic",
                 "Change the shape, or edit what `lancet plan` writes",
             )?;
-            let (plan, blocked_out) = BlockedOut::read(&self.source, self.area, self.placement.height)?;
-            Ok((plan, Some(blocked_out)))
+            let key = (FileVersion::of(&self.source), self.area, self.placement.height);
+            let shape = self.shapes.get(key, || BlockedOut::read(&self.source, self.area, self.placement.height))?;
+            Ok((shape.plan.clone(), Some(shape)))
         }
     }
 

@@ -8,7 +8,7 @@ use lancet_blocks::schematic::{self, Export, Exported, Target};
 use lancet_blocks::{Bounds, Build, Region, Structure};
 use lancet_building::refit::{NewWindow, NoWall, RefitOptions, Unfit, WindowOpening, WindowSurvey, redraw, survey};
 use lancet_building::{Arch, MULLIONED};
-use lancet_parts::dataset::{DEFAULT_KIND, joint_credit};
+use lancet_parts::dataset::joint_credit;
 use lancet_parts::workspace::Workspace;
 use lancet_support::output::Output;
 use lancet_support::text::{count, dimensions};
@@ -64,7 +64,7 @@ pub struct Refit {
 
 impl SurveyRequest {
     pub fn run(&self, workspace: &Workspace, models: &ModelLibrary, seed: u64) -> Result<Refit> {
-        let choice = ModelChoice { run: self.run.clone(), ..ModelChoice::of_kind(DEFAULT_KIND) };
+        let choice = ModelChoice::for_tracery(self.run.as_deref());
         let chosen = models.choose(workspace, &choice)?;
         let label = chosen.model.label(self.style.as_deref(), seed)?;
         let (structure, area) = self.read()?;
