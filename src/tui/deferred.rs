@@ -7,7 +7,7 @@ use std::thread;
 use std::time::Duration;
 
 /// Quick work is waited for, which saves a frame without it.
-const QUICK: Duration = Duration::from_millis(4);
+pub const QUICK: Duration = Duration::from_millis(4);
 
 /// Starts threads whose end calls for a new frame.
 #[derive(Clone)]
@@ -29,6 +29,13 @@ impl Workers {
             redraw();
             busy.fetch_sub(1, Ordering::SeqCst);
         });
+    }
+
+    /// As [`Self::spawn`], for work that has a result.
+    pub fn start<V: Send + 'static>(&self, work: impl FnOnce() -> V + Send + 'static) -> Receiver<V> {
+        let (sender, receiver) = channel();
+        self.spawn(move || drop(sender.send(work())));
+        receiver
     }
 
     #[cfg(test)]

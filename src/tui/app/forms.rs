@@ -125,7 +125,8 @@ impl App {
             Some(FormKind::Open | FormKind::Inspect) => |path| holds_blocks(path) || ModelFormat::is_model(path),
             Some(_) => holds_blocks,
         };
-        let picker = FilePicker::new(title.into(), &self.context, self.last_file.as_deref(), lists);
+        let workers = self.waker.workers.clone();
+        let picker = FilePicker::new(title.into(), &self.context, workers, self.last_file.as_deref(), lists);
         self.dialogs.push(Dialog::Picker(kind, picker.into()));
     }
 

@@ -3,6 +3,7 @@
 mod event;
 mod form;
 mod list;
+mod listing;
 mod menu;
 mod page;
 mod palette;

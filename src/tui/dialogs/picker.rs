@@ -1,6 +1,8 @@
 //! Choosing a file or a folder.
 
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::Receiver;
+use std::time::{Duration, Instant};
 
 use crossterm::event::{Event, KeyCode};
 use lancet_blocks::schematic;
@@ -12,37 +14,38 @@ use ratatui::text::Line;
 use super::event::{DialogResult, key_code, list_move};
 use super::form::typed_path;
 use super::list::{draw_list, fuzzy_matches};
+use super::listing::{EntryKind, FolderEntry, Listing, full_path, game_shortcuts, has_entries, list};
 use super::preview::Preview;
 use crate::tui::Context;
+use crate::tui::deferred::{QUICK, Workers};
 use crate::tui::input::TextInput;
 use crate::tui::paint::{ACCENT, FAULT, QUIET};
 use crate::tui::view::View;
 
-#[derive(Clone, Copy, PartialEq)]
-enum EntryKind {
-    /// The folder that is listed, as a choice.
-    WholeFolder,
-    Folder,
-    File,
-}
+/// For this long after a folder is opened, a key that acts on a line waits for the lines, so that one can type ahead.
+/// After that it does nothing, so that a drive that never answers can still be left.
+const TYPE_AHEAD: Duration = Duration::from_secs(2);
 
-struct FolderEntry {
-    kind: EntryKind,
-    name: String,
-    path: PathBuf,
-}
-
+/// Folders are listed, and games looked for, on other threads.
 pub struct FilePicker {
     title: String,
     /// Whether it lists a file.
     lists: fn(&Path) -> bool,
+    workers: Workers,
     /// The games' folders, the workspace's and the user's downloads, which are always offered.
-    shortcuts: Vec<(String, PathBuf)>,
+    shortcuts: Vec<FolderEntry>,
+    /// Those of the launchers' games, for a user who has chosen none.
+    games: Option<Receiver<Vec<FolderEntry>>>,
     /// What typed paths count from.
     base: PathBuf,
     /// The folder that is listed.
     folder: PathBuf,
-    listed: Result<Vec<FolderEntry>, String>,
+    /// Empty while its listing is `awaited`.
+    listed: Listing,
+    awaited: Option<Receiver<Listing>>,
+    asked_at: Instant,
+    /// Where the cursor is to be when that comes.
+    goal: Option<PathBuf>,
     /// Part of a name, or a path.
     input: TextInput,
     matches: Vec<usize>,
@@ -52,45 +55,56 @@ pub struct FilePicker {
 
 impl FilePicker {
     /// It opens in the folder of `last`, or else in the first of the game's folders and `schematics/` that has something.
-    pub fn new(title: String, context: &Context, last: Option<&Path>, lists: fn(&Path) -> bool) -> Self {
-        let workspace = &context.workspace;
-        let tools = workspace
-            .tool_folders()
-            .unwrap_or_default()
-            .into_iter()
-            .map(|(tool, folder)| (format!("{tool:?}"), folder));
-        let mut shortcuts = Vec::from_iter(tools.chain([("schematics".into(), workspace.schematics())]));
-        shortcuts.retain(|(_, folder)| folder.is_dir());
-        let first_with_files = shortcuts
-            .iter()
-            .map(|(_, folder)| folder.as_path())
-            .find(|folder| files::entries(folder).is_ok_and(|all| !all.is_empty()));
+    pub fn new(
+        title: String,
+        context: &Context,
+        workers: Workers,
+        last: Option<&Path>,
+        lists: fn(&Path) -> bool,
+    ) -> Self {
+        let Context { workspace, data_folders, .. } = context;
+        let tools = workspace.tool_folders().unwrap_or_default();
+        let games = tools.is_empty().then(|| data_folders.clone());
+        let games = games.map(|folders| workers.start(move || game_shortcuts(&folders)));
+        let tools = tools.into_iter().map(|(tool, folder)| (format!("{tool:?}"), folder));
+        let own = tools.chain([("schematics".into(), workspace.schematics())]);
+        let mut shortcuts = Vec::from_iter(own.filter_map(|(name, folder)| FolderEntry::shortcut(&name, &folder)));
         let start = last
             .map(files::parent)
             .filter(|folder| folder.is_dir())
-            .or(first_with_files)
+            .or_else(|| shortcuts.iter().map(|line| line.path.as_path()).find(|folder| has_entries(folder)))
             .unwrap_or(Path::new("."))
             .to_owned();
-        shortcuts.extend(other_places(context));
+        let downloads = data_folders.joined(["Downloads"]);
+        shortcuts.extend(downloads.filter_map(|folder| FolderEntry::shortcut("Downloads", &folder)));
         let mut picker = Self {
             title,
             lists,
+            workers,
             shortcuts,
+            games,
             base: PathBuf::new(),
             folder: PathBuf::new(),
             listed: Ok(Vec::new()),
+            awaited: None,
+            asked_at: Instant::now(),
+            goal: None,
             input: TextInput::default(),
             matches: Vec::new(),
             cursor: 0,
             preview: Preview::default(),
         };
         picker.enter(&start);
-        last.into_iter().for_each(|path| picker.go_to(path));
+        picker.goal = last.map(Path::to_owned);
         picker
     }
 
     /// `click` is the line under the mouse. A second click on one opens it.
     pub fn handle(&mut self, event: &Event, click: Option<usize>) -> DialogResult<PathBuf> {
+        let opens_line = matches!(key_code(event), Some(KeyCode::Enter | KeyCode::Tab | KeyCode::Right));
+        if opens_line || list_move(event).is_some() {
+            self.receive_listing(TYPE_AHEAD.saturating_sub(self.asked_at.elapsed()));
+        }
         let is_blank = self.input.text().is_empty();
         let chosen = self.chosen().map(|line| (line.kind, line.path.clone()));
         match (key_code(event), list_move(event), chosen) {
@@ -106,12 +120,13 @@ impl FilePicker {
             (Some(KeyCode::Backspace | KeyCode::Left), ..) if is_blank => {
                 let left = self.folder.clone();
                 self.enter(left.parent().unwrap_or(&left));
-                self.go_to(&left);
+                self.goal = Some(left);
             }
             (_, Some(step), _) => self.cursor = step.from(self.cursor, self.matches.len(), [1, 10]),
             _ if event.is_mouse() => self.cursor = click.unwrap_or(self.cursor),
             _ => {
                 self.input.handle(event);
+                self.goal = None;
                 self.refilter();
             }
         }
@@ -143,6 +158,7 @@ impl FilePicker {
     fn enter(&mut self, folder: &Path) {
         self.base = full_path(folder);
         self.folder = PathBuf::new();
+        self.goal = None;
         self.input = TextInput::default();
         self.refilter();
     }
@@ -153,8 +169,11 @@ impl FilePicker {
         let (inside, name) = text.split_at(text.rfind(std::path::is_separator).map_or(0, |slash| slash + 1));
         let folder = if inside.is_empty() { self.base.clone() } else { self.resolved(&typed_path(inside)) };
         if folder != self.folder {
-            self.listed = self.list(&folder);
-            self.folder = folder;
+            self.folder = folder.clone();
+            self.listed = Ok(Vec::new());
+            let lists = self.lists;
+            self.awaited = Some(self.workers.start(move || list(&folder, lists)));
+            self.asked_at = Instant::now();
         }
         let lines = self.listed.as_deref().unwrap_or_default();
         self.matches = fuzzy_matches(name, &Vec::from_iter(lines.iter().map(|line| line.name.clone())));
@@ -168,26 +187,40 @@ impl FilePicker {
             .map_or(0, |index| index + 2);
     }
 
-    fn list(&self, folder: &Path) -> Result<Vec<FolderEntry>, String> {
-        if !folder.is_dir() {
-            return Err(format!("{}: there is no such folder", folder.display()));
+    fn receive_listing(&mut self, timeout: Duration) {
+        let Some(listing) = self.awaited.as_ref().and_then(|awaited| awaited.recv_timeout(timeout).ok()) else {
+            return;
+        };
+        self.awaited = None;
+        self.listed = listing;
+        self.offer(self.shortcuts.clone());
+        if let Some(goal) = self.goal.take() {
+            self.go_to(&goal);
         }
-        let line = |kind, name: String, path: &Path| FolderEntry { kind, name, path: path.into() };
-        let (folders, mut others): (Vec<_>, Vec<_>) =
-            files::entries(folder).map_err(|fault| fault.to_string())?.into_iter().partition(|path| path.is_dir());
-        others.retain(|path| (self.lists)(path));
-        let mut lines = vec![
-            line(EntryKind::WholeFolder, "(this whole folder)".into(), folder),
-            line(EntryKind::Folder, "../".into(), &folder.join("..")),
-        ];
-        lines.extend(others.iter().map(|path| line(EntryKind::File, files::name(path), path)));
-        lines.extend(folders.iter().map(|path| line(EntryKind::Folder, format!("{}/", files::name(path)), path)));
-        let elsewhere = self.shortcuts.iter().filter(|(_, path)| full_path(path) != folder);
-        lines.extend(elsewhere.map(|(name, path)| line(EntryKind::Folder, format!("→ {name} folder"), path)));
-        Ok(lines)
+    }
+
+    /// The cursor stays on its line.
+    fn receive_games(&mut self) {
+        let Some(found) = self.games.as_ref().and_then(|games| games.try_recv().ok()) else { return };
+        self.shortcuts.extend(found.clone());
+        if self.awaited.is_none() {
+            let chosen = self.matches.get(self.cursor).copied();
+            self.offer(found);
+            self.cursor = self.matches.iter().position(|&index| Some(index) == chosen).unwrap_or(0);
+        }
+    }
+
+    /// Ends the list with those of `shortcuts` that lead elsewhere.
+    fn offer(&mut self, shortcuts: Vec<FolderEntry>) {
+        if let Ok(lines) = &mut self.listed {
+            lines.extend(shortcuts.into_iter().filter(|line| line.path != self.folder));
+        }
+        self.refilter();
     }
 
     pub fn draw(&mut self, view: &mut View) {
+        self.receive_listing(QUICK);
+        self.receive_games();
         let screen = view.frame.area();
         let size = [screen.width.saturating_sub(6).min(120), screen.height.saturating_sub(6).min(34)].map(usize::from);
         let inside = view.dialog(&self.title, "Enter choose · ← up a folder · Esc cancel", size);
@@ -199,6 +232,7 @@ impl FilePicker {
         let [left, right] = Layout::horizontal([Constraint::Fill(4), Constraint::Fill(5)]).spacing(2).areas(below);
         match &self.listed {
             Err(fault) => view.remark(below, fault, FAULT),
+            Ok(_) if self.awaited.is_some() => view.remark(below, "Reading…", QUIET),
             Ok(_) if self.matches.is_empty() => view.remark(below, "Nothing here is called that.", QUIET),
             Ok(lines) => draw_list(view, left, self.cursor, self.matches.len(), |index| {
                 let FolderEntry { kind, name, .. } = &lines[self.matches[index]];
@@ -211,18 +245,39 @@ impl FilePicker {
     }
 }
 
-/// Where a new user's files lie: with their downloads, and in their games, until they have chosen one.
-fn other_places(context: &Context) -> Vec<(String, PathBuf)> {
-    let has_chosen = context.workspace.tool_folders().is_ok_and(|folders| !folders.is_empty());
-    let games = if has_chosen { Vec::new() } else { context.data_folders.instances() };
-    let of_games = games.iter().flat_map(|game| {
-        game.tools.iter().map(|&tool| (format!("{}: {}", game.name, tool.name()), game.folder_of(tool)))
-    });
-    let downloads = context.data_folders.joined(["Downloads"]).map(|folder| ("Downloads".into(), folder));
-    of_games.chain(downloads).filter(|(_, folder)| folder.is_dir()).collect()
-}
+#[cfg(test)]
+mod tests {
+    use std::sync::Mutex;
 
-/// Absolute, and without `..`. On Windows a canonical path would start with `\\?\`, which nobody wants to read.
-fn full_path(folder: &Path) -> PathBuf {
-    if cfg!(windows) { std::path::absolute(folder) } else { folder.canonicalize() }.unwrap_or_else(|_| folder.into())
+    use lancet_blocks::launcher::DataFolders;
+    use lancet_learn::nn::DeviceChoice;
+    use lancet_parts::workspace::Workspace;
+
+    use super::*;
+
+    #[test]
+    fn keys_are_answered_while_a_drive_is_not() {
+        static DRIVE: Mutex<()> = Mutex::new(());
+        let folder = tempfile::tempdir().unwrap();
+        let [first, last] = ["a.schem", "b.schem"].map(|name| full_path(folder.path()).join(name));
+        [&first, &last].map(|path| files::write(path, b"")).into_iter().for_each(Result::unwrap);
+        let context = Context {
+            workspace: Workspace::new(folder.path()),
+            seed: 0,
+            threads: None,
+            device: DeviceChoice::Cpu,
+            data_folders: DataFolders::under(folder.path()),
+        };
+        let press = |picker: &mut FilePicker, code: KeyCode| picker.handle(&Event::Key(code.into()), None);
+
+        let stalled = DRIVE.lock().unwrap();
+        let lists = |_: &Path| DRIVE.lock().is_ok();
+        let mut picker = FilePicker::new(String::new(), &context, Workers::new(|| ()), Some(&last), lists);
+        assert!(matches!(press(&mut picker, KeyCode::Down), DialogResult::Open));
+        assert!(matches!(press(&mut picker, KeyCode::Esc), DialogResult::Cancelled));
+
+        drop(stalled);
+        picker.receive_listing(Duration::MAX);
+        assert!(matches!(press(&mut picker, KeyCode::Enter), DialogResult::Chosen(path) if path == last));
+    }
 }

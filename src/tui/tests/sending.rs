@@ -17,6 +17,18 @@ fn copy(from: &Path, to: &Path) {
 }
 
 #[test]
+fn the_picker_offers_the_games_folders_but_does_not_wait_for_them() {
+    let mut bench = with_games();
+    let game = bench.workspace.root().join("home/.local/share/PrismLauncher/instances/ox/minecraft");
+    files::write(&game.join("config/worldedit/schematics/wheel.schem"), WHEEL).unwrap();
+    bench.after("5");
+    // Nothing is drawn between these keys, so the games have not arrived, and Enter finds no such line.
+    bench.shows("pOxford: World\n", &["→ Oxford: WorldEdit folder"]);
+    let screen = bench.after("\n");
+    assert!(screen.contains("wheel.schem") && !screen.contains("→ Oxford: WorldEdit folder"), "{screen}");
+}
+
+#[test]
 fn the_first_send_asks_which_game_and_the_next_remembers() {
     let mut bench = with_games();
     bench.shows("w", &["Which game?", "Oxford (Prism, 1.20.4)", "WorldEdit and Litematica", "the world Base"]);
