@@ -160,10 +160,8 @@ impl Form {
 
     /// Shows `fault`. If it starts with a field's label, that field gets the focus. A flag that stands for a field is
     /// called by its label.
-    pub fn refuse(&mut self, mut fault: String) {
-        for field in &self.fields {
-            fault = fault.replace(&format!(" --{}", field.label.to_lowercase()), &format!(" {}", field.label));
-        }
+    pub fn refuse(&mut self, fault: String) {
+        let fault = with_labels(&fault, &self.fields);
         let is_blamed = |field: &Field| fault.to_lowercase().starts_with(&field.label.to_lowercase());
         self.focus = self.fields.iter().position(is_blamed).unwrap_or(self.focus);
         self.fault = Some(fault);
@@ -215,5 +213,33 @@ impl Form {
             field.input.draw(view, value, &field.hint, index == self.focus);
         }
         view.show(Text::from(remarks), below);
+    }
+}
+
+/// `fault` with the label of a field in the place of its flag. A command in backticks is left as it must be typed.
+fn with_labels(fault: &str, fields: &[Field]) -> String {
+    let relabel = |word: &str| {
+        let name = word.strip_prefix("--")?.trim_end_matches(|letter: char| letter.is_ascii_punctuation());
+        let field = fields.iter().find(|field| field.label.eq_ignore_ascii_case(name))?;
+        Some(format!("{}{}", field.label, &word["--".len() + name.len()..]))
+    };
+    let prose = |text: &str| Vec::from_iter(text.split(' ').map(|word| relabel(word).unwrap_or(word.into()))).join(" ");
+    let pieces =
+        fault.split('`').enumerate().map(|(index, text)| if index % 2 == 0 { prose(text) } else { text.into() });
+    Vec::from_iter(pieces).join("`")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_flag_becomes_a_label_unless_it_is_another_flag_or_part_of_a_command() {
+        let fields = ["Prompt", "Builder"].map(|label| Field::new(label, ""));
+        let fault = "Give --prompt, or --prompts. See `lancet restore --builder` or --builder.";
+        assert_eq!(
+            with_labels(fault, &fields),
+            "Give Prompt, or --prompts. See `lancet restore --builder` or Builder."
+        );
     }
 }
