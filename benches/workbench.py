@@ -1,6 +1,8 @@
 """Times the workbench in a pseudo-terminal of 120 by 36, as a whole process. Linux only.
 
-    workbench.py LANCET
+    workbench.py LANCET [--build]
+
+With --build it times only the Build screen.
 
 A frame has arrived when the terminal is told to end its synchronised update. Each start is timed five times.
 """
@@ -142,7 +144,8 @@ def building(folder):
         bench.read_until(b"zoom")
         bench.settle(2)
         to_key, to_draft, to_result = [], [], []
-        for key in "rerarr" * 5:
+        changes = "rerarr" * 5
+        for key in changes:
             bench.settle()
             start = time.perf_counter()
             os.write(bench.terminal, key.encode())
@@ -155,6 +158,7 @@ def building(folder):
         show("a key on the Build screen", to_key)
         show("from that key to the new chapel's picture", to_draft)
         show("and to that with the model's tracery", to_result)
+        show("the same for another stone", [seconds for key, seconds in zip(changes, to_result) if key == "a"])
 
 
 def idle(folder):
@@ -182,6 +186,11 @@ def long_run(folder):
     show("from the start to a million events' curves", [once() for _ in range(5)])
     shutil.rmtree(run)
 
+
+if "--build" in sys.argv[2:]:
+    with tempfile.TemporaryDirectory() as name:
+        building(Path(name))
+    sys.exit()
 
 for count in [0, 10_000]:
     with tempfile.TemporaryDirectory() as name:
