@@ -57,3 +57,13 @@ fn a_refusal_names_a_size_that_can_be_had_and_replaces_nothing() {
     let (_, nearest) = said.trim().split_once("The nearest size is ").expect(&said);
     sandbox.typed(&format!("resize shed.nbt --size {nearest} --out a.schem"));
 }
+
+#[test]
+fn a_wider_roof_rises_unless_the_height_is_given_as_a_size() {
+    let sandbox = Sandbox::new();
+    sandbox.typed("build hall --out hall.schem");
+    let height = |line: &str| sandbox.typed(line)["size"][1].as_u64().unwrap();
+    let before = height("inspect hall.schem");
+    assert!(height("resize hall.schem --size +0,+0,+8 --out risen.schem") >= before + 3);
+    assert_eq!(height(&format!("resize hall.schem --size +0,{before},+8 --out level.schem")), before);
+}

@@ -34,6 +34,8 @@ const ASIDE: f32 = 0.15;
 const ASIDE_COURSE: f32 = 1.0;
 /// For a slice that widens a gable, where another might lengthen a wing.
 const WIDENED: f32 = 0.4;
+/// For a course through the heads of the arched windows, where their lights might be drawn out.
+const TORN: f32 = 1.5;
 /// A slice of which more than this share would be lost is never left out on its own.
 const MOST_LOST: f32 = 0.45;
 
@@ -105,7 +107,7 @@ impl<'a> Band<'a> {
         if !self.slices.inner.contains(&slice) || tally.doors > 0.0 && (copies == 0 || self.slices.mirror.is_some()) {
             return None;
         }
-        let each = self.blank() + if self.is_roof { 0.0 } else { self.aside(slice) };
+        let each = self.blank() + self.torn(slice..slice + 1) + if self.is_roof { 0.0 } else { self.aside(slice) };
         // Windows may grow taller, but should keep their width.
         let glazing = tally.glazing * if self.slices.axis == 1 { 0.1 } else { 1.5 };
         if copies == 0 {
@@ -159,7 +161,7 @@ impl<'a> Band<'a> {
         let faults = (joint + context + end * sum(|tally| tally.ends) + 0.1 * sum(|tally| tally.holders)) / self.unit;
         // A copy of a door can be walled up, but not its porch or its steps.
         let entrance = if has_door { DOOR + PORCH * sum(|tally| tally.porch) } else { 0.0 };
-        let cost = faults + SEAM + entrance;
+        let cost = faults + SEAM + entrance + self.torn(bay.clone());
 
         // Plain wall that recurs is still plain wall.
         let lively = self.liveliness(bay.clone());
@@ -178,6 +180,10 @@ impl<'a> Band<'a> {
         let greatest = |range: Range<usize>| range.filter_map(|step| steps.get(step)).fold(0.0, |a, &b| b.max(a));
         let change = greatest(slice.saturating_sub(2)..slice).min(greatest(slice..slice + 2));
         if self.tallies[slice].slope < 1.0 { RHYTHM * change / self.unit } else { 0.0 }
+    }
+
+    fn torn(&self, slices: Range<usize>) -> f32 {
+        self.share * TORN * self.slices.arches.torn(&slices)
     }
 
     fn blank(&self) -> f32 {

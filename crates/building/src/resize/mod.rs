@@ -5,6 +5,7 @@
 //! its new span while the walls under it gain bays. A pitched roof is then laid anew at its own pitch, and what occurs
 //! once is made single again. `docs/method/resizing.md` has the costs.
 
+mod arches;
 mod band;
 mod block;
 mod error;

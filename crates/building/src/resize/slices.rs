@@ -4,6 +4,7 @@ use std::ops::{AddAssign, Range};
 
 use lancet_blocks::{Direction, Grid, Kind, Pos, positions};
 
+use super::arches::ArchedWindows;
 use super::block::Class;
 use super::fabric::{FACES, TracedBuild, cell_of, is_covered, is_indoors};
 use super::roof::PitchedRoof;
@@ -108,6 +109,8 @@ pub struct Slices {
     pub summit: Option<Range<usize>>,
     /// The slices under each gabled roof that will be laid anew.
     pub spans: Vec<Range<usize>>,
+    /// There are none unless the slices are courses.
+    pub arches: ArchedWindows,
 }
 
 impl Slices {
@@ -165,6 +168,7 @@ impl Slices {
             eaves: skyline.eaves(),
             summit: skyline.summit(axis),
             spans: roofs.iter().filter_map(|roof| roof.span(axis)).collect(),
+            arches: if axis == 1 { ArchedWindows::of(fabric) } else { ArchedWindows::default() },
         }
     }
 

@@ -1,4 +1,5 @@
 use lancet_blocks::{BlockState, Build, Kind, Pos, positions};
+use lancet_parts::Token;
 
 use super::*;
 use crate::{Options, RuleTracery, Styles, Template, TemplateOptions, generate};
@@ -257,4 +258,14 @@ fn a_longer_hall_has_no_gap_in_its_battlements() {
         let [before, after] = [&hall.build, &blocks(grown(&hall.build, [gain, 0, 0]))].map(widest_gap);
         assert!(before > 0 && after <= before + 1, "a gap of {after}, where it was {before}, when {gain} longer");
     }
+}
+
+#[test]
+fn a_taller_hall_has_longer_lights_under_the_same_arches() {
+    let original = crate::analysis::fixtures::own(Template::Hall, "decorated");
+    let soffits = |build: &Build| {
+        positions(build.size()).filter(|&pos| matches!(Token::of(&build[pos]), Token::StairTop(_))).count()
+    };
+    let taller = grown(&original, [0, 6, 0]).unwrap().structure.build().unwrap();
+    assert!(20 * soffits(&taller) <= 21 * soffits(&original), "{} and {}", soffits(&taller), soffits(&original));
 }
