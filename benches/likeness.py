@@ -6,8 +6,8 @@ SHARED is the folder of reference files. Each example is built on each plan, and
 Lancet's own chapel is rebuilt on its plan, and learning and building are timed. The status is 1 if a result is not
 weather-tight, or a median is under its floor. Times are reported only. Linux only.
 
---judge writes FOLDER/pictures, where each result stands beside six lettered examples, and FOLDER/key.json, which is
-not for the judge. --sheet writes the picture for the docs, from Lancet's own buildings.
+--judge writes FOLDER/pictures, where each result stands beside six lettered examples, with the judge's task, and
+FOLDER/key.json, which is not for the judge. --sheet writes the picture for the docs, from Lancet's own buildings.
 """
 
 import argparse
@@ -63,6 +63,18 @@ FLOORS = {"familiar": 0.54, "materials": 0.76}
 SHOWN = [("chapel", "perpendicular"), ("church", "early-english"), ("house", "tudor"), ("castle", "early-english")]
 LEAST_AGREEMENT, RUNS, CHOICES = 0.9, 3, "ABCDEF"
 WHOLE = ["--fit", "--azimuth", "325", "--elevation", "20"]
+
+TASK = """The top of each numbered picture shows one Minecraft building, whole and close up. It was made on a new plan, in the style of
+one of the six lettered buildings under it.
+
+Look at every picture. For each, on its own merits, answer:
+
+1. Which of the six is it in the style of?
+2. You are the builder of that one, and wanted a new building in your style. Would you paste this into your world and only
+   touch it up (yes), or throw it away and start again (no)? Give the main reason.
+
+Write VERDICT.md with a table: picture, letter, yes or no, reason.
+"""
 
 
 @dataclass
@@ -157,6 +169,7 @@ class Bench:
             sheet.save(folder / "pictures" / f"{number:02}.png")
             answer = CHOICES[choices.index(result.example)]
             key[f"{number:02}"] = {"answer": answer, "example": result.example.stem, "plan": result.plan}
+        (folder / "pictures" / "TASK.md").write_text(TASK, encoding="utf-8")
         (folder / "key.json").write_text(json.dumps(key, indent=1), encoding="utf-8")
 
     def sheet(self, out: Path) -> None:

@@ -142,6 +142,15 @@ impl Panel {
         Self { columns: grown(&self.columns, columns), rows: grown(&self.rows, rows) }
     }
 
+    /// A window with the jambs, the sill and the hood that it has if it is tall enough for an arch.
+    pub(crate) fn framed(&self) -> Self {
+        if self.is_arched() { self.grown(1, 2) } else { self.clone() }
+    }
+
+    pub(crate) fn is_arched(&self) -> bool {
+        self.rows.len() >= 6
+    }
+
     pub(crate) fn around(points: &[[i32; 2]]) -> Self {
         let range = |axis: usize| {
             let values = || points.iter().map(|point| point[axis]);
@@ -263,7 +272,7 @@ impl Section {
             }
             windows.push(window);
         }
-        windows.into_iter().flat_map(|window| self.divided(window)).collect()
+        joined(windows.into_iter().flat_map(|window| self.divided(window)).collect(), &lights)
     }
 
     /// A ribbon of glazing counts as a window in each column.
@@ -352,8 +361,8 @@ impl Section {
 
     /// Shortens the shafts of the pinnacles that rise more than `most` rows over the row `eaves`. What is broad, or goes on to the
     /// top of the section, belongs to something else, and is cut off.
-    pub fn lower_crest(&mut self, eaves: i32, most: i32) {
-        let Panel { columns, rows } = self.extent.clone();
+    pub fn lower_crest(&mut self, columns: Range<i32>, eaves: i32, most: i32) {
+        let rows = self.extent.rows.clone();
         let is_filled = |point| self.layers.clone().any(|out| self.get(point, out).is_some());
         let top = |column: i32| (eaves + PARAPET..rows.end).rev().find(|&row| is_filled([column, row]));
         let tops = Vec::from_iter(columns.filter_map(|column| Some((column, top(column)? + 1))));
@@ -375,4 +384,26 @@ impl Section {
         (self.extent.contains(point) && self.layers.contains(&out))
             .then(|| (ray * (self.layers.end - self.layers.start) + out - self.layers.start) as usize)
     }
+}
+
+/// The two halves of a great window lean together over its middle mullion, and are one.
+fn joined(mut windows: Vec<Panel>, lights: &Set<[i32; 2]>) -> Vec<Panel> {
+    let lean = |window: &Panel| {
+        let tops = window
+            .columns
+            .clone()
+            .filter_map(|column| window.rows.clone().rfind(|&row| lights.contains(&[column, row])));
+        let tops = Vec::from_iter(tops);
+        tops.last().zip(tops.first()).map_or(0, |(right, left)| right - left)
+    };
+    for left in Vec::from_iter(windows.iter().filter(|window| lean(window) >= 2).cloned()) {
+        let is_twin = |right: &Panel| {
+            right.rows == left.rows && (1..=2).contains(&(right.columns.start - left.columns.end)) && lean(right) <= -2
+        };
+        if let Some(index) = windows.iter().position(is_twin) {
+            windows[index].columns.start = left.columns.start;
+            windows.retain(|window| *window != left);
+        }
+    }
+    windows
 }

@@ -47,6 +47,21 @@ fn a_nave_is_told_from_its_chancel_its_aisles_and_its_tower() {
 }
 
 #[test]
+fn two_lights_that_lean_together_are_one_window() {
+    let windows = |head: fn(i32) -> i32| {
+        let hall = drawn([21, 14, 11], |[x, y, z]| match [(x - 10).abs(), y, z] {
+            [aside @ 1..=3, _, 0] if (3..head(aside)).contains(&y) => "glass",
+            [10, _, _] | [_, 0 | 13, _] | [_, _, 0 | 10] => "stone_bricks",
+            _ => "air",
+        });
+        let analysis = Analysis::of(&hall).unwrap();
+        Vec::from_iter(analysis.wings[0].wall(North).unwrap().windows.iter().map(|window| window.columns.len()))
+    };
+    assert_eq!(windows(|aside| 11 - aside), [7]);
+    assert_eq!(windows(|_| 10), [3, 3]);
+}
+
+#[test]
 fn what_yields_no_style_says_what_is_missing() {
     let fault = |size, block: fn([i32; 3]) -> &'static str| Analysis::of(&drawn(size, block)).err();
     assert_eq!(fault([9; 3], |[_, y, _]| if y == 0 { "grass_block" } else { "air" }), Some(NoStyle::NothingBuilt));

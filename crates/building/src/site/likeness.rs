@@ -13,6 +13,8 @@ use crate::style::{LearnedWing, Slope};
 const SAME_PITCH: f32 = 1.3;
 /// What a row of windows earns, so that storeys are repeated rather than blank wall.
 const LIGHT: f32 = 0.2;
+/// The top row of the lowest wall that must have room for windows.
+const LOWEST_LIT: usize = 6;
 /// How far a floor may be moved to clear the windows.
 const FLOOR_SLACK: i32 = 3;
 /// A first floor that is higher than this lies over a hall, and not over a ground floor.
@@ -195,7 +197,15 @@ impl Site<'_> {
             (false, false) => 0.6,
             _ => 0.0,
         });
-        rows.path(last + 1, cost).1.into_iter().map(|row| row as i32).collect()
+        let mut path = rows.path(last + 1, cost).1;
+        let is_dim = |row: usize| 4 * glazing[row] < most_glazed;
+        // A wall that is too low for any of the windows still needs the band that they stood in, for smaller ones.
+        if last >= LOWEST_LIT && last < top && path.iter().all(|&row| is_dim(row)) {
+            let is_at_eye = |place: usize| (2..=last - cornice - 1).contains(&place);
+            let lit = |row: usize, place: usize| cost(row, place) + 6.0 * f32::from(is_at_eye(place) && is_dim(row));
+            path = rows.path(last + 1, lit).1;
+        }
+        path.into_iter().map(|row| row as i32).collect()
     }
 }
 

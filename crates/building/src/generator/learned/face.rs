@@ -1,5 +1,7 @@
 //! One face of a body, and the part of the example's wall that comes to each point of it.
 
+use std::ops::Range;
+
 use super::layout::{FaceLayout, Pick};
 use crate::analysis::CREST;
 use crate::generator::works::Works;
@@ -74,8 +76,12 @@ pub fn fitted(body: &Body, wing: &LearnedWing, wall: &LearnedWall) -> Section {
     }
     // The tallest pinnacles carried flying buttresses, which only the example's own wing needs.
     let is_as_it_was = body.height() == wing.height && body.ground.size().contains(&wing.size[0]);
-    if !wall.is_gable && (is_slim || !is_as_it_was) {
-        section.lower_crest(wing.height, if is_slim { 3 } else { (body.height() / 2).max(5) });
+    if is_slim || !is_as_it_was {
+        let Range { start, end } = section.extent.columns;
+        let crests = if wall.is_gable { [start..1, wall.length - 1..end] } else { [start..end, end..end] };
+        for columns in crests {
+            section.lower_crest(columns, wing.height, if is_slim { 3 } else { (body.height() / 2).max(5) });
+        }
     }
     section
 }

@@ -137,6 +137,8 @@ fn fill(wing: &LearnedWing, wall: &LearnedWall, stretch: &Stretch) -> (f32, Vec<
     let near_end = |column: usize, inset: usize, is_corner: bool, end: usize| match (is_corner, inset) {
         (true, 0) => FORBIDDEN * f32::from(column != end) + 0.6 * f32::from(!wall.corners[usize::from(end > 0)]),
         (true, 1) => 0.5 * f32::from(column.abs_diff(end) != 1),
+        // A corner that the example lacked is made a pier, and wants no other beside it.
+        (true, 2 | 3) => 1.5 * f32::from(!wall.corners[usize::from(end > 0)] && wall.piers.contains(&(column as i32))),
         (false, 0) => 3.0 * f32::from(glazing[column] > 0) + 0.3 * projections[column],
         (false, 1) => 0.3 * (projections[column] - 1.0).max(0.0),
         _ => 0.0,

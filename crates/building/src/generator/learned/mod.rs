@@ -33,6 +33,7 @@ pub struct Cladding<'a> {
     unlit: Set<[usize; 2]>,
     /// The cells of the doorways, gateways and arcades that were there first.
     taken: Set<Cell>,
+    skyline: roofs::Skyline,
 }
 
 impl Cladding<'_> {
@@ -62,7 +63,6 @@ pub fn clad<'a>(works: &mut Works<'a>, layouts: &[Vec<FaceLayout>], varies_windo
     // A doorway needs the threshold under it.
     let with_threshold = |(at, _): (Cell, Piece)| [at, above(at, -i32::from(at[1] == 1))];
     cladding.taken = Set::from_iter(works.canvas.iter().filter(is_cut).flat_map(with_threshold));
-    let mut has_lantern = false;
     for (body, layouts) in site.bodies.iter().zip(layouts) {
         let Some(likeness) = &body.likeness else { continue };
         if let Some(turret) = turrets::like(body) {
@@ -70,7 +70,7 @@ pub fn clad<'a>(works: &mut Works<'a>, layouts: &[Vec<FaceLayout>], varies_windo
             continue;
         }
         walls::clad(works, body, likeness, layouts, varies_windows, &mut cladding);
-        roofs::cover(works, body, likeness, layouts, &mut has_lantern);
+        roofs::cover(works, body, likeness, layouts, &mut cladding.skyline);
     }
     // Now, so that stairs are set out in what room is left.
     caulk(works);

@@ -13,11 +13,9 @@ use crate::style::BLANK;
 
 /// A floor gives way to a window this tall, where a lower window gives way to the floor.
 const TALL: usize = 4;
-/// A window this tall has an arch, and a hood and a sill of its own.
-const ARCHED: usize = 6;
 /// The narrowest window that is worth the window model's while.
 const NARROWEST_DRAWN: usize = 3;
-/// A face is dark if it has more than this many points for each one of window.
+/// A storey is dark if it has more than this many points for each one of window.
 const DARK: usize = 40;
 
 #[derive(Default)]
@@ -39,7 +37,8 @@ impl Openings {
             for (columns, are_whole) in copies(&columns, &source.columns, false) {
                 for (rows, is_whole) in clad.bands(source) {
                     let window = Panel { columns: columns.clone(), rows };
-                    let is_sound = are_whole && is_whole && !is_squat(&window, source);
+                    let is_sound =
+                        are_whole && is_whole && !is_squat(&window, source) && clad.keeps_arch(&window, source);
                     if is_sound && !is_blind && clad.has_room(works, &window) {
                         openings.copied.push(window);
                     } else {
@@ -66,9 +65,8 @@ impl Openings {
     /// Blanks what framed an arched window, wherever that window is not.
     fn take_down_hoods(&mut self, clad: &CladFace) {
         let CladFace { body, face, wall, .. } = clad;
-        let framed = |window: &Panel| window.grown(1, 2);
-        let sources = Vec::from_iter(wall.windows.iter().filter(|window| window.rows.len() >= ARCHED).map(framed));
-        let kept = Set::from_iter(self.copied.iter().flat_map(|window| framed(window).points()));
+        let sources = Vec::from_iter(wall.windows.iter().filter(|window| window.is_arched()).map(Panel::framed));
+        let kept = Set::from_iter(self.copied.iter().flat_map(|window| window.grown(1, 2).points()));
         let area = Panel { columns: 1..face.length() - 1, rows: body.base..body.base + clad.rows.len() as i32 };
         let is_left_over = |point @ &[along, y]: &[i32; 2]| {
             let column = clad.pick(along).map(|pick| pick.column);
@@ -86,6 +84,18 @@ impl Openings {
         let mut sources = Vec::from_iter(clad.wall.windows.iter().filter(is_large));
         sources.sort_by_key(|window| Reverse(window.rows.len() * window.columns.len()));
         let spans = &clad.layout.bays.spans;
+        // Fragments of them are left on the wall, and the piers of a wider one would stand in the way of new ones.
+        let has_lost_all = !sources.is_empty() && !self.copied.iter().any(|window| is_large(&window));
+        let is_tower = clad.body.kind == VolumeKind::Tower;
+        if has_lost_all && (sources[0].is_arched() || self.copied.is_empty()) {
+            let column = |along: i32| (clad.body.base..clad.roofline(along)).map(move |y| [along, y]);
+            self.blank.extend(spans.iter().cloned().flatten().flat_map(column));
+            self.copied.clear();
+            // A tower is better with the stages and the belfry that the rules give it.
+            if is_tower {
+                return;
+            }
+        }
         for source in sources {
             for (rows, _) in clad.bands(source) {
                 let band = Panel { columns: 0..clad.face.length(), rows };
@@ -96,36 +106,37 @@ impl Openings {
                 }
             }
         }
-        // The piers of a wider wall would stand in their way.
-        for span in spans.iter().filter(|_| self.copied.is_empty() && !self.drawn.is_empty()) {
-            let column = |along: i32| (clad.body.base..clad.roofline(along)).map(move |y| [along, y]);
-            self.blank.extend(span.clone().flat_map(column));
-        }
     }
 
-    /// A blank wall that passed on a small building is bleak on a large one. Its bays get a window in each storey.
+    /// A blank storey that passed on a small building is bleak on a large one. Its bays get a window each.
     fn light_blank_bays(&mut self, clad: &CladFace, works: &Works) {
         let CladFace { body, face, likeness, .. } = clad;
-        let area = Panel { columns: 0..face.length(), rows: body.base..body.eaves };
-        let lit: usize = self.copied.iter().chain(&self.drawn).map(|window| window.points().count()).sum();
-        let is_dark = DARK * lit < area.points().filter(|&point| clad.is_open(works, point)).count();
         let is_lived_in =
             matches!(body.kind, VolumeKind::Range | VolumeKind::Hall | VolumeKind::Aisle | VolumeKind::Tower);
         let is_as_it_was = body.height() == likeness.wing.height && face.length() == clad.wall.length;
-        // A wall with much relief is not blank, though it has few windows.
-        let is_fretted = 4 * area.points().filter(|&point| !clad.is_plain(point)).count() > area.points().count();
-        if !is_dark || is_fretted || !is_lived_in || is_as_it_was || (face.is_gable && self.copied.is_empty()) {
+        let is_left_to_rules =
+            self.copied.is_empty() && (face.is_gable || (body.kind == VolumeKind::Tower && self.drawn.is_empty()));
+        if !is_lived_in || is_as_it_was || is_left_to_rules {
             return;
         }
+        let lit = Set::from_iter(self.copied.iter().chain(&self.drawn).flat_map(Panel::points));
+        let is_bleak = |&(&floor, ceiling): &(&i32, i32)| {
+            let storey = Panel { columns: 0..face.length(), rows: floor..ceiling };
+            let open = Vec::from_iter(storey.points().filter(|&point| clad.is_open(works, point)));
+            // A wall with much relief is not blank, though it has few windows.
+            let is_fretted = 3 * open.iter().filter(|&&point| !clad.is_plain(point)).count() > open.len();
+            !is_fretted && DARK * open.iter().filter(|point| lit.contains(*point)).count() < open.len()
+        };
         let top = body.eaves - likeness.wing.cornice();
         let ceilings = body.floors.iter().skip(1).copied().chain([top]);
-        let storeys = body.floors.iter().zip(ceilings).flat_map(|(&floor, ceiling)| match ceiling - floor {
-            height @ 9.. if !body.style.is_domestic || body.kind == VolumeKind::Hall => {
-                vec![(floor + (height / 4).max(3)..ceiling - 2, 3)]
-            }
-            ..6 => vec![(floor + 2..ceiling.min(floor + 4), 2)],
-            _ => (floor + 2..ceiling - 2).step_by(5).map(|sill| (sill..(sill + 3).min(ceiling - 1), 2)).collect(),
-        });
+        let storeys =
+            body.floors.iter().zip(ceilings).filter(is_bleak).flat_map(|(&floor, ceiling)| match ceiling - floor {
+                height @ 9.. if !body.style.is_domestic || body.kind == VolumeKind::Hall => {
+                    vec![(floor + (height / 4).max(3)..ceiling - 2, 3)]
+                }
+                ..6 => vec![(floor + 2..ceiling.min(floor + 4), 2)],
+                _ => (floor + 2..ceiling - 2).step_by(5).map(|sill| (sill..(sill + 3).min(ceiling - 1), 2)).collect(),
+            });
         for (rows, widest) in storeys {
             let places = clad.layout.bays.spans.iter().flat_map(|span| spread(span, widest));
             for window in places.filter_map(|columns| clad.tallest(works, columns, &rows, 2)) {
@@ -145,6 +156,14 @@ impl CladFace<'_, '_> {
         let base = self.body.base;
         let bands = copies(&rows, &source.rows, true).into_iter();
         bands.map(|(rows, is_whole)| (base + rows.start..base + rows.end, is_whole)).collect()
+    }
+
+    /// Whether the copy of a large window has the rows of its head in their order, and is within reason of its height.
+    fn keeps_arch(&self, window: &Panel, source: &Panel) -> bool {
+        let [height, own] = [window, source].map(|panel| panel.rows.len());
+        let head = window.rows.clone().rev().zip(source.rows.clone().rev()).take(source.columns.len() / 2 + 1);
+        let is_large = source.is_arched() && source.columns.len() >= NARROWEST_DRAWN;
+        !is_large || (head.into_iter().all(|(y, row)| self.row(y) == row) && own < 2 * height && 3 * height <= 5 * own)
     }
 
     fn is_plain(&self, [along, y]: [i32; 2]) -> bool {

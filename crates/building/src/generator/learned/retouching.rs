@@ -65,9 +65,9 @@ pub fn retouch(works: &mut Works, cladding: &Cladding, windows: &[GlazedWindow])
     caulk(works);
 }
 
-/// The doorways and the windows, with the air before their glass.
+/// The doorways, the chimneys and dormers, and the windows with the air before their glass.
 fn kept_cells(works: &Works, cladding: &Cladding, windows: &[GlazedWindow]) -> Set<Cell> {
-    let mut kept = Set::from_iter(cladding.taken.iter().flat_map(|&at| touching(at)));
+    let mut kept = Set::from_iter(cladding.taken.iter().chain(&cladding.skyline.cells).flat_map(|&at| touching(at)));
     for [first, last] in cladding.copied.iter().copied().chain(windows.iter().map(GlazedWindow::corners)) {
         let along = |axis: usize| first[axis].min(last[axis])..=first[axis].max(last[axis]);
         kept.extend(along(0).flat_map(|x| along(1).flat_map(move |y| along(2).map(move |z| [x, y, z]))));

@@ -1,5 +1,8 @@
 //! Covering a roof with the example's courses, verges, ridge, chimneys and dormers.
 
+use std::collections::BTreeSet;
+use std::ops::Range;
+
 use lancet_blocks::Direction::North;
 use lancet_parts::Token;
 
@@ -34,8 +37,15 @@ struct Place {
     ridge: Option<i32>,
 }
 
-/// `has_lantern` says whether the building has had its lantern, as it gets only one.
-pub fn cover(works: &mut Works, body: &Body, likeness: &Likeness, layouts: &[FaceLayout], has_lantern: &mut bool) {
+/// The chimneys, dormers and lanterns of a whole building.
+#[derive(Default)]
+pub struct Skyline {
+    pub cells: Vec<Cell>,
+    /// It gets only one.
+    has_lantern: bool,
+}
+
+pub fn cover(works: &mut Works, body: &Body, likeness: &Likeness, layouts: &[FaceLayout], skyline: &mut Skyline) {
     let site = works.site;
     let Some(slope) = likeness.slope else { return };
     let mut roofer = Roofer { body, likeness, layouts, slope, copier: Copier::new(body) };
@@ -68,10 +78,10 @@ pub fn cover(works: &mut Works, body: &Body, likeness: &Likeness, layouts: &[Fac
     let mut used = Set::default();
     let features = slope.features.iter().filter(|_| matches!(body.kind, VolumeKind::Hall | VolumeKind::Range));
     for feature in features {
-        if !(feature.is_lantern() && *has_lantern) {
-            let before = used.len();
-            roofer.set_features(works, feature, &mut used);
-            *has_lantern |= feature.is_lantern() && used.len() > before;
+        if !(feature.is_lantern() && skyline.has_lantern) {
+            let cells = roofer.set_features(works, feature, &mut used);
+            skyline.has_lantern |= feature.is_lantern() && !cells.is_empty();
+            skyline.cells.extend(cells);
         }
     }
 }
@@ -201,7 +211,7 @@ impl Roofer<'_> {
     }
 
     /// One on the whole roof, or a centred row along each slope if the example had several.
-    fn set_features(&mut self, works: &mut Works, feature: &RoofFeature, used: &mut Set<Spot>) {
+    fn set_features(&mut self, works: &mut Works, feature: &RoofFeature, used: &mut Set<Spot>) -> Vec<Cell> {
         let body = self.body;
         let width = feature.section.extent.columns.end;
         let depth = 1 - feature.section.layers.start;
@@ -211,15 +221,16 @@ impl Roofer<'_> {
         let run = if is_high { self.likeness.courses.len() as i32 - from_ridge } else { feature.run }
             .min(deepest)
             .max(feature.run.min(1));
-        let mut faces = Vec::from_iter(
-            body.faces
-                .iter()
-                .filter(|face| !face.is_gable && !face.is_slanted && face.length() >= SHORTEST_WITH_FEATURES),
-        );
-        faces.sort_by_key(|face| -face.length());
-        for face in faces {
+        let has_room = |face: &Facade| !face.is_gable && !face.is_slanted && face.length() >= SHORTEST_WITH_FEATURES;
+        let mut faces = Vec::from_iter(body.faces.iter().zip(self.layouts).filter(|(face, _)| has_room(face)));
+        faces.sort_by_key(|(face, _)| -face.length());
+        let mut cells = Vec::new();
+        for (face, layout) in faces {
             let room = face.length() - width;
             let lefts = match feature.spacing {
+                Some(spacing) if feature.is_dormer() && layout.bays.spans.len() > 1 => {
+                    over_bays(&layout.bays.spans, width, spacing)
+                }
                 Some(spacing) => Vec::from_iter((0..=room / spacing).map(|index| room % spacing / 2 + index * spacing)),
                 None => vec![room / 4, room / 2, 3 * room / 4],
             };
@@ -236,18 +247,26 @@ impl Roofer<'_> {
                     continue;
                 }
                 used.extend(spots.iter().map(|(at, _)| *at));
-                self.set_feature(works, feature, face, [left, run]);
+                cells.extend(self.set_feature(works, feature, face, [left, run]));
                 if feature.spacing.is_none() {
-                    return;
+                    return cells;
                 }
             }
             if feature.spacing.is_some() && !feature.is_dormer() {
-                return;
+                break;
             }
         }
+        cells
     }
 
-    fn set_feature(&mut self, works: &mut Works, feature: &RoofFeature, face: &Facade, [left, run]: [i32; 2]) {
+    fn set_feature(
+        &mut self,
+        works: &mut Works,
+        feature: &RoofFeature,
+        face: &Facade,
+        [left, run]: [i32; 2],
+    ) -> Vec<Cell> {
+        let mut cells = Vec::new();
         let section = &feature.section;
         let base = self.body.top(face.spot(left, -run));
         let aspect = Aspect { front: face.front, is_mirrored: false, is_roof: false };
@@ -269,12 +288,38 @@ impl Roofer<'_> {
                 let piece = self.copier.piece(works, block, aspect);
                 if y > top || block.is_cube() || block.token.is_glass() {
                     works.canvas.set(cell(at, y), piece);
+                    cells.push(cell(at, y));
                 }
             }
         }
+        cells
     }
+}
+
+/// The first column of each dormer. They stand over the middles of bays, about `spacing` apart, and alike from both ends.
+fn over_bays(bays: &[Range<i32>], width: i32, spacing: i32) -> Vec<i32> {
+    let last = bays.len() - 1;
+    let pitch = (bays[last].end + 1 - bays[0].start) as f32 / bays.len() as f32;
+    let step = ((spacing as f32 / pitch).round() as usize).max(1);
+    let from = |first: usize| {
+        let half = (first..=last / 2).step_by(step).filter(|index| !(1..step).contains(&(last - 2 * index)));
+        BTreeSet::from_iter(half.flat_map(|index| [index, last - index]))
+    };
+    let chosen = (0..step).map(from).max_by_key(BTreeSet::len).unwrap_or_default();
+    chosen.into_iter().map(|index| (bays[index].start + bays[index].end - width).div_euclid(2)).collect()
 }
 
 fn is_glass_or_floor(works: &Works, at: Cell) -> bool {
     works.canvas.get(at).and_then(Piece::role).is_some_and(|role| matches!(role, Role::Glass | Role::Timber))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn dormers_stand_over_every_other_bay_and_never_side_by_side() {
+        let dormers = |count: i32| over_bays(&Vec::from_iter((0..count).map(|bay| 6 * bay + 1..6 * bay + 6)), 3, 12);
+        assert_eq!([4, 5, 6].map(dormers), [vec![2, 20], vec![2, 14, 26], vec![8, 26]]);
+    }
 }

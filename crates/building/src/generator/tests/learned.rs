@@ -81,7 +81,7 @@ fn bays_and_storeys_are_repeated_but_not_the_chimney_the_door_or_the_contents() 
     assert_eq!(Vec::from_iter((0..15).filter(|&y| north(2, y) == "glass_pane")), [2, 3, 7, 8, 12, 13]);
     assert_eq!([count(build, "chest"), count(build, "sign"), count(build, "spawner"), count(build, "leaves")], [0; 4]);
     let chimney = Vec::from_iter(positions(build.size()).filter(|&pos| build[pos].short_name() == "bricks"));
-    assert_eq!((building.doors.len(), chimney.len()), (1, 6), "{chimney:?}");
+    assert_eq!((building.doors.len(), chimney.len()), (1, 5), "{chimney:?}");
 }
 
 #[test]
@@ -199,4 +199,39 @@ fn a_post_at_one_corner_of_the_example_is_not_copied() {
         like_text(&range([17, 9], 10, RoofShape::Gabled), &learn_style(&[analysis], &StyleOrigin::default()));
     let posts = [[0, -1], [16, -1], [0, 9], [16, 9]].map(|[x, z]| name_at(&building, [x, 2, z]));
     assert!(!posts.contains(&"warped_stem"), "{posts:?}");
+}
+
+#[test]
+fn a_wall_that_is_too_low_for_the_examples_windows_gets_smaller_ones() {
+    let building = like(&range([25, 9], 9, RoofShape::Hipped), "chapel", Options::default());
+    let north = building.windows.iter().filter(|window| window.min[2] == building.origin[2]);
+    assert!(north.count() >= 2, "{:?}", building.windows);
+}
+
+#[test]
+fn wall_dormers_keep_their_fronts() {
+    let text = learn_style(&[Analysis::of(&own(Template::Quad, "tudor")).unwrap()], &StyleOrigin::default());
+    let building = like_text(&range([43, 11], 14, RoofShape::Gabled), &text);
+    let is_built = |&x: &i64| !matches!(name_at(&building, [x, 17, 0]), "air" | "structure_void");
+    let fronts = Vec::from_iter((2..41).filter(is_built));
+    assert!(fronts.chunk_by(|a, b| a + 1 == *b).filter(|front| front.len() >= 3).count() >= 2, "{fronts:?}");
+}
+
+#[test]
+fn the_cross_on_a_steep_gable_keeps_its_arms() {
+    let text = learn_style(&[Analysis::of(&own(Template::Church, "decorated")).unwrap()], &StyleOrigin::default());
+    let building = like_text(&range([27, 9], 18, RoofShape::Gabled), &text);
+    let is_built = |at| !matches!(name_at(&building, at), "air" | "structure_void");
+    let has_arms = |y| [3, 5].into_iter().all(|z| is_built([0, y, z]) && !is_built([0, y - 1, z]));
+    assert!((26..40).any(has_arms));
+}
+
+#[test]
+fn a_blind_ground_floor_gets_windows_on_a_longer_range() {
+    let house = timber_house();
+    let is_low_opening = |pos: Pos| pos[1] < 6 && matches!(house[pos].short_name(), "glass_pane" | "spawner");
+    let block = |pos| if is_low_opening(pos) { BlockState::new("white_terracotta") } else { house[pos].clone() };
+    let text = learn_style(&[Analysis::of(&Build::from_fn(house.size(), block)).unwrap()], &StyleOrigin::default());
+    let building = like_text(&range([33, 9], 10, RoofShape::Gabled), &text);
+    assert!((0..33).filter(|&x| name_at(&building, [x, 2, 0]).contains("glass")).count() >= 7);
 }

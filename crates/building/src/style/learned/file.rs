@@ -132,7 +132,7 @@ impl WallTable {
             Section::from_fn(extent, section.layers.clone(), |point, out| section.get(point, out).cloned());
         let seen = Vec::from_iter(1..length - 1);
         for row in area.rows {
-            let is_sound = |&column: &i32| !windows.iter().any(|window| window.contains([column, row]));
+            let is_sound = |&column: &i32| !windows.iter().any(|window| window.framed().contains([column, row]));
             match section.blank(row, &seen, &Vec::from_iter(seen.iter().copied().filter(is_sound))) {
                 Some(ray) => section.set_ray([BLANK, row], &ray),
                 None => section.wall_up([BLANK, row]),

@@ -59,7 +59,11 @@ pub fn learn_style(examples: &[Analysis], origin: &StyleOrigin) -> String {
         }
     }
     let main = examples.first().map(|analysis| (&analysis.wings[0], analysis.wings[0].eaves - analysis.ground));
-    let storey = main.map_or(6, |(wing, height)| (height / wing.floors.len() as i32).clamp(4, 99));
+    let storey = main.map_or(6, |(wing, height)| match (wing.floors.len() as i32, height) {
+        // The rows under a cottage's eaves are not repeated with its storey.
+        (1, 6..=8) => height - 2,
+        (floors, _) => (height / floors).clamp(4, 99),
+    });
     let pitch = main.filter(|(wing, _)| !wing.roof.is_flat()).map_or(1.0, |(wing, _)| wing.roof.pitch());
     let pitch = f64::from((2.0 * pitch).round().clamp(1.0, *Roof::PITCHES.end())) / 2.0;
     let materials = examples.iter().fold(Materials::default(), |known, next| known.or(next.materials.clone()));
@@ -71,7 +75,7 @@ pub fn learn_style(examples: &[Analysis], origin: &StyleOrigin) -> String {
     };
     // Windows that are made by rule have arches only if the examples' are tall enough for them.
     let walls = examples.iter().flat_map(|analysis| &analysis.wings).flat_map(|wing| &wing.walls);
-    if walls.flat_map(|wall| &wall.windows).all(|window| window.rows.len() < 6) {
+    if walls.flat_map(|wall| &wall.windows).all(|window| !window.is_arched()) {
         let plain = toml! {
             arch = "square"
             window_width = 2

@@ -45,7 +45,7 @@ pub fn mended(analysis: &Analysis, wing: &Wing, wall: &WingWall, length: i32) ->
     // From the top down, so that a row with nothing to go by can follow the one above.
     for row in (0..top).rev() {
         let seen = Vec::from_iter((1..length - 1).filter(|&column| !is_lost([column, row]) && row < roofline(column)));
-        let is_sound = |&column: &i32| !wall.windows.iter().any(|window| window.contains([column, row]));
+        let is_sound = |&column: &i32| !wall.windows.iter().any(|window| window.framed().contains([column, row]));
         let sound = Vec::from_iter(seen.iter().copied().filter(is_sound));
         let blank = section.blank(row, &seen, &sound).filter(|_| 4 * seen.len() as i32 >= length || row >= height);
         for column in 0..length {
@@ -86,7 +86,7 @@ pub fn mended(analysis: &Analysis, wing: &Wing, wall: &WingWall, length: i32) ->
         if !wing.roof.has_parapet && !wing.roof.is_flat() {
             level_eaves(&mut section, wall, length, height);
         }
-        section.lower_crest(height, CREST);
+        section.lower_crest(section.extent.columns.clone(), height, CREST);
         // The parapet goes on over what was hidden.
         let is_open = |column: &i32| wall.feet[*column as usize] < height;
         let crest =

@@ -313,9 +313,12 @@ impl Slope {
                 (run == 0) != (place == 0) || (has_ridge && place > 0 && (run == last) != (place == count - 1));
             let is_low_ridge = count == 2 && run == 1 && place == 1;
             let skips_foot = place == 1 && run != 1;
+            // The course beside the ridge carries the arms of a gable's cross.
+            let skips_head = has_ridge && place > 1 && place + 2 == count && run + 1 != last;
             FORBIDDEN * f32::from(is_misplaced && !is_low_ridge)
                 + 3.0 * f32::from(self.rise(run) < 0 || (self.rise(run) == 0 && pitch >= 1.0 && run != last))
                 + f32::from(skips_foot)
+                + f32::from(skips_head)
                 + 3.0 * f32::from(is_under_cap)
                 + 0.3 * (self.rise(run) as f32 - pitch).abs().max(0.5)
         };

@@ -7,7 +7,7 @@ use lancet_parts::Token;
 
 use super::RoofFeature;
 use crate::analysis::{Analysis, LONGEST, REACH, Wing};
-use crate::geometry::{Map, Set, Spot, cell, flood, reach, sides};
+use crate::geometry::{Map, Set, Spot, cell, flood, moved, reach, sides};
 use crate::section::{Look, Panel, Section, SectionBlock};
 
 /// The rows over a course that cresting and finials may fill.
@@ -45,16 +45,20 @@ pub fn slope(analysis: &Analysis, wing: &Wing, length: i32) -> Section {
     let [has_left, has_right] = verges(wing);
     let has_right = has_right && length == wing.length(front);
     let is_verge = |column: i32| (has_left && column < VERGE) || (has_right && column >= length - VERGE);
-    let extent = Panel { columns: -REACH..length + REACH, rows: -steepest - 1..CRESTING + 1 };
+    let extent = Panel { columns: -REACH..length + REACH, rows: -steepest - 1..CRESTING + steepest + 1 };
     let spot = |column: i32, run: i32| wing.planes.spot(front, column, -run);
     let found = Section::from_fn(extent.clone(), 1 - courses..1, |[column, row], out| {
         let step = (roof.top(-out) - roof.top(-out - 1)).max(1);
         // Behind a turret, a verge is as it is further up.
         let run = (-out..courses).step_by(2).find(|&run| !analysis.is_in_turret(spot(column, run)))?;
         let block = example.seen_from(front, cell(spot(column, run), roof.top(run) + row));
+        // The arms of a gable's cross are high over the course beside the ridge.
+        let highest = CRESTING + if run == courses - 2 && is_verge(column) { steepest } else { 0 };
         // The lining goes with it, but not the lamps that hang from that.
         block
-            .filter(|block| row >= -step - 1 && (row >= 0 || block.is_bulky() || !(0..length).contains(&column)))
+            .filter(|block| {
+                (-step - 1..=highest).contains(&row) && (row >= 0 || block.is_bulky() || !(0..length).contains(&column))
+            })
             .cloned()
     });
 
@@ -168,16 +172,22 @@ pub fn features(analysis: &Analysis, wing: &Wing) -> Vec<RoofFeature> {
     let mut seen = Set::default();
     let mut kinds: Vec<(RoofFeature, Direction, Vec<i32>)> = Vec::new();
     for start in wing.planes.spots().filter(is_raised) {
-        let spots = flood(&mut seen, [start], |at| sides(at).into_iter().filter(is_raised));
+        let mut spots = flood(&mut seen, [start], |at| sides(at).into_iter().filter(is_raised));
         let Some(&highest) = spots.iter().max_by_key(|&&at| excess(at)).filter(|&&at| excess(at) >= 2) else {
             continue;
         };
         let front = nearest_eaves(highest);
+        // The front of a wall dormer stands in the parapet.
+        let foremost = spots.iter().filter(|&&at| roof.has_parapet && inset(at, front) == 1);
+        let pairs = Vec::from_iter(foremost.map(|&at| [at, moved(at, front, 1)]));
+        if pairs.len() >= 3 && pairs.iter().all(|&[behind, before]| example.top(before) >= example.top(behind)) {
+            spots.extend(pairs.iter().map(|[_, before]| before));
+        }
         let place = |at: &Spot| [reach(wing.planes.spot(front, 0, 0), *at, front.anticlockwise()), inset(*at, front)];
         let Panel { columns, rows: runs } = Panel::around(&Vec::from_iter(spots.iter().map(place)));
         let is_rib = columns.len() <= 2 && runs.len() > 3;
         // A part of something that stands on the wall as well.
-        let is_cut = spots.iter().flat_map(|&at| sides(at)).any(|at| !is_raised(&at) && excess(at) > 3);
+        let is_cut = spots.iter().flat_map(|&at| sides(at)).any(|at| !spots.contains(&at) && excess(at) > 3);
         if columns.len().max(runs.len()) > WIDEST_FEATURE || is_cut || is_rib || !spots.iter().all(is_apart) {
             continue;
         }
@@ -196,6 +206,9 @@ pub fn features(analysis: &Analysis, wing: &Wing) -> Vec<RoofFeature> {
             None => kinds.push((RoofFeature { section, run: runs.start, spacing: None }, front, vec![columns.start])),
         }
     }
+    // The odd one in a row of them has been cut by a valley.
+    let rows = Vec::from_iter(kinds.iter().filter(|(.., places)| places.len() > 2).map(|(feature, ..)| feature.run));
+    kinds.retain(|(feature, _, places)| places.len() > 1 || !feature.is_dormer() || !rows.contains(&feature.run));
     let spaced = |(feature, _, mut places): (RoofFeature, Direction, Vec<i32>)| {
         places.sort_unstable();
         let least = feature.section.extent.columns.end + if feature.is_dormer() { 1 } else { 8 };
