@@ -120,12 +120,19 @@ impl Openings {
             return;
         }
         let lit = Set::from_iter(self.copied.iter().chain(&self.drawn).flat_map(Panel::points));
+        let open = |rows| {
+            let area = Panel { columns: 0..face.length(), rows };
+            Vec::from_iter(area.points().filter(|&point| clad.is_open(works, point)))
+        };
+        let is_dark = |open: &[[i32; 2]]| DARK * open.iter().filter(|point| lit.contains(*point)).count() < open.len();
+        let is_all_dark = is_dark(&open(body.base..body.eaves));
         let is_bleak = |&(&floor, ceiling): &(&i32, i32)| {
-            let storey = Panel { columns: 0..face.length(), rows: floor..ceiling };
-            let open = Vec::from_iter(storey.points().filter(|&point| clad.is_open(works, point)));
+            let storey = open(floor..ceiling);
             // A wall with much relief is not blank, though it has few windows.
-            let is_fretted = 3 * open.iter().filter(|&&point| !clad.is_plain(point)).count() > open.len();
-            !is_fretted && DARK * open.iter().filter(|point| lit.contains(*point)).count() < open.len()
+            let is_fretted = 3 * storey.iter().filter(|&&point| !clad.is_plain(point)).count() > storey.len();
+            // A base that was blind all round was meant to be.
+            let is_base = (floor + 1..ceiling).all(|y| likeness.wing.glazing(clad.row(y)) == 0);
+            !is_fretted && is_dark(&storey) && (is_all_dark || !is_base)
         };
         let top = body.eaves - likeness.wing.cornice();
         let ceilings = body.floors.iter().skip(1).copied().chain([top]);

@@ -227,11 +227,16 @@ fn the_cross_on_a_steep_gable_keeps_its_arms() {
 }
 
 #[test]
-fn a_blind_ground_floor_gets_windows_on_a_longer_range() {
+fn a_blind_ground_floor_gets_windows_unless_it_was_blind_all_round() {
     let house = timber_house();
-    let is_low_opening = |pos: Pos| pos[1] < 6 && matches!(house[pos].short_name(), "glass_pane" | "spawner");
-    let block = |pos| if is_low_opening(pos) { BlockState::new("white_terracotta") } else { house[pos].clone() };
-    let text = learn_style(&[Analysis::of(&Build::from_fn(house.size(), block)).unwrap()], &StyleOrigin::default());
-    let building = like_text(&range([33, 9], 10, RoofShape::Gabled), &text);
-    assert!((0..33).filter(|&x| name_at(&building, [x, 2, 0]).contains("glass")).count() >= 7);
+    let panes = |is_walled_up: fn(Pos) -> bool| {
+        let is_opening = |pos: Pos| matches!(house[pos].short_name(), "glass_pane" | "spawner");
+        let plaster = BlockState::new("white_terracotta");
+        let block = |pos| if is_opening(pos) && is_walled_up(pos) { &plaster } else { &house[pos] }.clone();
+        let analysis = Analysis::of(&Build::from_fn(house.size(), block)).unwrap();
+        let plan = range([33, 9], 10, RoofShape::Gabled);
+        let building = like_text(&plan, &learn_style(&[analysis], &StyleOrigin::default()));
+        (0..33).filter(|&x| name_at(&building, [x, 2, 0]).contains("glass")).count()
+    };
+    assert_eq!([panes(|[x, y, _]| y < 6 && x > 3), panes(|[_, y, _]| y < 6)], [8, 0]);
 }
