@@ -2,7 +2,7 @@
 
     blind_sheets.py LANCET FOLDER [--seed N] [--count N] [--real BUILD...]
 
-Templates and styles are taken in turn, with the seeds from --seed on, and none is left out. FOLDER/pictures gets one
+Templates and the Gothic styles are taken in turn, with the seeds from --seed on, and none is left out. FOLDER/pictures gets one
 numbered picture for each building. FOLDER/key.json says which is which, and is not for the judge.
 """
 
@@ -15,6 +15,7 @@ from pathlib import Path
 from buildings import printed
 from PIL import Image
 
+STYLES = ["early-english", "decorated", "perpendicular", "tudor", "oxford"]
 WHOLE, CLOSE = (640, 720), (860, 720)
 # The distance of the close view, for each block of the height or of half the front, whichever is more.
 NEARNESS = 1.25
@@ -50,10 +51,10 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         work = Path(name)
         lancet: list[str | Path] = [arguments.lancet.resolve(), "--workspace", work, "--json"]
-        listed = printed(*lancet, "styles")
+        templates = [template["name"] for template in printed(*lancet, "styles")["templates"]]
         builds = [path.resolve() for path in arguments.real]
         for index in range(arguments.count):
-            template, style = (listed[key][index % len(listed[key])]["name"] for key in ("templates", "styles"))
+            template, style = templates[index % len(templates)], STYLES[index % len(STYLES)]
             seed = str(arguments.seed + index)
             builds.append(work / f"{template}-{style}-{seed}.schem")
             printed(*lancet, "build", template, "--style", style, "--seed", seed, "--out", builds[-1])

@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use lancet_blocks::Direction::North;
 use lancet_parts::Token;
 
-use super::works::Works;
-use crate::geometry::Cell;
+use super::works::{Setting, Works};
+use crate::geometry::{Cell, spot};
 use crate::piece::{Piece, Role, turned};
 use crate::site::{Body, Facade};
 use crate::tracery::{Arch, Archway};
@@ -67,10 +67,11 @@ impl<'a> Aperture<'a> {
     pub fn cut(&self, works: &mut Works, out: i32, air: Piece) {
         self.hollow(works, out, air);
         // A small square window has only its lintel and its sill dressed, or the walling would be lost between them.
-        let is_dressed = |[x, _]: [i32; 2]| {
+        let has_sill = !self.body.treatment.has_plain_windows();
+        let is_dressed = |[x, y]: [i32; 2]| {
             out < 0
                 || (self.arch != Arch::Square && self.outline.width > 1)
-                || (self.outline.width > 1 && (0..self.outline.width).contains(&x))
+                || (self.outline.width > 1 && (0..self.outline.width).contains(&x) && (has_sill || y >= 0))
         };
         self.outline
             .frame()
@@ -107,6 +108,31 @@ impl<'a> Aperture<'a> {
     pub fn add_hood(&self, works: &mut Works) {
         for (point, token) in self.outline.hood() {
             works.add(self.cell(point, 1), self.stone(token));
+        }
+    }
+
+    /// Sets the style's surround for this width and this storey, if the wall before it is clear.
+    pub fn add_surround(&self, works: &mut Works) {
+        let Self { body, face, outline, .. } = self;
+        let storey = body.floors.iter().filter(|&&floor| floor < self.bottom).count().max(1);
+        let fitting = body.parts(&body.treatment.surrounds).filter(|part| part.width == outline.width + 2);
+        let Some(part) = fitting.take(storey).last() else { return };
+        let setting = Setting::on(face, self.left + (outline.width - 1) / 2, self.bottom);
+        // The rows over those that stretch are its head.
+        let head = part.rows.iter().rev().take_while(|row| !row.stretches).count() as i32;
+        let cells = setting.cells(part, outline.height + head);
+        let is_clear = |at: Cell| face.locate(spot(at))[1] < 1 || works.is_free_outside(at);
+        if part.height() - part.drop <= outline.height + head && cells.iter().all(|&(at, _)| is_clear(at)) {
+            works.attach(body, part, setting, outline.height + head);
+        }
+    }
+
+    /// A thin bar across the middle of one layer.
+    pub fn add_meeting_rail(&self, works: &mut Works, out: i32) {
+        let height = self.outline.height;
+        let rail = if height % 2 == 0 { Token::TrapBottomClosed } else { Token::TrapTopClosed };
+        for x in (0..self.outline.width).filter(|&x| self.outline.token(x, height / 2) == Token::Air) {
+            works.canvas.set(self.cell([x, height / 2], out), self.stone(rail));
         }
     }
 

@@ -60,8 +60,10 @@ pub fn usual_pitch(body: &Body) -> i32 {
 
 /// Whether a face is one composition, with piers only at its corners.
 pub fn is_whole(body: &Body, face: &Facade) -> bool {
-    let is_upright = matches!(body.kind, VolumeKind::Tower | VolumeKind::Turret | VolumeKind::Bay);
+    let is_upright = matches!(body.kind, VolumeKind::Tower | VolumeKind::Turret | VolumeKind::Bay | VolumeKind::Beacon);
     let is_end = face.is_gable && matches!(body.kind, VolumeKind::Hall | VolumeKind::Aisle | VolumeKind::Porch);
+    // With no great window to fill it, a wide end is divided as the sides are.
+    let is_end = is_end && !(body.treatment.has_plain_windows() && face.length() >= 19);
     (is_upright && face.length() <= 27)
         || (body.kind == VolumeKind::Keep && face.length() <= 21)
         || (is_end && face.length() <= body.ground.span() + 2)

@@ -3,6 +3,7 @@
 use lancet_parts::Token;
 
 use super::bays::{Bays, setback};
+use super::radial;
 use super::shell::overhangs;
 use super::works::{Setting, Works};
 use crate::geometry::{above, spot};
@@ -17,6 +18,9 @@ const FLYING_HEIGHT: i32 = 7;
 const FLYING_NAVE: i32 = 27;
 
 pub fn build(works: &mut Works, body: &Body, bays: &[Bays]) {
+    if body.is_radial() {
+        return radial::add_piers(works, body);
+    }
     for (face, bays) in body.faces.iter().zip(bays) {
         for &pier in &bays.piers {
             let turn = match pier {
@@ -34,12 +38,12 @@ pub fn build(works: &mut Works, body: &Body, bays: &[Bays]) {
     }
 }
 
-fn shaft_height(body: &Body) -> i32 {
-    body.height() - 1 - i32::from(overhangs(body))
+pub fn shaft_height(body: &Body) -> i32 {
+    body.eaves - body.podium() - 1 - i32::from(overhangs(body))
 }
 
 fn clasping<'a>(body: &Body<'a>) -> Option<&'a Part> {
-    body.treatment.corners.iter().filter_map(|name| body.part(name)).find(|part| body.height() >= part.least_height)
+    body.parts(&body.treatment.corners).find(|part| body.height() >= part.least_height)
 }
 
 fn is_clasped(body: &Body, turn: f32) -> bool {
@@ -48,15 +52,15 @@ fn is_clasped(body: &Body, turn: f32) -> bool {
 
 fn buttress(works: &mut Works, body: &Body, face: &Facade, pier: i32, has_pinnacle: bool) {
     let height = shaft_height(body);
-    let head = face.cell(pier, body.base + height - 1, 0);
+    let head = face.cell(pier, body.podium() + height - 1, 0);
     let before = works.site.columns(face.spot(pier, 1)).iter().find(|column| column.rank != body.rank);
     let is_hidden = before.is_some_and(|column| column.tile.y >= head[1] - 2);
     if works.site.owner(head) != Some(body.rank) || is_hidden || (body.base > 0 && before.is_none()) {
         return;
     }
     let aisle = before.map(|column| &works.site.bodies[column.rank]).filter(|other| other.kind == VolumeKind::Aisle);
-    let setting = Setting::on(face, pier, body.base);
-    let parts = Vec::from_iter(body.treatment.buttresses.iter().filter_map(|name| body.part(name)));
+    let setting = Setting::on(face, pier, body.podium());
+    let parts = Vec::from_iter(body.parts(&body.treatment.buttresses));
     // Over another roof only the slightest of them is carried up.
     let is_over_roof = before.is_some() && body.kind != VolumeKind::Tower;
     let mut suitable = parts
@@ -77,6 +81,7 @@ fn buttress(works: &mut Works, body: &Body, face: &Facade, pier: i32, has_pinnac
     }
     if let Some(aisle) = aisle.filter(|aisle| {
         body.kind == VolumeKind::Hall
+            && body.treatment.flyers
             && !face.is_gable
             && body.height() >= FLYING_NAVE
             && 5 * aisle.height() >= 2 * body.height() - 10

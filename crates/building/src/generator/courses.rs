@@ -5,16 +5,17 @@ use lancet_blocks::Direction::{self, East, North, South, West};
 
 use lancet_parts::Token;
 
+use super::rings;
 use super::shell::overhangs;
 use super::windows::{hall_sill, turret_strings};
 use super::works::Works;
 use crate::geometry::{Map, Spot, cell, moved, sides, square};
 use crate::plan::VolumeKind;
 use crate::site::{Body, CORNER_TURN, Facade};
-use crate::style::{Mark, Part};
+use crate::style::{Gable, Mark, Part};
 
 /// How far in front of a wall, or behind its face, a course may lie.
-const REACH: i32 = 2;
+pub const REACH: i32 = 2;
 
 /// A spot in or near the face of a wall.
 struct Station<'a> {
@@ -33,34 +34,45 @@ struct Station<'a> {
 pub fn build(works: &mut Works, body: &Body) {
     let stations = stations(body);
     let treatment = body.treatment;
-    let mut sweep = |name: &str, y: i32, wanted: &dyn Fn(&Station) -> bool| {
-        if let Some(part) = body.part(name) {
-            stations.iter().filter(|station| wanted(station)).for_each(|station| lay(works, body, part, station, y));
-        }
+    let is_ringed = body.is_circle() && body.faces.iter().all(|face| !face.is_gable);
+    let mut sweep = |name: &str, y: i32, wanted: &dyn Fn(&Station) -> bool| match body.part(name) {
+        Some(part) if is_ringed => rings::lay(works, body, part, y),
+        Some(part) => stations.iter().filter(|own| wanted(own)).for_each(|own| lay(works, body, part, own, y)),
+        None => {}
     };
     let is_eave =
         |station: &Station| !station.face.is_gable || body.top(station.face.spot(station.along, 0)) < body.eaves;
+    let is_pedimented = treatment.gable == Gable::Pediment;
+    let is_corniced = is_pedimented || body.kind == VolumeKind::Hall;
     if body.has_parapet() {
         sweep(&treatment.parapet, body.eaves, &is_eave);
     }
     if overhangs(body) {
-        sweep(&treatment.corbel_table, body.eaves - 2, &|station| !station.face.is_gable);
+        sweep(&treatment.corbel_table, body.eaves - 2, &|station| !station.face.is_gable || is_pedimented);
     } else {
-        sweep(&treatment.cornice, body.eaves - 1, &|station| is_eave(station) || body.kind == VolumeKind::Hall);
+        sweep(&treatment.cornice, body.eaves - 1, &|station| is_eave(station) || is_corniced);
     }
     if body.base == 0 {
         sweep(&treatment.plinth, 0, &|_| true);
     } else {
         sweep(&treatment.string, body.base, &|_| true);
     }
-    string_levels(body).into_iter().for_each(|y| sweep(&treatment.string, y, &|_| true));
-    add_quoins(works, body);
+    for (index, y) in string_levels(body).into_iter().enumerate() {
+        let is_gallery = index == 0 && body.kind == VolumeKind::Turret && !treatment.gallery.is_empty();
+        sweep(if is_gallery { &treatment.gallery } else { &treatment.string }, y, &|_| true);
+    }
+    if treatment.quoins {
+        add_quoins(works, body);
+    }
 }
 
 fn string_levels(body: &Body) -> Vec<i32> {
     match body.kind {
         VolumeKind::Turret => turret_strings(body).collect(),
+        VolumeKind::Beacon => Vec::new(),
         VolumeKind::Bastion => body.floors.iter().copied().skip(2).step_by(2).collect(),
+        // Pilasters run through all the storeys over a basement.
+        _ if body.podium() > body.base => vec![body.podium() - 1],
         _ if body.floors.len() > 1 => body.floors[1..].to_vec(),
         // Too near the plinth, it would only make stripes.
         _ => Vec::from_iter(Some(hall_sill(body) - 2).filter(|&y| y > body.base + 4)),
@@ -91,7 +103,7 @@ fn stations<'a>(body: &'a Body) -> Vec<Station<'a>> {
 }
 
 /// At outside corners it is north or south, and at inside ones east or west, which the game joins into mitres.
-fn front_at(body: &Body, at: Spot) -> Direction {
+pub fn front_at(body: &Body, at: Spot) -> Direction {
     let depth = body.ground.depth(at);
     // Outside the wall, it faces away from deeper spots. In the wall, it faces shallower ones.
     let way = if depth < 0 { -1 } else { 1 };

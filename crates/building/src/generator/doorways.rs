@@ -10,7 +10,7 @@ use super::aperture::Aperture;
 use super::bays::Bays;
 use super::gateways::gateway;
 use super::portals::{add_portal, add_steps};
-use super::wishes::locate;
+use super::wishes::{has_portico, locate};
 use super::works::Works;
 use crate::geometry::{Cell, Set, Spot, flood, moved, reach, spot};
 use crate::piece::{Piece, Role};
@@ -154,7 +154,7 @@ pub fn doorway<'a>(
     let usual = if is_grand(body) {
         (room - 4).clamp(2, if body.height() >= 24 { 5 } else { 4 })
     } else {
-        2 + i32::from(body.kind == VolumeKind::Porch || face.is_gable)
+        2 + i32::from(body.kind == VolumeKind::Porch || face.is_gable || has_portico(body, face.front))
     };
     let widths =
         (1..=widest.unwrap_or(usual).min(room).min(9)).rev().filter(|width| (room - width) % 2 == 0 || *width == 1);

@@ -11,7 +11,9 @@ use crate::geometry::{Cell, beside, cell, spot, square, touching};
 use crate::piece::{Piece, Role, turned};
 use crate::plan::VolumeKind;
 use crate::site::{Body, Facade};
-use crate::tracery::{Arch, Archway, Commission, LANCETS, LEAST_ROSE, MULLIONED, Tracery, Transoms, WIDEST_WINDOW};
+use crate::tracery::{
+    Arch, Archway, Commission, LANCETS, LEAST_ROSE, MULLIONED, SASH, Tracery, Transoms, WIDEST_WINDOW, is_plain,
+};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Filling {
@@ -99,6 +101,7 @@ impl<'a> WindowBrief<'a> {
     fn has_reveal(&self, width: i32) -> bool {
         // In a small window it would hide the glass from anyone who did not stand square to it.
         let is_large = width >= 7 || self.rows.len() >= 14;
+        let is_large = is_large && !is_plain(self.label);
         self.body.thickness >= 3 && width >= 3 && is_large && self.arch != Arch::Square && self.filling != Filling::Rose
     }
 
@@ -211,6 +214,7 @@ impl<'a> WindowBrief<'a> {
         } else if layer < 1
             && opening.outline.width >= 5
             && self.arch != Arch::Square
+            && !is_plain(self.label)
             && self.span.len() as i32 >= opening.outline.width + 6
         {
             opening.add_quoins(works);
@@ -224,10 +228,10 @@ impl<'a> WindowBrief<'a> {
         for out in 1 - body.thickness..0 {
             opening.outline.frame().for_each(|(point, _)| works.dress(body, opening.cell(point, out)));
         }
-        if layer < 1 && self.filling != Filling::Rose {
+        if layer < 1 && self.filling != Filling::Rose && !is_plain(self.label) {
             front.add_sill(works);
         }
-        if layer == 1 && self.arch == Arch::Square {
+        if layer == 1 && self.arch == Arch::Square && !is_plain(self.label) {
             // With no layer to spare, mullions stand between the panes.
             let mullions = opening.outline.cells().filter(|[x, _]| x % 2 == 1 && opening.outline.width % 2 == 1);
             mullions.for_each(|point| works.canvas.set(opening.cell(point, 0), opening.stone(Token::WallPost)));
@@ -235,15 +239,21 @@ impl<'a> WindowBrief<'a> {
         if self.has_hood || (layer == 1 && self.arch != Arch::Square) {
             front.add_hood(works);
         }
+        if self.filling == Filling::Glass {
+            front.add_surround(works);
+        }
+        if self.label == SASH && layer < 1 && opening.outline.height >= 4 && self.filling == Filling::Glass {
+            opening.add_meeting_rail(works, layer);
+        }
         front.keep_clear(works, 1);
         opening.keep_clear(works, -body.thickness);
 
-        let commission = (layer < 1 && self.filling != Filling::Rose).then(|| Commission {
+        let commission = (layer < 1 && self.filling != Filling::Rose && !is_plain(self.label)).then(|| Commission {
             transoms: if body.treatment.transoms { Transoms::IF_TALL } else { Transoms::NONE },
             ..Commission::new(opening.outline.clone(), if self.arch == Arch::Square { MULLIONED } else { self.label })
         });
         let window = GlazedWindow { opening, layer, commission };
-        if self.filling == Filling::Rose && layer < 1 {
+        if self.filling == Filling::Rose && layer < 1 && !is_plain(self.label) {
             window.set_tracery(works, &Tracery::rose(window.opening.outline.width, works.seed));
         }
         window
@@ -265,7 +275,7 @@ impl<'a> WindowBrief<'a> {
         let mut glass = Vec::new();
         for point @ [x, y] in opening.outline.cells() {
             let at = opening.cell(point, 0);
-            let is_mullion = opening.outline.width == 3 && x == 1;
+            let is_mullion = opening.outline.width == 3 && x == 1 && !is_plain(self.label);
             let piece = match opening.outline.token(x, y) {
                 Token::Air if is_mullion && y < opening.outline.springing() - 1 => opening.stone(Token::WallPost),
                 Token::Air => Piece::Open,

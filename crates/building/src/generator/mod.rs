@@ -7,13 +7,20 @@ mod bays;
 mod buttresses;
 mod caulking;
 mod courses;
+mod domes;
 mod doorways;
+mod eaves;
+mod facing;
 mod finish;
 mod gables;
 mod gateways;
 mod glazing;
+mod lanterns;
 mod learned;
 mod portals;
+mod porticos;
+mod radial;
+mod rings;
 mod shell;
 mod skyline;
 mod stairs;
@@ -107,6 +114,7 @@ pub fn generate(
     }
     let materials = options.materials.clone().or(plan.materials.clone());
     let palette = |style: &&Style| Palette::new(&materials.clone().or(style.materials.clone()), options.version);
+    let palettes = Vec::from_iter(used.iter().map(palette));
 
     let site = Site::new(volumes);
     let layouts = Vec::from_iter(site.bodies.iter().map(|body| learned::set_out(&site, body)));
@@ -118,18 +126,23 @@ pub fn generate(
     // A learned style brings its own windows and ornament.
     let drawn = || bodies().filter(|(body, _)| body.likeness.is_none());
     let mut works = Works::new(&site, options.seed);
+    works.thatched = (0..).zip(&palettes).filter(|(_, palette)| palette.is_thatched()).map(|(id, _)| id).collect();
     shell::build(&mut works);
+    drawn().for_each(|(body, _)| eaves::build(&mut works, body));
     let mut entrances = doorways::build(&mut works, &bays);
     bodies().for_each(|(body, bays)| arcades::pierce(&mut works, body, bays));
+    bodies().for_each(|(body, bays)| porticos::build(&mut works, body, bays));
     let mut cladding = learned::clad(&mut works, &layouts, options.varies_windows);
     let mut windows = std::mem::take(&mut cladding.drawn);
     for (body, bays) in bodies() {
         windows.extend(windows::cut(&mut works, body, bays, &cladding.lit_faces(body)));
     }
+    let radial = Vec::from_iter(drawn().flat_map(|(body, _)| radial::cut_windows(&mut works, body)));
     set_tracery(&mut works, &windows, tracery);
     learned::retouch(&mut works, &cladding, &windows);
     for (body, bays) in bodies() {
         if body.likeness.is_none() {
+            lanterns::glaze(&mut works, body);
             courses::build(&mut works, body);
         }
         if body.likeness.as_ref().is_none_or(|likeness| likeness.needs_coping) {
@@ -149,9 +162,9 @@ pub fn generate(
     learned::restate(&mut works, &materials, options.version);
     caulking::caulk(&mut works);
     access::secure(&mut works, &mut entrances);
+    drawn().for_each(|(body, bays)| facing::build(&mut works, body, bays));
 
-    let palettes = Vec::from_iter(used.iter().map(palette));
-    let openings = Vec::from_iter(windows.iter().map(GlazedWindow::corners).chain(cladding.copied));
+    let openings = Vec::from_iter(windows.iter().map(GlazedWindow::corners).chain(cladding.copied).chain(radial));
     let mut building = Building::of(works, &palettes, style, &openings, &entrances, |_| true);
     let learned = used.iter().filter(|style| style.is_learned() && !style.credit.is_empty());
     building.builders.extend(learned.map(|style| style.credit.clone()));

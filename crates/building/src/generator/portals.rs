@@ -6,6 +6,7 @@ use lancet_parts::Token;
 use super::aperture::Aperture;
 use super::works::Works;
 use crate::piece::{Piece, Role};
+use crate::style::Gable;
 use crate::tracery::Arch;
 
 /// An arch that stands out from the wall on shafts. A grand one that is not pointed is framed square.
@@ -24,10 +25,25 @@ pub fn add_portal(works: &mut Works, arch: &Aperture, is_grand: bool) {
                 works.reface(arch.cell([x, y], 0), arch.body.piece(Role::Carving, Token::Full));
             }
         }
+        if arch.body.treatment.gable == Gable::Pediment {
+            add_pediment(works, arch);
+        }
     } else {
         arch.add_hood(works);
         if is_grand && width % 2 == 1 {
             works.add(arch.cell([width / 2, height + 1], 1), arch.stone(Token::WallPost));
+        }
+    }
+}
+
+/// It rises by half a block in each column.
+fn add_pediment(works: &mut Works, arch: &Aperture) {
+    let [width, height] = [arch.outline.width, arch.outline.height];
+    for x in -1..=width {
+        let halves = (x + 2).min(width + 1 - x).min(4);
+        for row in 0..(halves + 1) / 2 {
+            let token = if 2 * row + 1 == halves { Token::SlabBottom } else { Token::Full };
+            works.add(arch.cell([x, height + 1 + row], 1), arch.stone(token));
         }
     }
 }

@@ -3,6 +3,7 @@
 use lancet_blocks::Direction;
 use lancet_parts::Token;
 
+use super::eaves::top_token;
 use super::works::Works;
 use crate::geometry::{Spot, cell, moved, sides, square};
 use crate::piece::Role;
@@ -13,13 +14,14 @@ pub fn build(works: &mut Works) {
     let site = works.site;
     for (at, column) in site.all_columns() {
         let body = &site.bodies[column.rank];
+        let top = top_token(works, body, column.tile);
         let mut put = |y, role, token| {
             if site.owner(cell(at, y)) == Some(body.rank) && works.canvas.get(cell(at, y)).is_none() {
                 works.canvas.set(cell(at, y), body.piece(role, token));
             }
         };
         if !body.ground.contains(at) {
-            put(column.tile.y, covering(body), column.tile.token);
+            put(column.tile.y, covering(body), top);
             (column.bottom..column.tile.y).for_each(|y| put(y, covering(body), Token::Full));
             continue;
         }
@@ -27,9 +29,14 @@ pub fn build(works: &mut Works) {
         let beyond = beyond_walls(body, at);
         let is_shielded = |near: &Spot, y| site.owner(cell(*near, y)).is_some_and(|rank| rank < body.rank);
         let is_wall = |y| body.is_solid || beyond.iter().any(|near| !is_shielded(near, y));
+        // The notches of a curved roof show what lies diagonally behind them too.
+        let is_curved = matches!(body.roof.design.shape, RoofShape::Domed | RoofShape::Conical);
         let lowest_exposed = sides(at).map(|near| body.top(near) + 1).into_iter().fold(column.tile.y, i32::min);
         for y in (lowest_exposed..=column.tile.y).filter(|&y| y >= body.eaves || !is_wall(y)) {
-            put(y, covering(body), if y == column.tile.y { column.tile.token } else { Token::Full });
+            put(y, covering(body), if y == column.tile.y { top } else { Token::Full });
+        }
+        if is_curved {
+            (body.eaves..lowest_exposed).filter(|&y| is_wall(y)).for_each(|y| put(y, covering(body), Token::Full));
         }
         if body.is_solid || !beyond.is_empty() {
             (body.base..=column.tile.y).filter(|&y| is_wall(y)).for_each(|y| put(y, Role::Walls, Token::Full));
@@ -44,7 +51,6 @@ pub fn build(works: &mut Works) {
             put(y, if token == Token::Full { covering(body) } else { boards }, token);
         }
     }
-    site.bodies.iter().filter(|body| overhangs(body) && body.likeness.is_none()).for_each(|body| overhang(works, body));
 }
 
 /// One wall, with no floors or roof behind it.
@@ -96,18 +102,4 @@ fn lining(body: &Body, at: Spot, column: &Column, y: i32) -> Option<(i32, Token)
     };
     let backing = Direction::ALL.into_iter().any(leaves_gap).then_some(Token::Full);
     backing.or(soffit).map(|token| (y, token))
-}
-
-fn overhang(works: &mut Works, body: &Body) {
-    for (at, _) in body.ground.rim(1).filter(|&(at, depth)| depth == -1 && (-1.05..0.01).contains(&body.roof.run(at))) {
-        let is_borne = square(at, 1).any(|near| works.site.owner(cell(near, body.eaves - 1)) == Some(body.rank));
-        let tile = body.roof.tile(at);
-        let is_before_gable = body.faces.iter().any(|face| {
-            face.is_gable && matches!(face.locate(at), [along, 1] if (-1..=face.length()).contains(&along))
-        });
-        if is_borne && !is_before_gable {
-            let token = if tile.token == Token::Full { Token::SlabTop } else { tile.token };
-            works.add(cell(at, tile.y), body.piece(Role::Roof, token));
-        }
-    }
 }

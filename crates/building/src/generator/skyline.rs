@@ -1,9 +1,10 @@
 //! What stands on roofs: cresting, chimneys, dormers, louvres, lucarnes and finials.
 
-use lancet_blocks::Direction;
+use lancet_blocks::{Direction, Kind};
 use lancet_parts::Token;
 
 use super::bays::Bays;
+use super::domes;
 use super::shell::covering;
 use super::wishes::locate;
 use super::works::{Setting, Works};
@@ -11,7 +12,7 @@ use crate::geometry::{Spot, above, cell, moved, sides, spot, square, touching};
 use crate::piece::Role;
 use crate::plan::{Feature, RoofShape};
 use crate::site::{Body, Facade};
-use crate::style::Part;
+use crate::style::{Mark, Part};
 
 /// The least distance between two chimneys.
 const CHIMNEY_SPACING: i32 = 11;
@@ -30,12 +31,18 @@ pub fn build(works: &mut Works, body: &Body, bays: &[Bays]) {
             weather_spire(works, body);
             add_finial(works, body);
         }
-        RoofShape::Pyramidal | RoofShape::Conical | RoofShape::Domed => add_finial(works, body),
+        RoofShape::Pyramidal | RoofShape::Conical => add_finial(works, body),
+        RoofShape::Domed => {
+            domes::add_ribs(works, body);
+            if !domes::add_cupola(works, body) {
+                add_finial(works, body);
+            }
+        }
     }
 }
 
 /// Whether the body's own roof is the top of the building there.
-fn is_uppermost(works: &Works, body: &Body, at: Spot) -> bool {
+pub fn is_uppermost(works: &Works, body: &Body, at: Spot) -> bool {
     body.ground.contains(at) && works.site.skyline(at) == body.top(at)
 }
 
@@ -105,7 +112,8 @@ fn set_on_ridge(works: &mut Works, body: &Body, part: &Part, setting: Setting) -
     if has_room {
         for (at, mark) in setting.cells(part, 0) {
             let piece = works.piece_of(body, mark, face.front);
-            if at[1] >= works.site.skyline(spot(at)) && (piece.is_solid() || works.is_outside(at)) {
+            let is_whole = piece.is_solid() || matches!(mark, Mark::Exact(state) if Kind::of(state) == Kind::Full);
+            if at[1] >= works.site.skyline(spot(at)) && (is_whole || works.is_outside(at)) {
                 works.canvas.set(at, piece);
             }
         }

@@ -14,7 +14,8 @@ use crate::geometry::{spot, touching};
 use crate::piece::Piece;
 use crate::plan::{Feature, RoofShape, VolumeKind};
 use crate::site::{Body, Facade};
-use crate::tracery::Arch;
+use crate::style::Treatment;
+use crate::tracery::{Arch, is_plain};
 
 /// The widest great window, which is two sub-arches of the widest that the window model draws.
 const GREATEST: i32 = 19;
@@ -22,9 +23,16 @@ const GREATEST: i32 = 19;
 /// Cuts and glazes a body's windows. Their tracery comes later, when all are known. The faces that are `lit` have
 /// theirs already.
 pub fn cut<'a>(works: &mut Works<'a>, body: &'a Body, bays: &[Bays], lit: &[usize]) -> Vec<GlazedWindow<'a>> {
+    // A lantern is glazed all round.
+    if body.kind == VolumeKind::Lantern && body.likeness.is_none() {
+        return Vec::new();
+    }
     let label = label(body, works.seed);
     let mut fitter = Fitter { works, body, label, windows: Vec::new() };
     let is_settled = [&fitter.grant_wishes(bays, lit), lit].concat();
+    if body.is_radial() {
+        return fitter.windows;
+    }
     for (index, (face, bays)) in
         body.faces.iter().zip(bays).enumerate().filter(|(index, _)| !is_settled.contains(index))
     {
@@ -54,6 +62,40 @@ pub fn label<'a>(body: &'a Body, seed: u64) -> &'a str {
 pub fn hall_sill(body: &Body) -> i32 {
     let height = body.height();
     body.base + if height >= 17 { (height / 4).clamp(6, 7) } else { (height / 4).max(2 + i32::from(height >= 9)) }
+}
+
+/// The y of each floor, and of the next or of the cornice.
+fn floors_and_ceilings(body: &Body) -> impl Iterator<Item = [i32; 2]> {
+    let cornice = body.eaves - if body.treatment.arch == Arch::Square { 1 } else { 2 };
+    body.floors
+        .iter()
+        .zip(body.floors.iter().skip(1).copied().chain([cornice]))
+        .map(|(&floor, ceiling)| [floor, ceiling])
+}
+
+/// The rows that the windows of each storey may take, from the lowest storey up.
+pub fn storey_rows(body: &Body) -> Vec<Range<i32>> {
+    let Treatment { arch, window_height, .. } = *body.treatment;
+    let is_one_hall = body.kind == VolumeKind::Hall && body.floors.len() == 1;
+    let rows = |[floor, ceiling]: [i32; 2]| match arch {
+        // A castle has no openings within reach of the ground.
+        _ if body.kind == VolumeKind::Bastion && floor == 0 && body.floors.len() > 1 => 0..0,
+        _ if body.kind == VolumeKind::Bastion => floor + 2..(floor + 5).min(ceiling - 1),
+        // A tall room is lit from above.
+        _ if body.kind == VolumeKind::Drum || (is_one_hall && window_height > 0) => {
+            (ceiling - i32::from(window_height)).max(floor + 2)..ceiling
+        }
+        _ if window_height > 0 => {
+            floor + 2..(floor + 2 + i32::from(window_height)).min((ceiling - 1).max(floor + 6)).min(ceiling)
+        }
+        Arch::Square => {
+            let highest = floor + if body.floors.len() > 1 { 6 } else { 8 };
+            floor + 2..(ceiling - 1).max(floor + 5).min(ceiling).min(highest)
+        }
+        _ if body.floors.len() == 1 => hall_sill(body)..ceiling - i32::from(body.height() >= 28),
+        _ => floor + 2..ceiling,
+    };
+    floors_and_ceilings(body).map(rows).collect()
 }
 
 /// Of the top stage of a turret.
@@ -125,27 +167,10 @@ impl<'a> Fitter<'_, 'a> {
     /// A window in each storey, or one tall one in a hall.
     fn storeys(&mut self, face: &'a Facade, span: &Range<i32>) {
         let body = self.body;
-        let ceilings = body
-            .floors
-            .iter()
-            .skip(1)
-            .copied()
-            .chain([body.eaves - if body.treatment.arch == Arch::Square { 1 } else { 2 }]);
-        for (&floor, ceiling) in body.floors.iter().zip(ceilings) {
-            let rows = match body.treatment.arch {
-                // A castle has no openings within reach of the ground.
-                _ if body.kind == VolumeKind::Bastion && floor == 0 && body.floors.len() > 1 => continue,
-                _ if body.kind == VolumeKind::Bastion => floor + 2..(floor + 5).min(ceiling - 1),
-                Arch::Square => {
-                    floor + 2
-                        ..(ceiling - 1)
-                            .max(floor + 5)
-                            .min(ceiling)
-                            .min(floor + if body.floors.len() > 1 { 6 } else { 8 })
-                }
-                _ if body.floors.len() == 1 => hall_sill(body)..ceiling - i32::from(body.height() >= 28),
-                _ => floor + 2..ceiling,
-            };
+        for ([floor, ceiling], rows) in floors_and_ceilings(body).zip(storey_rows(body)) {
+            if rows.is_empty() {
+                continue;
+            }
             let brief = self.brief(face, span, rows);
             // High in a keep, out of reach of ladders, the slits become windows.
             let is_safe = body.kind == VolumeKind::Bastion && floor >= body.base + 12 && face.length() >= 15;
@@ -167,6 +192,11 @@ impl<'a> Fitter<'_, 'a> {
         let top = roses.map(|rose| rose.opening.bottom - 3).fold(top.max(body.eaves - 2), i32::min);
         let brief = self.brief(face, span, hall_sill(body)..top);
         let widest = width.unwrap_or(room.max((span.len() as i32 - 4).min(5))).min(GREATEST);
+        if is_plain(self.label) {
+            // Glass with no bars cannot be much wider than in the other windows, and a pediment stays whole.
+            let widest = width.unwrap_or(widest.min(brief.widest + 2));
+            return self.place(&WindowBrief { widest, rows: brief.rows.start..top.min(body.eaves - 3), ..brief });
+        }
         let arch = if brief.arch == Arch::Square { Arch::FourCentred } else { brief.arch };
         self.place(&WindowBrief { widest, arch, has_hood: true, ..brief })
     }
@@ -235,7 +265,7 @@ impl<'a> Fitter<'_, 'a> {
         let lowest = body.eaves + i32::from(body.kind == VolumeKind::Hall);
         let brief = self.brief(face, &(0..face.length()), lowest..lowest + (rise / 2).clamp(2, 6));
         if body.kind == VolumeKind::Hall && face.length() % 2 == 1 && rise >= 7 {
-            let widest = (rise / 2 - 1).max(3);
+            let widest = if is_plain(self.label) { 3 } else { (rise / 2 - 1).max(3) };
             let rows = body.eaves + 1..body.eaves + 2 * rise / 3;
             if self.place(&WindowBrief { widest, rows, filling: Filling::Rose, has_hood: false, ..brief.clone() }) {
                 return;

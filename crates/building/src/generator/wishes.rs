@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use lancet_blocks::Direction;
+
 use super::bays::Bays;
 use crate::geometry::spot;
 use crate::plan::{Feature, Place, Wish};
@@ -24,6 +26,10 @@ impl Located {
     }
 }
 
+pub fn has_portico(body: &Body, side: Direction) -> bool {
+    body.volume.wishes.iter().any(|wish| wish.feature == Feature::Portico && wish.place == Place::Side(side))
+}
+
 /// Those of a body's wishes that are for `feature`. One for a side goes in the middle bay.
 pub fn locate(site: &Site, body: &Body, bays: &[Bays], feature: Feature) -> Vec<Located> {
     let locate = |&wish: &Wish| {
@@ -42,8 +48,15 @@ pub fn locate(site: &Site, body: &Body, bays: &[Bays], feature: Feature) -> Vec<
                 let (index, face) = faces.max_by_key(exposure)?;
                 let is_central = matches!(
                     feature,
-                    Feature::Gateway | Feature::Oriel | Feature::GreatWindow | Feature::Rose | Feature::Louvre
+                    Feature::Gateway
+                        | Feature::Oriel
+                        | Feature::GreatWindow
+                        | Feature::Rose
+                        | Feature::Louvre
+                        | Feature::Portico
                 );
+                let is_under_portico = feature == Feature::Door && has_portico(body, side);
+                let is_central = is_central || is_under_portico;
                 let bay = bays[index]
                     .nearest((face.length() - 1) / 2)
                     .filter(|_| !is_central || bays[index].spans.len() == 1);

@@ -7,7 +7,7 @@ use lancet_support::text::printable;
 
 use crate::canvas::Canvas;
 use crate::geometry::{Cell, Set, Spot, cell, flood, moved, sides, touching};
-use crate::piece::{Piece, Role, turned};
+use crate::piece::{PaletteId, Piece, Role, turned};
 use crate::plan::Wish;
 use crate::site::{Body, Facade, MARGIN, Site};
 use crate::style::{Mark, Part};
@@ -19,6 +19,8 @@ pub struct Works<'a> {
     pub site: &'a Site<'a>,
     pub canvas: Canvas,
     pub seed: u64,
+    /// The palettes whose roofs are of thatch.
+    pub thatched: Vec<PaletteId>,
     /// A sentence for each wish that could not be met.
     pub warnings: Vec<String>,
     pub unmet: Vec<Wish>,
@@ -56,7 +58,11 @@ impl<'a> Works<'a> {
         let [min, max] = site.bounds;
         let top = site.all_columns().map(|(_, column)| column.tile.y).fold(0, i32::max);
         let canvas = Canvas::new(cell(min.map(|at| at - MARGIN), 0), cell(max.map(|at| at + MARGIN), top + HEADROOM));
-        Self { site, canvas, seed, warnings: Vec::new(), unmet: Vec::new() }
+        Self { site, canvas, seed, thatched: Vec::new(), warnings: Vec::new(), unmet: Vec::new() }
+    }
+
+    pub fn is_thatched(&self, body: &Body) -> bool {
+        self.thatched.contains(&body.palette) && body.likeness.is_none()
     }
 
     pub fn is_room(&self, at: Cell) -> bool {

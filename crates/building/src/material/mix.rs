@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::Materials;
 
 /// Each mix runs from its cleanest block to its most weathered. The first sixteen are the palettes of windows.
-const NAMED: [(&str, &str); 25] = [
+const NAMED: [(&str, &str); 28] = [
     ("stone-brick", "8%stone,72%stone_bricks,14%cracked_stone_bricks,6%tuff"),
     ("mossy-stone-brick", "35%stone_bricks,50%mossy_stone_bricks,15%mossy_cobblestone"),
     ("cobblestone", "10%stone,20%andesite,60%cobblestone,10%mossy_cobblestone"),
@@ -31,6 +31,9 @@ const NAMED: [(&str, &str); 25] = [
     ("slate", "25%cobbled_deepslate,69%deepslate_bricks,6%deepslate_tiles"),
     ("lead", "80%polished_deepslate,20%deepslate_bricks"),
     ("copper", "75%waxed_oxidized_cut_copper,25%waxed_weathered_cut_copper"),
+    ("ashlar", "85%smooth_sandstone,15%cut_sandstone,sandstone_wall"),
+    ("whitewash", "smooth_quartz,diorite_wall,iron_trapdoor"),
+    ("thatch", "hay_block,bamboo_mosaic_stairs,bamboo_mosaic_slab"),
     ("oak", "oak_planks"),
     ("spruce", "spruce_planks"),
     ("dark-oak", "dark_oak_planks"),
@@ -46,6 +49,8 @@ pub enum BadMaterial {
     Name(String),
     #[error("\"{0}\" is no part of a building. Give materials for: {keys}", keys = Materials::KEYS.join(", "))]
     Key(String),
+    #[error("{key}={material}: {block} cannot be built as {key}. Name {wanted}")]
+    Shape { key: &'static str, material: String, block: String, wanted: &'static str },
 }
 
 /// Blocks and their shares. Stairs, slabs and walls are cut from the whole blocks, unless it lists its own.

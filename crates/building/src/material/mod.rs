@@ -7,6 +7,7 @@ mod weathering;
 use std::fmt;
 use std::str::FromStr;
 
+use lancet_blocks::Kind;
 pub use mix::{BadMaterial, Material};
 pub(crate) use palette::Palette;
 use serde::Deserialize;
@@ -75,6 +76,24 @@ impl Materials {
         Ok(materials)
     }
 
+    /// Fails on a block that would be left out without a word, such as a torch in the walls.
+    pub fn check(&self) -> Result<(), BadMaterial> {
+        for (key, material) in self.given() {
+            let (kinds, wanted): (&[_], _) = match key {
+                "glass" => (&[Kind::Pane, Kind::Glass], "a colour, a pane, bars or a block of glass"),
+                "roof" => (&[Kind::Full, Kind::Stairs, Kind::Slab], "a whole block, or a mix such as slate"),
+                _ => (&[Kind::Full], "a whole block, or a mix such as stone-brick"),
+            };
+            let blocks = || material.blocks().iter().map(|(block, _)| block);
+            let has_body = blocks().any(|block| kinds.contains(&Kind::of(block)));
+            if let Some(block) = blocks().find(|block| !has_body || !palette::has_use_for(block)) {
+                let block = block.short_name().into();
+                return Err(BadMaterial::Shape { key, material: material.to_string(), block, wanted });
+            }
+        }
+        Ok(())
+    }
+
     pub(crate) fn slots(&mut self) -> [&mut Option<Material>; 6] {
         [&mut self.walls, &mut self.dressings, &mut self.roof, &mut self.glass, &mut self.timber, &mut self.floor]
     }
@@ -106,5 +125,25 @@ mod tests {
         assert_eq!(materials.to_string().parse::<Materials>().unwrap(), materials);
         assert!(matches!("rof=tuff".parse::<Materials>(), Err(BadMaterial::Key(_))));
         assert!(matches!("marble".parse::<Materials>(), Err(BadMaterial::Name(_))));
+    }
+
+    #[test]
+    fn a_block_that_cannot_play_its_part_is_refused() {
+        let checked = |text: &str| text.parse::<Materials>().unwrap().check().map_err(|fault| fault.to_string());
+        for (text, fault) in [
+            ("walls=torch", "torch cannot be built as walls"),
+            ("walls=70%stone,30%torch", "torch cannot be built as walls"),
+            ("floor=oak_stairs", "oak_stairs cannot be built as floor"),
+            ("roof=red", "red_stained_glass_pane cannot be built as roof"),
+            ("glass=stone", "stone cannot be built as glass"),
+        ] {
+            assert!(checked(text).is_err_and(|own| own.contains(fault)), "{text}: {:?}", checked(text));
+        }
+        for text in
+            ["limestone", "roof=oak_stairs", "glass=iron_bars", "timber=oak_planks,iron_door", "create:limestone"]
+        {
+            assert_eq!(checked(text), Ok(()), "{text}");
+        }
+        assert!(crate::Styles::built_in().all().iter().all(|style| style.materials.check().is_ok()));
     }
 }

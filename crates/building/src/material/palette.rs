@@ -76,6 +76,10 @@ impl Palette {
         self.of_kind(role, kind)
     }
 
+    pub fn is_thatched(&self) -> bool {
+        self.of_kind(Role::Roof, Kind::Full).iter().any(|(block, _)| block.vanilla_name() == Some("hay_block"))
+    }
+
     pub fn door(&self) -> &BlockState {
         &self.of_kind(Role::Timber, Kind::Decorative)[0].0
     }
@@ -85,14 +89,23 @@ impl Palette {
     }
 }
 
-/// Those of `blocks` that have the shape, or else what can be cut from them. Blocks of mods are taken on trust.
-fn in_shape(blocks: &Mix, (kind, endings): (Kind, &[&str]), version: DataVersion) -> Mix {
-    let exists = |block: &BlockState| game::first_version(block).is_some_and(|since| since <= version);
-    let has_shape = |block: &BlockState| match Kind::of(block) {
+/// Whether it has any of the shapes that a building is made of.
+pub fn has_use_for(block: &BlockState) -> bool {
+    SHAPES.iter().any(|&(kind, _)| is_shaped(block, kind))
+}
+
+fn is_shaped(block: &BlockState, kind: Kind) -> bool {
+    match Kind::of(block) {
         Kind::Fence => kind == Kind::Wall,
         Kind::Decorative => kind == Kind::Decorative && block.name().ends_with("_door"),
         own => own == kind,
-    };
+    }
+}
+
+/// Those of `blocks` that have the shape, or else what can be cut from them. Blocks of mods are taken on trust.
+fn in_shape(blocks: &Mix, (kind, endings): (Kind, &[&str]), version: DataVersion) -> Mix {
+    let exists = |block: &BlockState| game::first_version(block).is_some_and(|since| since <= version);
+    let has_shape = |block: &BlockState| is_shaped(block, kind);
     let is_usable =
         |(block, _): &&(BlockState, u32)| has_shape(block) && (block.vanilla_name().is_none() || exists(block));
     let listed = Vec::from_iter(blocks.iter().filter(is_usable).cloned());

@@ -133,7 +133,9 @@ impl Plan {
     /// Whether one of its volumes is on the ground, and large enough to go into.
     pub fn has_room(&self) -> bool {
         let has_room = |volume: &Volume| {
-            volume.base == 0 && volume.kind != Some(VolumeKind::Rampart) && volume.footprint.widest_square() >= MIN_ROOM
+            volume.base == 0
+                && !volume.kind.is_some_and(VolumeKind::is_solid)
+                && volume.footprint.widest_square() >= MIN_ROOM
         };
         self.volumes.iter().any(has_room)
     }
@@ -142,7 +144,8 @@ impl Plan {
         if self.has_room() {
             return Ok(());
         }
-        let nearest = format!("a volume on the ground, other than a rampart, that holds a square {MIN_ROOM} across");
+        let nearest =
+            format!("a volume on the ground, other than a rampart or a lantern, that holds a square {MIN_ROOM} across");
         Err(self.blame(0, PlanFault::new(size_key(&self.volumes[0].footprint), "has no room to go into", nearest)))
     }
 }

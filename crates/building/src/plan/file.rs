@@ -117,6 +117,7 @@ impl Plan {
     /// `path` is for messages.
     pub fn parse(path: &Path, text: &str) -> Result<Self, files::Error> {
         let PlanFile { style, paste_point, credit, materials, volume, .. } = record::parse(path, text, FORMAT)?;
+        materials.check().map_err(|fault| files::malformed(path, fault))?;
         let plan = Self { style, materials, paste_point, credit, volumes: volume };
         plan.check().map_err(|fault| match offset_of(&fault, text) {
             Some(offset) => files::malformed_after(path, &text.as_bytes()[..offset], fault),

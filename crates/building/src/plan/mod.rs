@@ -102,10 +102,18 @@ pub enum VolumeKind {
     Rampart,
     /// A tower of a castle, with storeys behind arrow slits.
     Bastion,
+    /// The wall under a dome, with one ring of windows.
+    Drum,
+    /// A stage with free columns round it, which stand on a wider one.
+    Peristyle,
+    /// A plain stage of a tower, with small windows and no parapet, such as those of a lighthouse.
+    Beacon,
+    /// A cage of glass round a lamp.
+    Lantern,
 }
 
 impl VolumeKind {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 14] = [
         Self::Hall,
         Self::Aisle,
         Self::Range,
@@ -116,9 +124,34 @@ impl VolumeKind {
         Self::Bay,
         Self::Rampart,
         Self::Bastion,
+        Self::Drum,
+        Self::Peristyle,
+        Self::Beacon,
+        Self::Lantern,
     ];
 
+    /// Whether it has no room inside, however large it is.
+    pub fn is_solid(self) -> bool {
+        matches!(self, Self::Rampart | Self::Lantern)
+    }
+
     pub fn name(self) -> &'static str {
-        ["hall", "aisle", "range", "tower", "keep", "turret", "porch", "bay", "rampart", "bastion"][self as usize]
+        const NAMES: [&str; VolumeKind::ALL.len()] = [
+            "hall",
+            "aisle",
+            "range",
+            "tower",
+            "keep",
+            "turret",
+            "porch",
+            "bay",
+            "rampart",
+            "bastion",
+            "drum",
+            "peristyle",
+            "beacon",
+            "lantern",
+        ];
+        NAMES[self as usize]
     }
 }

@@ -46,11 +46,13 @@ pub enum Feature {
     Blank,
     /// A lantern on the ridge, in line with the place.
     Louvre,
+    /// Columns under a pediment, standing before the wall.
+    Portico,
 }
 
 impl Feature {
     pub fn name(self) -> &'static str {
-        ["door", "window", "great-window", "rose", "oriel", "gateway", "blank", "louvre"][self as usize]
+        ["door", "window", "great-window", "rose", "oriel", "gateway", "blank", "louvre", "portico"][self as usize]
     }
 }
 

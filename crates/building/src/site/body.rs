@@ -10,7 +10,7 @@ use super::likeness::Likeness;
 use super::roofscape::{RoofDesign, Roofscape};
 use crate::geometry::{Spot, moved};
 use crate::piece::{PaletteId, Piece, Role};
-use crate::plan::{Ceiling, MIN_HEIGHT, RoofShape, Volume, VolumeKind};
+use crate::plan::{Ceiling, MIN_HEIGHT, Outline, RoofShape, Volume, VolumeKind};
 use crate::style::{Part, Style, Treatment};
 
 pub struct Body<'a> {
@@ -70,7 +70,7 @@ impl<'a> Body<'a> {
             base: volume.base,
             eaves: volume.eaves,
             thickness: i32::from(treatment.thickness).clamp(1, thickest),
-            is_solid: kind == VolumeKind::Rampart || ground.core < 1 + i32::from(kind != VolumeKind::Bay),
+            is_solid: kind.is_solid() || ground.core < 1 + i32::from(kind != VolumeKind::Bay),
             floors: Vec::new(),
             hosts: hosts.iter().map(|host| host.rank).collect(),
             likeness: None,
@@ -113,6 +113,23 @@ impl<'a> Body<'a> {
         self.eaves - self.base
     }
 
+    /// Whether it is round, and wide enough to differ from an octagon.
+    pub fn is_circle(&self) -> bool {
+        let [length, width] = self.ground.size();
+        self.volume.footprint.outline() == Some(Outline::Round) && length == width && length >= 9
+    }
+
+    /// Whether its bays are set out from its centre. Tracery needs the flat faces of an octagon instead.
+    pub fn is_radial(&self) -> bool {
+        self.is_circle() && self.treatment.has_plain_windows() && self.likeness.is_none()
+    }
+
+    /// The y that its buttresses stand on.
+    pub fn podium(&self) -> i32 {
+        let upper = self.floors.get(1).filter(|_| !self.treatment.basement.is_empty());
+        upper.map_or(self.base, |floor| floor + 1)
+    }
+
     pub fn has_parapet(&self) -> bool {
         self.roof.design.has_parapet
     }
@@ -128,6 +145,11 @@ impl<'a> Body<'a> {
 
     pub fn part(&self, name: &str) -> Option<&'a Part> {
         self.style.part(name)
+    }
+
+    /// Those of `names` that are parts, in order.
+    pub fn parts(&self, names: &'a [String]) -> impl Iterator<Item = &'a Part> {
+        names.iter().filter_map(|name| self.part(name))
     }
 
     /// How many blocks of another volume lie in this one or beside it: on any side, or with this one `towards` them.

@@ -60,6 +60,11 @@ impl Ground {
         [0, 1].map(|axis| self.bounds[1][axis] - self.bounds[0][axis])
     }
 
+    /// How far east and south of the middle of its box the centre of a block lies.
+    pub fn offset(&self, at: Spot) -> [f32; 2] {
+        [0, 1].map(|axis| at[axis] as f32 - (self.bounds[0][axis] + self.bounds[1][axis] - 1) as f32 / 2.0)
+    }
+
     /// The spots no further than `reach` inside or outside the outermost ring, each with its depth.
     pub fn rim(&self, reach: i32) -> impl Iterator<Item = (Spot, i32)> {
         self.depths.iter().filter(move |(_, depth)| depth.abs() <= reach).map(|(spot, &depth)| (spot, depth))

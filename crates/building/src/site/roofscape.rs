@@ -66,9 +66,8 @@ impl Roofscape {
                 (RoofShape::Spire, _) if is_compact => radius - x.max(z).max((x + z + 0.5) * 0.7),
                 // In whole rings, as a builder stacks circles. A height for each column would leave it ragged.
                 (RoofShape::Conical, _) if is_compact => (radius - x.hypot(z)).floor() + 0.5,
-                (RoofShape::Hipped | RoofShape::Pyramidal | RoofShape::Domed, Some(Outline::Round)) => {
-                    radius - x.hypot(z)
-                }
+                (RoofShape::Domed, Some(Outline::Round)) => (radius - x.hypot(z)).floor() + 0.5,
+                (RoofShape::Hipped | RoofShape::Pyramidal, Some(Outline::Round)) => radius - x.hypot(z),
                 (RoofShape::Pyramidal, Some(Outline::Rectangle)) => radius - x.max(z),
                 _ => eaves
                     .iter()

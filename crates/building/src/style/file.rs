@@ -35,6 +35,8 @@ struct StyleFile {
     #[serde(default)]
     domestic: bool,
     #[serde(default)]
+    keeps_materials: bool,
+    #[serde(default)]
     materials: Materials,
     #[serde(default)]
     key: GlyphKey,
@@ -110,7 +112,9 @@ pub fn style_of(name: &str, path: &Path, keys: &Table) -> Result<Style, files::E
         description: file.description,
         credit: file.credit,
         materials: file.materials,
+        is_built_in: false,
         is_domestic: file.domestic,
+        keeps_materials: file.keeps_materials,
         treatments: file.kinds,
         parts,
     })

@@ -6,15 +6,17 @@ mod part;
 mod treatment;
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use lancet_support::files;
+use lancet_support::text::slug;
 pub use learned::{
     BLANK, LearnedTurret, LearnedWall, LearnedWing, MOST_EXAMPLES, RoofFeature, Slope, StyleOrigin, VERGE, learn_style,
 };
 pub use part::{Mark, Part};
 use toml::Table;
-pub use treatment::Treatment;
+pub use treatment::{Gable, Treatment};
 
 use crate::error::Error;
 use crate::material::Materials;
@@ -23,12 +25,20 @@ use crate::plan::VolumeKind;
 
 /// What every style starts from, unless it extends another.
 const COMMON: &str = include_str!("../../styles/common.toml");
-const BUILT_IN: [(&str, &str); 5] = [
+const BUILT_IN: [(&str, &str); 13] = [
     ("early-english", include_str!("../../styles/early-english.toml")),
     ("decorated", include_str!("../../styles/decorated.toml")),
     ("perpendicular", include_str!("../../styles/perpendicular.toml")),
     ("tudor", include_str!("../../styles/tudor.toml")),
     ("oxford", include_str!("../../styles/oxford.toml")),
+    ("classical", include_str!("../../styles/classical.toml")),
+    ("georgian", include_str!("../../styles/georgian.toml")),
+    ("flemish", include_str!("../../styles/flemish.toml")),
+    ("ottoman", include_str!("../../styles/ottoman.toml")),
+    ("timber-frame", include_str!("../../styles/timber-frame.toml")),
+    ("cob", include_str!("../../styles/cob.toml")),
+    ("lighthouse", include_str!("../../styles/lighthouse.toml")),
+    ("japanese", include_str!("../../styles/japanese.toml")),
 ];
 
 #[derive(Clone, Debug)]
@@ -40,12 +50,16 @@ pub struct Style {
     /// The names of the builds that it was learned from.
     pub sources: Vec<String>,
     pub materials: Materials,
+    /// It is not if it comes from a file, even one that has a built-in style's name.
+    pub is_built_in: bool,
     /// What it holds of those builds. With any, they take the place of the treatments' windows and ornament.
     pub(crate) wings: Vec<LearnedWing>,
     /// The shapes that occur on the outside of those builds.
     pub(crate) patches: PatchSet,
     /// Whether a volume of no stated kind is more likely a range of rooms than a hall.
     pub(crate) is_domestic: bool,
+    /// Whether it is known by its materials, so that a search tries no others unasked.
+    pub(crate) keeps_materials: bool,
     /// One for every kind.
     treatments: BTreeMap<VolumeKind, Treatment>,
     parts: BTreeMap<String, Part>,
@@ -60,9 +74,15 @@ impl Style {
         &self.treatments[&kind]
     }
 
-    /// The labels of the tracery in its halls.
+    /// The labels of the tracery in its halls. It has none if their windows are plain.
     pub fn tracery(&self) -> &[String] {
-        &self.treatment(VolumeKind::Hall).tracery
+        let hall = self.treatment(VolumeKind::Hall);
+        if hall.has_plain_windows() { &[] } else { &hall.tracery }
+    }
+
+    /// Whether its gables are pediments.
+    pub(crate) fn is_classical(&self) -> bool {
+        self.treatment(VolumeKind::Range).gable == Gable::Pediment
     }
 
     pub(crate) fn set_treatment(&mut self, kind: VolumeKind, treatment: Treatment) {
@@ -86,11 +106,15 @@ impl Styles {
     pub const DEFAULT: &str = "perpendicular";
 
     pub fn built_in() -> Self {
-        let mut styles = Self { styles: Vec::new(), keys: Vec::new() };
-        for (name, text) in BUILT_IN {
-            styles.add(name, Path::new(name), text).expect("tests build in every built-in style");
-        }
-        styles
+        static READ: LazyLock<Styles> = LazyLock::new(|| {
+            let mut styles = Styles { styles: Vec::new(), keys: Vec::new() };
+            for (name, text) in BUILT_IN {
+                styles.add(name, Path::new(name), text).expect("tests build in every built-in style");
+            }
+            styles.styles.iter_mut().for_each(|style| style.is_built_in = true);
+            styles
+        });
+        READ.clone()
     }
 
     /// The built-in ones, and each `NAME.toml` in `folder`, which need not exist. A file may extend a built-in style, or
@@ -101,6 +125,17 @@ impl Styles {
             styles.add(&files::stem(&path), &path, &files::read_text(&path)?)?;
         }
         Ok(styles)
+    }
+
+    /// Where a style that goes with the plans in `folder` is kept.
+    pub fn file_beside_plans(folder: &Path, name: &str) -> PathBuf {
+        folder.join(format!("{}.style.toml", slug(name, "style")))
+    }
+
+    /// Takes the style called `name` from [its file](Self::file_beside_plans) in `folder`, if it has one there.
+    pub fn add_beside_plans(&mut self, folder: &Path, name: &str) -> Result<(), Error> {
+        let path = Self::file_beside_plans(folder, name);
+        if path.is_file() { self.add(name, &path, &files::read_text(&path)?) } else { Ok(()) }
     }
 
     pub fn all(&self) -> &[Style] {

@@ -25,6 +25,10 @@ pub use window::{BadWindow, WindowOrder};
 pub const LANCETS: &str = "lancets";
 /// The label for plain lights between straight mullions, which it does not draw either.
 pub const MULLIONED: &str = "tudor";
+/// The label for a window with no bars at all.
+const PLAIN: &str = "plain";
+/// The label for one with only the rail where its two sashes meet.
+pub const SASH: &str = "sash";
 /// The label for a round window.
 pub const ROSE: &str = "rose";
 /// The label whose bars all run straight up.
@@ -38,6 +42,11 @@ pub const WIDEST_WINDOW: usize = 26;
 pub const LEAST_ROSE: i32 = 3;
 /// The widths that the window model draws well. Wider windows are divided into sub-arches.
 const MODEL_WIDTHS: RangeInclusive<i32> = 5..=9;
+
+/// Whether windows with this label have no tracery.
+pub fn is_plain(label: &str) -> bool {
+    [PLAIN, SASH].contains(&label)
+}
 
 /// One window to be drawn.
 #[derive(Clone, Debug, PartialEq)]

@@ -55,6 +55,7 @@ fn check_plans(plans: impl Iterator<Item = (u64, Plan)>) {
 fn random_plans_keep_every_promise() {
     // 172 has windows on a light well.
     check_plans((0..30).chain([172]).map(|seed| (seed, random_plan(seed))));
+    check_plans((0..12).map(|seed| (seed, ornate_plan(seed))));
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod inspection;
 mod learned;
+mod ornament;
 mod plans;
 mod searched;
 
@@ -11,13 +12,16 @@ use lancet_blocks::{BlockState, Direction, Kind, Pos, positions};
 use lancet_parts::{Token, Tokens};
 
 use self::inspection::Inspection;
-use self::plans::random_plan;
+use self::plans::{ornate_plan, random_plan};
 use super::*;
 use crate::plan::{Feature, Footprint, Roof, RoofShape, Volume, Wish};
 use crate::{Dimension, RuleTracery, Template, TemplateOptions, TraceryRequest};
 
 /// Materials by which roofs and upper floors can be told from everything else.
 const TELLTALE: &str = "roof=purpur_block, timber=acacia_planks";
+
+/// How many of the built-in styles, from the first, are English Gothic.
+const GOTHIC: usize = 5;
 
 fn built(plan: &Plan, style: &str, seed: u64) -> Building {
     let options =
@@ -79,11 +83,11 @@ fn faults_in(styles: &Styles, plan: &Plan, building: &Building) -> Vec<String> {
     firsts.into_iter().filter_map(|(fault, pos)| Some(format!("{fault} at {:?}", in_plan(pos?)))).collect()
 }
 
-fn check_random_plans(seeds: impl Iterator<Item = u64>) {
-    let styles = Styles::built_in();
+/// The styles are taken in turn.
+fn check_random_plans(draw: fn(u64) -> Plan, styles: &[Style], seeds: impl Iterator<Item = u64>) {
     let check = |seed: u64| {
-        let plan = random_plan(seed);
-        let style = &styles.all()[seed as usize % styles.all().len()].name;
+        let plan = draw(seed);
+        let style = &styles[seed as usize % styles.len()].name;
         let faults = faults(&plan, &built(&plan, style, seed));
         (!faults.is_empty()).then(|| format!("seed {seed}, {style}: {faults:?}\n{}", plan.to_toml()))
     };
@@ -98,23 +102,35 @@ fn random_plans_keep_every_promise() {
         72, 98, 117, 118, 164, 177, 178, 297, 303, 307, 362, 406, 421, 425, 426, 450, 463, 465, 473, 475, 476, 482,
         553, 576, 586,
     ];
-    check_random_plans((0..30).chain(awkward));
+    check_random_plans(random_plan, &Styles::built_in().all()[..GOTHIC], (0..30).chain(awkward));
 }
 
 #[test]
 #[ignore = "takes minutes"]
 fn many_more_random_plans_keep_every_promise() {
-    check_random_plans(30..600);
+    check_random_plans(random_plan, &Styles::built_in().all()[..GOTHIC], 30..600);
 }
 
 #[test]
-fn every_template_keeps_every_promise_and_grants_its_own_wishes() {
+fn ornate_plans_keep_every_promise_in_every_style() {
+    check_random_plans(ornate_plan, Styles::built_in().all(), (0..39).chain([192]));
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn many_more_ornate_plans_keep_every_promise() {
+    check_random_plans(ornate_plan, Styles::built_in().all(), 39..520);
+}
+
+/// Templates and styles are both taken in turn. The second nine are as small as can be.
+fn check_templates(seeds: std::ops::Range<u64>) {
     let styles = Styles::built_in();
     let mut failures = Vec::new();
-    for (seed, template) in (0..).zip(Template::ALL.into_iter().chain(Template::ALL)) {
+    for seed in seeds {
+        let template = Template::ALL[seed as usize % Template::ALL.len()];
         let style = &styles.all()[seed as usize % styles.all().len()].name;
         let smallest = Dimension::ALL.map(|dimension| Some(*template.range(dimension).start()));
-        let is_smallest = seed >= 9;
+        let is_smallest = (9..18).contains(&seed);
         let size = if is_smallest { smallest } else { [None; 3] };
         let plan = template.plan(&TemplateOptions { seed, size, ..TemplateOptions::default() }).unwrap();
         let building = built(&plan, style, seed);
@@ -127,6 +143,17 @@ fn every_template_keeps_every_promise_and_grants_its_own_wishes() {
         );
     }
     assert_eq!(failures, [""; 0]);
+}
+
+#[test]
+fn every_template_keeps_every_promise_and_grants_its_own_wishes() {
+    check_templates(0..18);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn many_more_templates_keep_every_promise_one_in_each_style() {
+    check_templates(18..18 + (Template::ALL.len() * Styles::built_in().all().len()) as u64);
 }
 
 #[test]

@@ -10,6 +10,9 @@ use crate::plan::{Feature, Footprint, Outline, Plan, Roof, RoofShape, Volume, Vo
 const FEATURES: [Feature; 6] =
     [Feature::Door, Feature::Window, Feature::GreatWindow, Feature::Rose, Feature::Oriel, Feature::Gateway];
 
+/// How many kinds of volume come before the drum.
+const COMMON_KINDS: usize = VolumeKind::Drum as usize;
+
 /// The first of the seed's plans that can be built.
 pub fn random_plan(seed: u64) -> Plan {
     let draw = |attempt| {
@@ -20,6 +23,30 @@ pub fn random_plan(seed: u64) -> Plan {
             volumes.push(next);
         }
         Plan { volumes, ..Plan::default() }
+    };
+    (0..).map(draw).find(|plan| plan.check().is_ok()).unwrap()
+}
+
+/// The seed's plan with porticos, and with some volumes made round, domed, or of the rarer kinds.
+pub fn ornate_plan(seed: u64) -> Plan {
+    let draw = |attempt| {
+        let rng = &mut random::stream(seed, "ornament", attempt);
+        let mut plan = random_plan(seed);
+        for volume in &mut plan.volumes {
+            if let Footprint::Boxed { size, outline, .. } = &mut volume.footprint
+                && rng.random_bool(0.3)
+            {
+                (*size, *outline) = ([size[0].max(size[1]); 2], Outline::Round);
+                volume.roof = Roof::new(*[RoofShape::Domed, RoofShape::Flat].choose(rng).unwrap());
+            }
+            if rng.random_bool(0.2) {
+                volume.kind = VolumeKind::ALL[COMMON_KINDS..].choose(rng).copied();
+            }
+            if rng.random_bool(0.4) {
+                volume.wishes.push(Wish::on(*Direction::ALL.choose(rng).unwrap(), Feature::Portico));
+            }
+        }
+        plan
     };
     (0..).map(draw).find(|plan| plan.check().is_ok()).unwrap()
 }
@@ -41,7 +68,7 @@ fn volume(rng: &mut Rng, last: Option<&Volume>) -> Volume {
     };
     let mut volume = Volume::new("", footprint(rng, at, size), base + rng.random_range(4..=26), roof);
     volume.base = base;
-    volume.kind = VolumeKind::ALL.choose(rng).copied().filter(|_| rng.random_bool(0.4));
+    volume.kind = VolumeKind::ALL[..COMMON_KINDS].choose(rng).copied().filter(|_| rng.random_bool(0.4));
     for _ in 0..rng.random_range(0..3) {
         volume.wishes.push(Wish::on(*Direction::ALL.choose(rng).unwrap(), *FEATURES.choose(rng).unwrap()));
     }
