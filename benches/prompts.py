@@ -1,11 +1,11 @@
 """Builds from sentences and from photos, times each search, and draws the results for a blind judge.
 
-    prompts.py LANCET SHARED FOLDER [--seed N] [--only sentences|photos] [--count N]
+    prompts.py LANCET SHARED FOLDER [--seed N] [--only sentences|others|photos] [--count N]
 
 SHARED is the folder of reference files. Its meshes, as fine shells of blocks against a plain sky, stand in for photos.
-FOLDER/sentences and FOLDER/photos each get shuffled pictures and a TASK.md. FOLDER/key.json says which is which, and is
-not for the judge. Every search has the default settings, and only its best building is drawn. The status is 1 if one
-fails the independent checker, or lacks something that its sentence names. Times are reported only. Linux only.
+FOLDER/sentences, FOLDER/others and FOLDER/photos each get shuffled pictures and a TASK.md. FOLDER/key.json says which is
+which, and is not for the judge. Every search has the default settings, and only its best building is drawn. The status
+is 1 if one fails the independent checker, or lacks something that its sentence names. Times are reported only. Linux only.
 """
 
 import argparse
@@ -36,6 +36,15 @@ SENTENCES = [
     "a Flemish town hall with a tall belfry",
     "a sultan's mosque in the desert",
     "a place where a farmer stores hay",
+]
+# Written before any of them was searched for, to see whether what suits the first twelve suits others.
+OTHER_SENTENCES = [
+    "a Georgian country house with a columned entrance",
+    "a half-timbered coaching inn on a market street",
+    "a Buddhist temple in the hills of Kyoto",
+    "a row of canal houses in Amsterdam",
+    "a museum of antiquities like the Ashmolean",
+    "somewhere for monks to live and pray in the mountains",
 ]
 # Each mesh, and the size to voxelise it at.
 MESHES = {
@@ -99,13 +108,14 @@ class Bench:
     def numbers(self, count: int) -> list[str]:
         return [f"{number:02}" for number in random.Random(self.seed).sample(range(1, count + 1), count)]
 
-    def sentences(self) -> dict[str, str]:
-        folder = self.folder / "sentences"
+    def sentences(self, name: str, sentences: list[str]) -> dict[str, str]:
+        folder = self.folder / name
         folder.mkdir(exist_ok=True)
-        key = dict(zip(self.numbers(len(SENTENCES)), ascii_uppercase, strict=False))
-        for (number, letter), sentence in zip(key.items(), SENTENCES, strict=True):
-            draw(self.lancet, self.search(letter, "--prompt", sentence), self.work).save(folder / f"{number}.png")
-        listed = "\n".join(f"- {letter}: {sentence}" for letter, sentence in zip(key.values(), SENTENCES, strict=True))
+        key = dict(zip(self.numbers(len(sentences)), ascii_uppercase, strict=False))
+        for (number, letter), sentence in zip(key.items(), sentences, strict=True):
+            best = self.search(f"{name}-{letter}", "--prompt", sentence)
+            draw(self.lancet, best, self.work).save(folder / f"{number}.png")
+        listed = "\n".join(f"- {letter}: {sentence}" for letter, sentence in zip(key.values(), sentences, strict=True))
         (folder / "TASK.md").write_text(SENTENCE_TASK.format(sentences=listed), encoding="utf-8")
         return key
 
@@ -139,13 +149,17 @@ def main() -> None:
     parser.add_argument("shared", type=Path)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--seed", type=int, default=1000)
-    parser.add_argument("--only", choices=["sentences", "photos"])
+    parser.add_argument("--only", choices=["sentences", "others", "photos"])
     parser.add_argument("--count", type=int, help="buildings for each search to keep, which does not change its best")
     arguments = parser.parse_args()
 
     folder = arguments.folder.resolve()
     bench = Bench(arguments.lancet.resolve(), arguments.shared.resolve(), folder, arguments.seed, arguments.count)
-    parts = {"sentences": bench.sentences, "photos": bench.photos}
+    parts = {
+        "sentences": lambda: bench.sentences("sentences", SENTENCES),
+        "others": lambda: bench.sentences("others", OTHER_SENTENCES),
+        "photos": bench.photos,
+    }
     key = {name: part() for name, part in parts.items() if arguments.only in (None, name)}
     (folder / "key.json").write_text(json.dumps(key, indent=1), encoding="utf-8")
     print(f"median {statistics.median(bench.seconds):.1f} s, longest {max(bench.seconds):.1f} s")

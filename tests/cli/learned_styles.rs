@@ -10,7 +10,7 @@ use crate::sandbox::{Sandbox, items, text, words};
 const HALL: &str = "build hall --length 25 --width 11 --height 12";
 
 /// A cottage by Ada, 13×7, and 3 blocks east of it a tree.
-fn write_cottage(sandbox: &Sandbox, name: &str, walls: &str) {
+pub fn write_cottage(sandbox: &Sandbox, name: &str, walls: &str) {
     let state = |[x, y, z]: [usize; 3]| match [x, y, z] {
         [16, ..5, 3] => BlockState::new("oak_log"),
         [13..19, ..] => BlockState::air(),

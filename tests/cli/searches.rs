@@ -3,6 +3,7 @@
 use lancet_blocks::schematic;
 use serde_json::{Value, json};
 
+use crate::learned_styles::write_cottage;
 use crate::runs::{EXACT, under_way};
 use crate::sandbox::{Sandbox, TINY_GUIDE, items, printed, text};
 
@@ -44,6 +45,20 @@ fn a_sentence_gives_a_few_buildings_whose_plans_build_them_again() {
 }
 
 #[test]
+fn a_search_like_a_build_is_in_its_style_which_stays_with_the_plans() {
+    let sandbox = Sandbox::new();
+    write_cottage(&sandbox, "mine.schem", "purpur_block");
+    let found = search(&sandbox, &["--prompt", "a tiny house", "--like", "mine.schem", "--out", "c.schem"]);
+    assert!(items(&found["buildings"]).iter().all(|building| building["style"] == "mine"), "{found}");
+    assert!(blocks(&sandbox, "c.schem").palette().iter().any(|state| state.short_name() == "purpur_block"));
+    assert!(items(&sandbox.typed("styles")["styles"]).iter().all(|style| style["name"] != "mine"));
+
+    std::fs::remove_file(sandbox.path("mine.schem")).unwrap();
+    sandbox.json(&["build", text(&found["buildings"][0]["plan"]), "--out", "again.schem"]);
+    assert!(blocks(&sandbox, "again.schem") == blocks(&sandbox, "c.schem"));
+}
+
+#[test]
 fn a_photo_goes_with_words_and_a_template() {
     let sandbox = Sandbox::new();
     let is_wall = |x, y| (20..44).contains(&x) && (20..50).contains(&y);
@@ -55,7 +70,7 @@ fn a_photo_goes_with_words_and_a_template() {
     let found = search(&sandbox, &flags);
     let best = text(&found["buildings"][0]["description"]);
     assert!(
-        best.starts_with("house") && ["quartz", "plaster", "half-timbered"].iter().any(|own| best.contains(own)),
+        best.starts_with("house") && ["quartz", "plaster", "whitewash"].iter().any(|own| best.contains(own)),
         "{best}"
     );
     assert!(items(&found["files"]).len() == 2 && sandbox.read("h.jpg").starts_with(&[0xff, 0xd8]));
@@ -87,7 +102,8 @@ fn a_bad_request_is_refused_before_a_run_is_made() {
         (&["--prompt", "a hall", "--style", "baroque"], &["baroque"]),
         (&["--prompt", "a hall", "--with", "moat"], &["moat"]),
         (&["--prompt", "a hall", "--steps", "0"], &["steps", "1 to 500"]),
-        (&["--prompt", "a hall", "--like", "taken.schem"], &["styles learn"]),
+        (&["--prompt", "a hall", "--like", "taken.schem"], &["taken.schem"]),
+        (&["--prompt", "a hall", "--materials", "walls=torch"], &["torch cannot be built as walls"]),
         (&["--prompt", "a hall", "--scale", "2"], &["--scale"]),
         (&["--prompt", "a hall", "taken.schem"], &["taken.schem", "its own shape"]),
     ] {

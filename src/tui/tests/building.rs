@@ -120,7 +120,8 @@ fn a_search_is_asked_for_in_a_form_and_its_buildings_open_on_the_build_screen() 
             guide: Some(guide.into()),
             ..SearchFlags::default()
         };
-        let generate = GenerateRequest { source: SourceRequest::new(ANY_SOURCE), ..GenerateRequest::default() };
+        let source = SourceRequest { style: Some("tudor".into()), ..SourceRequest::new(ANY_SOURCE) };
+        let generate = GenerateRequest { source, ..GenerateRequest::default() };
         let out = workspace.schematics().join("hut.schem");
         let request = BuildRequest { out, generate, search, picture: None, force: false };
         let options = run::RunOptions {

@@ -1,7 +1,7 @@
 //! The guide as the judge of a search's pictures.
 
 use image::RgbImage;
-use lancet_building::search::{Scorer, kind_descriptions};
+use lancet_building::search::Scorer;
 use lancet_learn::guide::{Embedding, ImageEncoder, TextEncoder};
 
 use crate::error::Result;
@@ -55,15 +55,14 @@ impl Scorer for GuideScorer<'_> {
     }
 }
 
-/// The cosine of `prompt` to each of [`kind_descriptions`], once what those have in common is taken off.
-pub fn kind_affinities(encoder: &TextEncoder, prompt: &str) -> Result<Vec<f32>> {
-    let descriptions = kind_descriptions();
+/// The cosine of `prompt` to each of `descriptions`, once what those have in common is taken off.
+pub fn affinities(encoder: &TextEncoder, prompt: &str, descriptions: &[&str]) -> Result<Vec<f32>> {
     let mut affinities = vec![0.0; descriptions.len()];
     for wording in WORDINGS {
-        let kinds = encoder.embed(&worded(wording, &descriptions))?;
-        let own = Embedding::mean(&encoder.embed(&worded(wording, &[prompt]))?).among(&kinds);
-        for (affinity, kind) in affinities.iter_mut().zip(&kinds) {
-            *affinity += own.cosine(&kind.among(&kinds)) / WORDINGS.len() as f32;
+        let all = encoder.embed(&worded(wording, descriptions))?;
+        let own = Embedding::mean(&encoder.embed(&worded(wording, &[prompt]))?).among(&all);
+        for (affinity, other) in affinities.iter_mut().zip(&all) {
+            *affinity += own.cosine(&other.among(&all)) / WORDINGS.len() as f32;
         }
     }
     Ok(affinities)

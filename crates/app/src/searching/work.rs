@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use image::RgbImage;
 use lancet_blocks::game::DataVersion;
 use lancet_building::Styles;
-use lancet_building::search::{BUILDING_SEED, Individual, Photo, Scorer, Search, SearchSpace, ViewAngle};
+use lancet_building::search::{Affinities, BUILDING_SEED, Individual, Photo, Scorer, Search, SearchSpace, ViewAngle};
 use lancet_learn::guide::{self, DownloadProgress, GuideModel, GuideSetup, ModelSource};
 use lancet_learn::nn::{Checkpoint, CheckpointError, Learner, LossTerms};
 use lancet_parts::dataset::Withdrawals;
@@ -16,7 +16,7 @@ use lancet_support::output::Overwrite;
 use lancet_support::text::ascii_slug;
 
 use super::report::{self, FoundBuilding, SearchReport};
-use super::scorer::{GuideScorer, kind_affinities};
+use super::scorer::{GuideScorer, affinities};
 use super::settings::Searching;
 use crate::commands::build::{BuildError, GenerateRequest, GeneratedBuilding, SourceRequest, portrait_from};
 use crate::commands::styles::check_not_withdrawn;
@@ -31,7 +31,8 @@ const THUMBNAIL: u32 = 600;
 pub(super) fn search(workspace: &Workspace, stored: &Searching, driver: &mut Driver) -> Result<Outcome> {
     let run = driver.run;
     let job = LocalRecord::read(workspace, run)?.locate(workspace, stored);
-    let styles = Styles::with_folder(&workspace.styles())?;
+    let mut styles = Styles::with_folder(&workspace.styles())?;
+    job.style.iter().try_for_each(|name| styles.add_beside_plans(&run.path, name))?;
     let requirements = job.requirements(&styles)?;
     let named = styles.all().iter().filter(|style| requirements.styles().contains(&style.name));
     check_not_withdrawn(workspace, named.map(|style| style.credit.as_str()))?;
@@ -47,14 +48,14 @@ pub(super) fn search(workspace: &Workspace, stored: &Searching, driver: &mut Dri
     };
     let text = text_encoder.as_deref().map(|encoder| (encoder, job.prompt.as_str()));
     let scorer = GuideScorer::new(&image_encoder, text, image.as_ref())?;
-    let open = text.filter(|_| requirements.leaves_kind_open());
-    let affinities = open.map_or(Ok(Vec::new()), |(encoder, prompt)| kind_affinities(encoder, prompt))?;
+    let measure = |(encoder, prompt)| Affinities::measure(&requirements, |texts| affinities(encoder, prompt, texts));
+    let affinities = text.map(measure).transpose()?.unwrap_or_default();
     drop(text_encoder);
 
     let space = SearchSpace {
         requirements: &requirements,
         photo: photo.as_ref(),
-        affinities: &affinities,
+        affinities,
         styles: &styles,
         own_styles: &own_styles(workspace, &styles)?,
         version: job.game_version.unwrap_or(DataVersion::DEFAULT),
@@ -77,8 +78,7 @@ pub fn copy_photo(run: &RunFolder, job: &Searching) -> Result<Option<RgbImage>> 
 /// The names of the workspace's styles, but for those of withdrawn builders.
 fn own_styles(workspace: &Workspace, styles: &Styles) -> Result<Vec<String>> {
     let withdrawals = Withdrawals::load(workspace)?;
-    let built_in = Styles::built_in();
-    let own = styles.all().iter().filter(|style| built_in.get(&style.name).is_err());
+    let own = styles.all().iter().filter(|style| !style.is_built_in);
     Ok(own.filter(|style| withdrawals.named_in(&style.credit).is_none()).map(|style| style.name.clone()).collect())
 }
 

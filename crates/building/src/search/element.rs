@@ -22,6 +22,7 @@ pub enum Element {
     Court,
     Gateway,
     Porch,
+    Portico,
     Aisle,
     Transept,
     Apse,
@@ -55,6 +56,7 @@ impl Element {
             Self::Court => "court",
             Self::Gateway => "gateway",
             Self::Porch => "porch",
+            Self::Portico => "portico",
             Self::Aisle => "aisle",
             Self::Transept => "transept",
             Self::Apse => "apse",
@@ -99,13 +101,13 @@ impl Element {
         let has_ridge = matches!(roof.shape, RoofShape::Gabled | RoofShape::Hipped);
         match self {
             Self::Tower => is_named("tower"),
-            Self::BellTower => *kind == Some(VolumeKind::Tower),
+            Self::BellTower => *kind == Some(VolumeKind::Tower) && volume.base == 0,
             Self::GateTower => is_named("gate tower") || is_named("gatehouse"),
             Self::Turret => is_named("turret"),
             Self::Minaret => is_named("minaret"),
             Self::Spire => {
                 let is_steep = roof.shape != RoofShape::Domed && roof.pitch.is_some_and(|pitch| pitch >= 3.5);
-                (roof.shape == RoofShape::Spire || is_steep) && !is_named("turret")
+                (roof.shape == RoofShape::Spire || is_steep) && !is_named("turret") && !is_named("minaret")
             }
             Self::Dome => roof.shape == RoofShape::Domed && !is_named("minaret") && !is_named("lantern"),
             Self::Lantern => is_named("lantern") || wishes(Feature::Louvre),
@@ -115,6 +117,7 @@ impl Element {
             Self::Court => ["south range", "back range", "north curtain", "ring"].into_iter().any(is_named),
             Self::Gateway => wishes(Feature::Gateway),
             Self::Porch => is_named("porch") || is_named("frontispiece"),
+            Self::Portico => wishes(Feature::Portico),
             Self::Aisle => is_named("aisle"),
             Self::Transept => is_named("transept") || is_named("th arm"),
             Self::Apse => outline_of(volume) == Outline::ApseEast,
@@ -124,7 +127,7 @@ impl Element {
             Self::Rose => wishes(Feature::Rose),
             Self::Tier => *kind == Some(VolumeKind::Range) && Self::is_towering(volume),
             Self::Buttress => !treatment.buttresses.is_empty(),
-            Self::FlyingButtress => *kind == Some(VolumeKind::Aisle) && all[0].eaves >= FLYERS,
+            Self::FlyingButtress => *kind == Some(VolumeKind::Aisle) && all[0].eaves >= FLYERS && treatment.flyers,
             Self::Pinnacle => !treatment.pinnacle.is_empty() || !treatment.corner_pinnacle.is_empty(),
             Self::Battlement => {
                 let has_parapet = roof.shape == RoofShape::Flat || (has_ridge && !treatment.overhangs);

@@ -20,7 +20,7 @@ pub use evolution::{GENERATION_SIZE, Individual, Losses, Scorer, Search};
 pub use genome::{Genome, ViewAngle};
 pub use photo::Photo;
 pub use prompt::{FixedChoices, Requirements, UnknownPart, names_a_building};
-pub use space::{SearchSpace, kind_descriptions};
+pub use space::{Affinities, SearchSpace};
 
 /// Every building of a search is generated with this seed. It is the default one, so a plan alone gives its building.
 pub const BUILDING_SEED: u64 = 0;

@@ -41,7 +41,7 @@ const BROWN_BEAMS: &str = "spruce_planks,mud_brick_wall";
 const DARK_BEAMS: &str = "dark_oak_planks,nether_brick_wall";
 const PLASTER: &str = "70%calcite,30%smooth_quartz";
 
-const WALLS: [Stock; 23] = [
+const WALLS: [Stock; 22] = [
     walling("stone-brick", "grey stone ashlar", 1.0, &["andesite", PALE_GREY, "limestone"]),
     walling("rubble", "grey stone rubble", 0.7, &["limestone", "stone-brick"]),
     walling("cobblestone", "grey stone cobblestone rubble", 0.3, &["stone-brick", BROWN_BEAMS]),
@@ -49,7 +49,6 @@ const WALLS: [Stock; 23] = [
     walling("sandstone", "yellow pale stone sandstone limestone", 1.0, &["limestone"]),
     walling("quartz", "white pale stone marble quartz", 0.6, &["quartz", PALE_GREY]),
     walling(PLASTER, "white pale plaster", 0.4, &["andesite", "quartz", DARK_BEAMS]),
-    walling("80%calcite,20%white_concrete", "half-timbered", 0.05, &[DARK_BEAMS, BROWN_BEAMS]),
     walling("brick", "red brick", 1.0, &["limestone", "quartz", "stone-brick"]),
     walling("red-sandstone", "red orange stone sandstone", 0.1, &["limestone", "red-sandstone"]),
     walling("60%polished_granite,40%granite", "pink red stone granite", 0.1, &["limestone", PALE_GREY]),
@@ -78,7 +77,7 @@ const ROOFS: [Stock; 16] = [
     other("andesite", "grey pale stone", 0.2),
     other("quartz", "white pale marble quartz", 0.15),
     other("limestone", "yellow pale stone limestone sandstone", 0.1),
-    other("hay_block,bamboo_mosaic_stairs,bamboo_mosaic_slab", "thatch", 0.15),
+    other("thatch", "thatch", 0.15),
     other("waxed_cut_copper", "orange tile", 0.15),
     other("dark_prismarine", "green dark tile prismarine", 0.1),
     other("lapis_block,warped_stairs,warped_slab", "blue tile", 0.05),
@@ -129,6 +128,11 @@ impl Slot {
         let has = |stock: &Stock, tag: &str| stock.is(if tag == "gold" && self != Self::Roof { "yellow" } else { tag });
         let stock = self.stock().iter().filter(|stock| tags.iter().all(|tag| has(stock, tag)));
         stock.map(|stock| stock.material).collect()
+    }
+
+    /// Whether it can be built of `material`, as a plan spells that.
+    pub fn takes(self, material: &str) -> bool {
+        format!("{}={material}", self.name()).parse::<Materials>().is_ok_and(|materials| materials.check().is_ok())
     }
 
     pub fn find(self, material: &str) -> Option<&'static Stock> {

@@ -25,11 +25,6 @@ pub enum BuildError {
     LongPrompt(usize),
     #[error("{0} has its own shape, and --prompt and --image search for one. Leave it out, or name a template")]
     SourceAndPrompt(PathBuf),
-    #[error(
-        "a search ends with plans, and a plan can name only a style that is kept. \
-         Keep that of --like with `lancet styles learn`, and give its name to --style"
-    )]
-    LikeAndPrompt,
     #[error(transparent)]
     Part(UnknownPart),
     #[error("none of the buildings that were tried could be built. Ask for less, or try another --seed")]

@@ -1,8 +1,10 @@
-//! `--like`: a style that is learned for one building, and not kept.
+//! `--like`: a style that is learned for one building or one search, and not kept in the workspace.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use lancet_blocks::Bounds;
+use lancet_building::Styles;
 use lancet_support::files;
 use lancet_support::text::slug;
 
@@ -26,20 +28,32 @@ pub struct LikeRequest {
     pub learned: StyleCache,
 }
 
+/// A style that no workspace has.
+pub(super) struct PassingStyle {
+    pub name: String,
+    /// Of its file.
+    pub text: Arc<String>,
+}
+
 impl LikeRequest {
-    /// Makes the style of the builds, if there are any, that of the plan.
-    pub(super) fn apply(&self, source: &mut Source) -> Result<()> {
-        let Some(first) = self.builds.first() else { return Ok(()) };
+    /// Adds the style of the builds, if there are any, to `styles`.
+    pub(super) fn learn(&self, styles: &mut Styles) -> Result<Option<PassingStyle>> {
+        let Some(first) = self.builds.first() else { return Ok(None) };
         let key = (self.builds.iter().map(|path| FileVersion::of(path)).collect(), self.like_areas.clone());
         let learn =
             || Ok(ExampleBuild::style_file(&ExampleBuild::read_all(&self.builds, &self.like_areas)?, None, None));
         let text = self.learned.get(key, learn)?;
         let mut name = slug(&files::stem(first), "learned");
         // A volume may name the style that has this name already.
-        while source.styles.get(&name).is_ok() {
+        while styles.get(&name).is_ok() {
             name.insert_str(0, "like-");
         }
-        source.styles.add(&name, first, &text)?;
-        source.set_style(&name)
+        styles.add(&name, first, &text)?;
+        Ok(Some(PassingStyle { name, text }))
+    }
+
+    /// Makes that style the plan's.
+    pub(super) fn apply(&self, source: &mut Source) -> Result<()> {
+        self.learn(&mut source.styles)?.map_or(Ok(()), |style| source.set_style(&style.name))
     }
 }

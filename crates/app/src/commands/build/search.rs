@@ -8,10 +8,10 @@ use lancet_building::{Dimension, Styles};
 use lancet_learn::guide::DEFAULT_GUIDE;
 use lancet_parts::workspace::Workspace;
 use lancet_render::{PictureOutput, read_reference};
+use lancet_support::files;
 use lancet_support::output::Overwrite;
 
 use super::error::BuildError;
-use super::materials::find_materials;
 use super::request::BuildRequest;
 use super::source::SourceRequest;
 use crate::commands::runs::RunResult;
@@ -77,9 +77,11 @@ impl SearchPlan {
 impl BuildRequest {
     /// It finds every fault that can be found without the guide, and downloads nothing.
     pub fn plan_search(&self, workspace: &Workspace, models: &ModelLibrary) -> Result<SearchPlan> {
-        let job = self.searching(workspace)?;
+        let mut job = self.searching(workspace)?;
         job.check()?;
-        let styles = Styles::with_folder(&workspace.styles())?;
+        let mut styles = Styles::with_folder(&workspace.styles())?;
+        let like = self.generate.like.learn(&mut styles)?;
+        job.style = like.as_ref().map(|style| style.name.clone()).or(job.style);
         let requirements = job.requirements(&styles)?;
         let named = styles.all().iter().filter(|style| requirements.styles().contains(&style.name));
         check_not_withdrawn(workspace, named.map(|style| style.credit.as_str()))?;
@@ -94,6 +96,9 @@ impl BuildRequest {
 
         let run = RunPlan::new("search", AnyJob::Build(job.without_folders().into()), move |workspace, run| {
             copy_photo(run, &job)?;
+            if let Some(style) = &like {
+                files::write(&Styles::file_beside_plans(&run.path, &style.name), style.text.as_bytes())?;
+            }
             LocalRecord::requested(run, &job, overwrite, None)?.write(workspace, run)
         });
         Ok(SearchPlan { run, understood: requirements.understood() })
@@ -111,14 +116,11 @@ impl BuildRequest {
         if source.template().is_none() && source.source != Path::new(ANY_SOURCE) {
             return Err(BuildError::SourceAndPrompt(source.source.clone()).into());
         }
-        if !self.generate.like.builds.is_empty() {
-            return Err(BuildError::LikeAndPrompt.into());
-        }
         let allowed = ["--length", "--width", "--height", "--with", "--without"];
         let wanted = SourceRequest { source: "this building".into(), ..source.clone() };
         wanted.refuse_flags(&allowed, "searched for", "Give its size with --length, --width and --height")?;
         let game_version = source.game_version.or(workspace.game_version()?);
-        let materials = source.materials.as_deref().unwrap_or_default();
+        let materials = source.find_materials(workspace, game_version.unwrap_or(DataVersion::DEFAULT))?;
         let sizes = Dimension::ALL.into_iter().zip(source.sizes());
         let guide = guide.unwrap_or(DEFAULT_GUIDE.into());
         Ok(Searching {
@@ -135,7 +137,7 @@ impl BuildRequest {
             vary_windows: self.generate.vary_windows,
             template: source.template().map(|template| template.name().into()),
             style: source.style.clone(),
-            materials: find_materials(workspace, materials, game_version.unwrap_or(DataVersion::DEFAULT))?.to_string(),
+            materials: materials.to_string(),
             roof: source.roof,
             size: sizes.filter_map(|(dimension, size)| Some((dimension.name().into(), size?))).collect(),
             parts: source.template_options(0)?.switches,

@@ -140,14 +140,17 @@ impl SourceRequest {
         }
         let setting = workspace.game_version()?;
         let version = self.game_version.or(setting).unwrap_or(DataVersion::DEFAULT);
-        let styles = Styles::with_folder(&workspace.styles())?;
+        let mut styles = Styles::with_folder(&workspace.styles())?;
         let style = self.style.as_deref().map(|name| styles.get(name)).transpose()?.map(|style| style.name.clone());
-        let materials = find_materials(workspace, self.materials.as_deref().unwrap_or_default(), version)?;
+        let materials = self.find_materials(workspace, version)?;
         let survey = self.survey(progress)?;
         let (mut plan, blocked_out) = match &survey {
             Some(survey) => (survey.recovered.plan.clone(), None),
             None => self.read(seed)?,
         };
+        if let Some(name) = plan.style.as_ref().filter(|_| self.is_plan() && style.is_none()) {
+            styles.add_beside_plans(files::parent(&self.source), name)?;
+        }
         plan.materials = materials.clone().or(plan.materials);
         let name = self.template().map_or_else(|| files::stem(&self.source), |template| template.name().into());
         let export = Export::usual(Target::new(self.game_version, setting));
@@ -160,6 +163,13 @@ impl SourceRequest {
             reroof(&mut source.plan, &source.styles, shape)?;
         }
         Ok(source)
+    }
+
+    /// Those of `--materials`.
+    pub(super) fn find_materials(&self, workspace: &Workspace, version: DataVersion) -> Result<Materials> {
+        let materials = find_materials(workspace, self.materials.as_deref().unwrap_or_default(), version)?;
+        materials.check()?;
+        Ok(materials)
     }
 
     /// If the source is the id or the folder of a run: a dream's build or a search's best plan, and a name for it.

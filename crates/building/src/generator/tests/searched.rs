@@ -1,7 +1,7 @@
 //! The buildings that a search can propose keep the same promises.
 
 use super::*;
-use crate::search::{Requirements, SearchSpace};
+use crate::search::{Affinities, Requirements, SearchSpace};
 
 /// The archetypes are taken in turn.
 fn check_searched_plans(indexes: std::ops::Range<usize>, mutations: usize) {
@@ -10,7 +10,7 @@ fn check_searched_plans(indexes: std::ops::Range<usize>, mutations: usize) {
     let space = SearchSpace {
         requirements: &requirements,
         photo: None,
-        affinities: &[],
+        affinities: Affinities::default(),
         styles: &styles,
         own_styles: &[],
         version,
@@ -28,11 +28,11 @@ fn check_searched_plans(indexes: std::ops::Range<usize>, mutations: usize) {
 
 #[test]
 fn each_archetype_keeps_every_promise() {
-    check_searched_plans(9..19, 2);
+    check_searched_plans(9..24, 2);
 }
 
 #[test]
 #[ignore = "takes minutes"]
 fn many_more_random_plans_of_a_search_keep_every_promise() {
-    check_searched_plans(19..76, 6);
+    check_searched_plans(24..96, 6);
 }

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub(super) use self::archetype::Archetype;
 pub(super) use self::layouts::STOREY;
+use self::towers::overlap;
 pub(super) use self::towers::{Cupola, TowerBuild, TowerSites, Towers};
 use super::element::{Element, outline_of};
 use super::hull;
@@ -18,10 +19,10 @@ use crate::material::Materials;
 use crate::plan::{Feature, MAX_HEIGHT, MIN_HEIGHT, Outline, Plan, Roof, RoofShape, Volume, VolumeKind};
 use crate::style::Style;
 use crate::template::Dimension;
-use crate::template::sketch::Sketch;
+use crate::template::sketch::{Sketch, outlined};
 
 /// The options that give an archetype towers of its own.
-const OWN_TOWERS: [&str; 5] = ["tower", "turrets", "gate-tower", "stair-turret", "turret"];
+const OWN_TOWERS: [&str; 6] = ["tower", "turrets", "gate-tower", "stair-turret", "turret", "minarets"];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Genome {
@@ -104,24 +105,47 @@ impl Genome {
         });
         let mut switches = self.switches.clone();
         switches.extend(self.towers.iter().flat_map(|_| OWN_TOWERS.map(|option| (option.into(), false))));
+        let is_undivided = self.storeys.is_none() && self.towers.is_none();
+        switches.insert("peristyle".into(), style.is_classical() && !style.is_learned() && is_undivided);
         let sketch = Sketch { length, width, height, switches: &switches, seed: self.variant.into() };
         let mut volumes = self.archetype.draw(&sketch);
+        if sketch.has("portico", if style.is_classical() { self.archetype.chance_of_portico() } else { 0.0 }) {
+            layouts::add_portico(&mut volumes, self.archetype.front());
+        }
 
+        volumes.iter_mut().for_each(|volume| adapt_roof(volume, style));
         volumes.iter_mut().for_each(|volume| self.finish_wing(volume, height));
         let ridge = hull::top(&volumes[0], style) as i32;
         self.towers.into_iter().for_each(|towers| towers.add_to(&mut volumes, self.archetype, ridge));
         self.cupola.into_iter().for_each(|cupola| cupola.add_to(&mut volumes, ridge));
-        let carrying = Vec::from_iter(volumes.iter().map(|volume| volume.base));
-        for (index, volume) in volumes.iter_mut().enumerate().filter(|(_, volume)| Element::is_towering(volume)) {
-            if index > 0 && volume.base == 0 && volume.eaves > ridge && self.archetype != Archetype::Beacon {
-                let rise = ((volume.eaves - ridge) as f32 * self.tower_rise) as i32;
-                volume.eaves = (ridge + rise.max(4)).min(MAX_HEIGHT);
+        for index in 0..volumes.len() {
+            let tower = &volumes[index];
+            if !Element::is_towering(tower) {
+                continue;
             }
-            if !carrying.contains(&volume.eaves) || index > 0 && volume.base == 0 {
-                self.cap(volume);
+            let carries = volumes.iter().any(|stage| stage.base == tower.eaves && overlap(stage, tower));
+            if index > 0 && tower.base == 0 && tower.eaves > ridge && self.archetype != Archetype::Beacon {
+                self.raise(&mut volumes, index, ridge);
+            }
+            if !carries {
+                self.cap(&mut volumes[index]);
             }
         }
-        volumes
+        volumes.into_iter().map(|volume| fitted(volume, style)).collect()
+    }
+
+    /// Changes how far the tower at `index` rises over `ridge`, and moves its upper stages with it.
+    fn raise(&self, volumes: &mut [Volume], index: usize, ridge: i32) {
+        let tower = volumes[index].clone();
+        let is_stage = |volume: &Volume| volume.base >= tower.eaves && overlap(volume, &tower);
+        let top = volumes.iter().filter(|volume| is_stage(volume)).map(|stage| stage.eaves).fold(tower.eaves, i32::max);
+        let rise = ((tower.eaves - ridge) as f32 * self.tower_rise) as i32;
+        let lift = (ridge + rise.max(4) - tower.eaves).min(MAX_HEIGHT - top);
+        volumes[index].eaves += lift;
+        for stage in volumes.iter_mut().filter(|volume| volume.name == "stage" && is_stage(volume)) {
+            stage.base += lift;
+            stage.eaves += lift;
+        }
     }
 
     /// Gives a hall or a range its roof and its storeys. The main body's eaves are at `height`.
@@ -158,5 +182,30 @@ impl Genome {
         let is_stout = matches!(tower.kind, Some(VolumeKind::Keep | VolumeKind::Bastion));
         let pitch = if is_stout { pitch.min(3.5) } else { pitch };
         tower.roof = if shape == RoofShape::Flat { Roof::new(shape) } else { Roof::new(shape).pitched(pitch) };
+    }
+}
+
+/// The archetypes are drawn with Gothic roofs. A classical turret has a dome, and flared eaves run all round.
+fn adapt_roof(volume: &mut Volume, style: &Style) {
+    let is_flared = volume.kind.is_some_and(|kind| style.treatment(kind).flared);
+    match volume.roof.shape {
+        RoofShape::Spire if style.is_classical() && volume.kind == Some(VolumeKind::Turret) => {
+            volume.roof = Roof::new(RoofShape::Domed);
+        }
+        RoofShape::Gabled if is_flared => {
+            volume.roof = Roof::new(RoofShape::Hipped);
+            volume.wishes.retain(|wish| wish.feature != Feature::Louvre);
+        }
+        _ => {}
+    }
+}
+
+/// Tracery and the walls of a learned style need flat faces, so in those a rotunda or a drum has eight.
+fn fitted(volume: Volume, style: &Style) -> Volume {
+    let is_plain = !style.is_learned() && volume.kind.is_some_and(|kind| style.treatment(kind).has_plain_windows());
+    match volume.name.as_str() {
+        "rotunda" if !is_plain => outlined(volume.of_kind(VolumeKind::Hall), Outline::Octagon),
+        "drum" if !is_plain => outlined(volume, Outline::Octagon),
+        _ => volume,
     }
 }

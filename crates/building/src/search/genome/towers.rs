@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Archetype;
 use crate::plan::{Feature, Footprint, Outline, Place, Roof, RoofShape, Volume, VolumeKind, Wish};
-use crate::template::sketch::{block, corners, flat, matching, odd, outlined, spire};
+use crate::template::sketch::{block, corners, flat, matching, odd, outlined};
 
 /// Under this width a tower is a solid turret.
 const NARROWEST_TOWER: i32 = 9;
@@ -83,7 +83,7 @@ impl Towers {
             (TowerBuild::Turret | TowerBuild::Minaret, Outline::Rectangle) => Outline::Octagon,
             (_, outline) => outline,
         };
-        let roof = if self.build == TowerBuild::Minaret { spire(4.0) } else { flat() };
+        let roof = if self.build == TowerBuild::Minaret { Roof::new(RoofShape::Conical).pitched(4.0) } else { flat() };
         let tower = |[x, z]: [i32; 2], size: [i32; 2]| {
             outlined(block(name, kind, [x - size[0] / 2, z - size[1] / 2], size, ridge + rise, roof), outline)
         };
@@ -167,8 +167,9 @@ fn stand_in_front(
         _ => [(min[0] + max[0]).div_euclid(2), max[1] + 5 - across + across / 2],
     };
     let tower = tower(centre, [across; 2]);
-    let is_entrance =
-        |wish: &Wish| matches!(wish.feature, Feature::Door | Feature::Gateway | Feature::Rose | Feature::Louvre);
+    let is_entrance = |wish: &Wish| {
+        matches!(wish.feature, Feature::Door | Feature::Gateway | Feature::Rose | Feature::Louvre | Feature::Portico)
+    };
     let is_through = face.wishes.iter().any(|wish| wish.feature == Feature::Gateway);
     let is_small = |volume: &Volume| matches!(volume.name.as_str(), "porch" | "frontispiece" | "bay window");
     volumes.retain(|volume| !is_small(volume) || !overlap(&tower, volume));
@@ -178,7 +179,7 @@ fn stand_in_front(
     volumes.push(tower.wishing(Wish::on(front, if is_through { Feature::Gateway } else { Feature::Door })));
 }
 
-fn overlap(a: &Volume, b: &Volume) -> bool {
+pub fn overlap(a: &Volume, b: &Volume) -> bool {
     let ([a_min, a_max], [b_min, b_max]) = (a.footprint.bounds(), b.footprint.bounds());
     (0..2).all(|axis| a_min[axis] < b_max[axis] && b_min[axis] < a_max[axis])
 }
@@ -194,10 +195,12 @@ impl Cupola {
         let across = matching((span as f32 * self.across) as i32, span).max(matching(5, span)).min(span);
         let at = [0, 1].map(|axis| min[axis] + (sides[axis] - across) / 2);
         let (name, kind) =
-            if across < NARROWEST_TOWER { ("lantern", VolumeKind::Turret) } else { ("drum", VolumeKind::Keep) };
-        let roof = Roof::new(self.roof).pitched(if self.roof == RoofShape::Domed { 1.7 } else { 4.0 });
+            if across < NARROWEST_TOWER { ("lantern", VolumeKind::Turret) } else { ("drum", VolumeKind::Drum) };
+        let roof = Roof::new(self.roof).pitched(if self.roof == RoofShape::Domed { 1.25 } else { 4.0 });
         let eaves = ridge + ((across as f32 * self.rise) as i32).max(7);
-        let footprint = Footprint::Boxed { at, size: [across; 2], outline: Outline::Octagon };
+        let is_round = kind == VolumeKind::Drum && self.roof == RoofShape::Domed;
+        let outline = if is_round { Outline::Round } else { Outline::Octagon };
+        let footprint = Footprint::Boxed { at, size: [across; 2], outline };
         let base = main.eaves;
         volumes.push(Volume { base, ..Volume::new(name, footprint, eaves, roof).of_kind(kind) });
     }

@@ -20,7 +20,7 @@ const fn named(phrases: &'static str, archetypes: &'static [Archetype], implies:
     BuildingType { phrases, archetypes, implies }
 }
 
-const BUILDING_TYPES: [BuildingType; 42] = [
+const BUILDING_TYPES: [BuildingType; 43] = [
     named("chapel|oratory|chantry", &[Chapel], ""),
     named("church|kirk", &[Church], ""),
     named("cathedral|minster", &[Cathedral], ""),
@@ -28,11 +28,11 @@ const BUILDING_TYPES: [BuildingType; 42] = [
     named("hall|dining hall|great hall|refectory", &[Hall], ""),
     named("tower", &[Tower, Beacon], ""),
     named("bell tower|belfry|campanile|clock tower|clocktower|church tower|steeple", &[Tower], ""),
-    named("watchtower|watch tower|lookout|guard tower|turret|folly", &[Beacon], "no lantern"),
-    named("wizard tower|mage tower|sorcerer tower|witch tower", &[Beacon], "no lantern, a turret, conical roof"),
-    named("lighthouse|light house|beacon", &[Beacon], "round, a lantern, no turret, white"),
-    named("pagoda", &[Beacon], "tiers, no wing, wide"),
-    named("minaret", &[Beacon], "narrow, a lantern, no wing"),
+    named("watchtower|watch tower|lookout|guard tower|turret|folly", &[Beacon], ""),
+    named("wizard tower|mage tower|sorcerer tower|witch tower", &[Beacon], "a turret, conical roof"),
+    named("lighthouse|light house|beacon", &[Lighthouse], ""),
+    named("pagoda", &[Pagoda], ""),
+    named("minaret", &[Beacon], "narrow, no wing, no turret, conical roof"),
     named("gatehouse|gate house|gate tower|city gate|town gate|barbican|porter lodge", &[Gatehouse], ""),
     named("quad|quadrangle|college|university|cloister|courtyard|almshouse", &[Quad], ""),
     named("castle", &[Castle], ""),
@@ -47,17 +47,18 @@ const BUILDING_TYPES: [BuildingType; 42] = [
     named("terrace|terraced house|row of house|row house|row of town house|row of townhouse|street", &[Terrace], ""),
     named("palace|palazzo|hotel|parliament|embassy", &[Palace], ""),
     named("chateau|château|schloss", &[Palace], "round towers, conical roofs, steep roof"),
-    named("town hall|city hall|guildhall|guild hall|cloth hall", &[Palace, Hall], "one bell tower"),
-    named("school|academy|hospital|barrack|courthouse|bank|museum|gallery", &[Palace, Quad, Hall], ""),
+    named("town hall|city hall|guildhall|guild hall|cloth hall", &[TownHall], ""),
+    named("school|academy|hospital|barrack|courthouse|bank|museum|gallery", &[Palace, Quad, Hall, Temple], ""),
     named("library", &[Hall, Rotunda, Palace], ""),
-    named("station|railway station|train station", &[Palace, Hall], "long, one bell tower"),
+    named("station|railway station|train station", &[TownHall, Hall], "long, one bell tower"),
     named("warehouse|factory|brewery|granary", &[Palace, Terrace], "no tower, no dome, no wing"),
     named("apartment|apartment block|block of flat|tenement|office|office block", &[Palace], "five storeys, no dome"),
     named("barn|stable|shed|boathouse|longhouse|long house|mead hall|market hall", &[Barn], "no tower"),
     named("basilica", &[Basilica, Cathedral], "a dome"),
-    named("mosque", &[Basilica], "a dome, four minarets"),
-    named("mausoleum|tomb|shrine|memorial", &[Basilica, Rotunda], ""),
-    named("temple|synagogue", &[Basilica, Rotunda, Hall], ""),
+    named("mosque", &[Mosque], ""),
+    named("mausoleum|tomb|shrine|memorial", &[Basilica, Rotunda, Temple, Pagoda], ""),
+    named("temple", &[Temple, Basilica, Rotunda, Pagoda], ""),
+    named("synagogue", &[Basilica, Rotunda, Hall], ""),
     named("capitol", &[Palace], "a dome, wings"),
     named("rotunda|baptistery|baptistry|pantheon|chapter house", &[Rotunda], ""),
     named("observatory|planetarium", &[Rotunda], "a dome"),
@@ -114,7 +115,9 @@ const TERMS: &[(&str, Term)] = &[
     ("wing|cross wing|annex|annexe", Term::Element(Element::Wing)),
     ("court|courtyard|cloister|quad|quadrangle|bailey|ward", Term::Element(Element::Court)),
     ("gate|gateway|archway|portcullis", Term::Element(Element::Gateway)),
-    ("porch|portico", Term::Element(Element::Porch)),
+    ("porch", Term::Element(Element::Porch)),
+    ("portico", Term::Element(Element::Portico)),
+    ("column|pillar|colonnade|columned|pillared|colonnaded|porticoed", Term::Having(Element::Portico, true)),
     ("aisle|side chapel", Term::Element(Element::Aisle)),
     ("transept", Term::Element(Element::Transept)),
     ("apse", Term::Element(Element::Apse)),
@@ -182,7 +185,6 @@ const TERMS: &[(&str, Term)] = &[
     ("purpur", Term::Tag("purpur")),
     ("ice|icy", Term::Tag("ice")),
     ("plaster|plastered|stucco|rendered", Term::Tag("plaster")),
-    ("half timbered|half timber|timber framed|timber frame|timbered", Term::Tag("half-timbered")),
     ("brick|brickwork|redbrick", Term::Tag("brick")),
     ("mud brick|mudbrick|mud|adobe", Term::Tag("mud")),
     ("wood|wooden|timber|log|plank|shingle|shingled", Term::Tag("wood")),
@@ -231,15 +233,24 @@ const TERMS: &[(&str, Term)] = &[
     ("or|nor", Term::Or),
     ("of|in|is|are|from", Term::Of),
     (",|with|and|but|plus|has|having|under|on|at|near|beside|for|like|that|to|to keep|to house|around", Term::Break),
-    ("block|metre|meter|m|very|any|coloured|colored|painted|built|made|clad|style|about|covered", Term::Filler),
+    (
+        "block|metre|meter|m|very|any|coloured|colored|painted|built|made|clad|style|about|covered|roman catholic|greek orthodox",
+        Term::Filler,
+    ),
 ];
 
 /// Words for some of the built-in styles. Each style also answers to its own name.
-const STYLE_WORDS: [(&str, &[&str]); 4] = [
+const STYLE_WORDS: [(&str, &[&str]); 10] = [
     ("gothic|neo gothic", &["early-english", "decorated", "perpendicular"]),
     ("norman|romanesque|lancet", &["early-english"]),
     ("elizabethan|jacobean", &["tudor", "oxford"]),
     ("collegiate|oxbridge|cambridge", &["oxford", "perpendicular", "tudor"]),
+    ("baroque|palladian|neoclassical|neo classical|renaissance|italianate|beaux arts|greek|roman", &["classical"]),
+    ("queen anne|regency|colonial", &["georgian"]),
+    ("dutch|hanseatic|crow stepped", &["flemish"]),
+    ("turkish|islamic|moorish|arabian|persian|mughal|byzantine", &["ottoman"]),
+    ("half timbered|half timber|timber framed|timbered|fachwerk", &["timber-frame"]),
+    ("chinese|korean|east asian", &["japanese"]),
 ];
 
 const NUMBERS: [&str; 21] = [

@@ -98,11 +98,6 @@ impl Requirements {
         &self.styles
     }
 
-    /// Whether more than one kind of building would do.
-    pub fn leaves_kind_open(&self) -> bool {
-        self.archetypes().len() > 1
-    }
-
     pub(super) fn archetypes(&self) -> Vec<Archetype> {
         match (self.template, &self.building) {
             (Some(template), _) => vec![Archetype::of(template)],

@@ -133,7 +133,10 @@ impl Reader {
         match phrase.term.clone() {
             Term::Element(element) => self.element(element, phrase.is_plural),
             Term::Having(element, is_wanted) => {
-                let number = if is_wanted { pending.number.take() } else { Some(0) };
+                let is_wanted = is_wanted && !std::mem::take(&mut pending.is_negated);
+                // Six columns make one portico.
+                let number = pending.number.take().filter(|_| element != Element::Portico);
+                let number = if is_wanted { number } else { Some(0) };
                 let quantity = number.map_or(Quantity::AtLeast(1), Quantity::Exactly);
                 self.require(Requirement::Count(element, quantity));
             }
@@ -261,6 +264,10 @@ impl Reader {
         let has_walls = self.read.materials.contains_key(&Slot::Walls);
         let slot = slot.unwrap_or(if has_walls { Slot::Dressings } else { Slot::Walls });
         let choice = match &said.material {
+            Some(material) if !slot.takes(material) => {
+                self.read.unavailable.push(format!("{}: {material}", slot.name()));
+                None
+            }
             Some(material) if !said.is_negated => Some(MaterialChoice::exactly(material)),
             _ => self.read.describe_material(slot, &tags, said.is_negated),
         };

@@ -71,9 +71,11 @@ fn look_up(words: &[String], styles: &[String]) -> Option<Phrase> {
     let singulars = [("ies", "y"), ("es", ""), ("s", "")].into_iter();
     let mut singulars =
         singulars.filter_map(|(plural, ending)| Some(format!("{}{ending}", text.strip_suffix(plural)?)));
-    let style = || styles.iter().find(|name| self::words(name) == words);
+    let style = styles.iter().find(|name| self::words(name) == words);
+    // A style that is called "baroque" comes before the built-in one that the word stands for.
     listed(&text, false)
-        .or_else(|| style().map(|name| phrase(Term::Styles(vec![name.clone()]), None, false)))
+        .filter(|listed| style.is_none() || !matches!(listed.term, Term::Styles(_)))
+        .or_else(|| style.map(|name| phrase(Term::Styles(vec![name.clone()]), None, false)))
         .or_else(|| singulars.find_map(|singular| listed(&singular, true).filter(|_| singular.len() > 2)))
         .or_else(|| material(words).map(|material| phrase(Term::Material(material), None, false)))
 }

@@ -8,7 +8,7 @@ use lancet_blocks::game::DataVersion;
 use lancet_support::random::Rng;
 use rand::RngExt;
 
-pub use self::affinity::kind_descriptions;
+pub use self::affinity::Affinities;
 pub(super) use self::mutation::Mutation;
 use super::BUILDING_SEED;
 use super::genome::{Archetype, Genome, STOREY};
@@ -33,8 +33,7 @@ const OUTLINE_WEIGHT: f32 = 3.0;
 pub struct SearchSpace<'a> {
     pub requirements: &'a Requirements,
     pub photo: Option<&'a Photo>,
-    /// How like the prompt each of [`kind_descriptions`] is, from -1 to 1. It may be empty.
-    pub affinities: &'a [f32],
+    pub affinities: Affinities,
     pub styles: &'a Styles,
     /// The names of the builder's own styles that may be chosen unasked.
     pub own_styles: &'a [String],
@@ -46,7 +45,7 @@ pub struct SearchSpace<'a> {
 pub(super) struct Appraisal {
     /// How far it is from the requirements. No loss makes up for any of this.
     pub miss: f32,
-    /// For being unusual, for being of a kind unlike the prompt, and for an outline unlike the photo's.
+    /// For being unusual, for being of a kind or a style unlike the prompt, and for an outline unlike the photo's.
     pub loss: f32,
 }
 
@@ -96,7 +95,7 @@ impl SearchSpace<'_> {
             .and_then(|photo| Some(photo.mask.as_ref()?.distance(&Mask::of_volumes(&volumes, style, genome.view)?)));
         Appraisal {
             miss: miss(&self.requirements.stated) + IMPLIED * miss(&self.requirements.implied),
-            loss: self.oddness(genome) + self.remoteness(genome.archetype) + OUTLINE_WEIGHT * outline.unwrap_or(0.0),
+            loss: self.oddness(genome) + self.remoteness(genome) + OUTLINE_WEIGHT * outline.unwrap_or(0.0),
         }
     }
 
@@ -139,8 +138,13 @@ impl SearchSpace<'_> {
         best.1
     }
 
-    /// Brings the sizes within the archetype's ranges, and to those that were asked for.
+    /// Brings the sizes within the archetype's ranges, and them and the materials to what was asked for.
     fn conform(&self, genome: &mut Genome) {
+        // A photo's colours come before those of a built-in style.
+        let is_known_by_materials = self.style(genome).keeps_materials && self.photo.is_none();
+        if is_known_by_materials || self.own_styles.contains(&genome.style) {
+            genome.materials.retain(|slot, _| self.requirements.materials.contains_key(slot));
+        }
         let archetype = genome.archetype;
         let [length, width, height] = &mut genome.size;
         // Odd sides have a middle block, for a door or a ridge.

@@ -3,6 +3,7 @@
 use lancet_blocks::Direction;
 use lancet_support::random::Rng;
 use rand::RngExt;
+use rand::seq::IndexedRandom;
 
 use super::SearchSpace;
 use crate::plan::{Outline, RoofShape};
@@ -18,7 +19,7 @@ const CAPS: [(RoofShape, f32); 9] = [
     (RoofShape::Pyramidal, 4.0),
     (RoofShape::Conical, 2.0),
     (RoofShape::Conical, 3.0),
-    (RoofShape::Domed, 1.7),
+    (RoofShape::Domed, 1.4),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -117,8 +118,7 @@ impl SearchSpace<'_> {
         for &slot in self.requirements.materials.keys() {
             genome.materials.insert(slot, pick_weighted(&self.material_choices(slot), rng));
         }
-        // A style of the builder's own keeps its materials unless others are named.
-        let is_free = !self.own_styles.contains(&genome.style) && (self.photo.is_some() || rng.random_bool(0.5));
+        let is_free = self.photo.is_some() || rng.random_bool(0.5);
         mutations.extend((is_free || genome.materials.contains_key(&Slot::Walls)).then_some(Mutation::Walls));
         mutations.extend(is_free.then_some(Mutation::Covering));
         mutations.into_iter().for_each(|mutation| self.mutate(&mut genome, mutation, rng));
@@ -142,8 +142,12 @@ impl SearchSpace<'_> {
 
     /// The shape of `genome` in the materials of `other`, and in its style if that suits.
     pub(in crate::search) fn crossed(&self, genome: &Genome, other: &Genome) -> Genome {
-        let child = Genome { materials: other.materials.clone(), style: other.style.clone(), ..genome.clone() };
-        if self.allows(&child) { child } else { Genome { style: genome.style.clone(), ..child } }
+        let mut child = Genome { materials: other.materials.clone(), style: other.style.clone(), ..genome.clone() };
+        if !self.allows(&child) {
+            child.style.clone_from(&genome.style);
+        }
+        self.conform(&mut child);
+        child
     }
 
     fn mutate(&self, genome: &mut Genome, mutation: Mutation, rng: &mut Rng) {
@@ -160,9 +164,11 @@ impl SearchSpace<'_> {
             }
             Mutation::Variant => genome.variant = rng.random(),
             Mutation::Switch => {
-                let option = pick(&archetype.options(), rng).to_owned();
-                if genome.switches.remove(&option).is_none() {
-                    genome.switches.insert(option, rng.random());
+                let options = archetype.options();
+                if let Some(&option) = options.choose(rng)
+                    && genome.switches.remove(option).is_none()
+                {
+                    genome.switches.insert(option.into(), rng.random());
                 }
             }
             Mutation::Roof => {
@@ -237,7 +243,8 @@ fn draw_towers(archetype: Archetype, rng: &mut Rng) -> Towers {
     let (sites, builds): (&[_], &[_]) = match archetype {
         _ if rng.random_bool(0.1) => (&TowerSites::ALL, &TowerBuild::ALL),
         Archetype::Keep => (&[Corners], &[Rooms, Turret]),
-        Archetype::Basilica => (&[Corners, Corners, Pair], &[Minaret, Turret, Rooms]),
+        Archetype::Basilica => (&[Corners, Corners, Pair], &[Turret, Rooms]),
+        Archetype::Mosque => (&[Corner, Pair, Corners, TowerSites::Six], &[Minaret]),
         Archetype::Tower => (&[Corners, Corner], &[Turret]),
         _ if archetype.front() == Direction::West => (&[Front, Corner, Pair], &[Belfry]),
         _ => (&[Front, Corner, Pair, Corners], &[Belfry, Rooms, Rooms, Turret]),

@@ -1,7 +1,8 @@
 //! What is usual. A guide has no taste, so a building pays for each way in which it is odd.
 
 use super::SearchSpace;
-use crate::search::genome::{Archetype, Genome, TowerBuild};
+use crate::plan::VolumeKind;
+use crate::search::genome::{Archetype, Genome, TowerBuild, Towers};
 use crate::search::photo::Tone;
 use crate::search::stock::Slot;
 
@@ -10,8 +11,15 @@ const ODDNESS: f32 = 0.035;
 /// How far the logarithm of a building's scale usually strays, and that of one of its proportions.
 const SCALE_SPREAD: f32 = 0.2;
 const PROPORTION_SPREAD: f32 = 0.13;
-/// The negative logarithm of the chance of minarets beside anything but a domed hall.
+/// The negative logarithm of the chance of an addition that is foreign to a building.
 const MISPLACED: f32 = 12.0;
+/// How usual a built-in style is for a kind of building that does not list it, and a builder's own for any.
+const UNSUITED: f32 = 0.002;
+const OWN: f32 = 0.5;
+/// How many times more unlikely a change is, in a kind of building that is known by its outline.
+const SET_FORM: f32 = 6.0;
+/// A style whose loss for being unlike the prompt is this much more is drawn `e` times less often.
+const STYLE_SPREAD: f32 = 0.25;
 /// A material this much further from a photo's colour is `e` times less likely.
 const TONE_SPREAD: f32 = 0.04;
 
@@ -31,21 +39,52 @@ impl SearchSpace<'_> {
         let surprise = |is_there: bool, chance: f64| -(if is_there { chance } else { 1.0 - chance }).ln() as f32;
         let additions = surprise(genome.towers.is_some(), archetype.chance_of_towers())
             + surprise(genome.cupola.is_some(), archetype.chance_of_cupola());
-        let has_minarets = genome.towers.is_some_and(|towers| towers.build == TowerBuild::Minaret);
-        let additions = additions + if has_minarets && archetype != Archetype::Basilica { MISPLACED } else { 0.0 };
+        let additions = additions + if self.has_foreign_addition(genome) { MISPLACED } else { 0.0 };
         let changes = [genome.roof.is_some(), genome.pitch.is_some(), genome.cap.is_some()].map(f32::from);
         let changes = changes.iter().sum::<f32>() + genome.switches.len() as f32 + squares(genome.tower_rise.ln(), 0.4);
 
         let stock = |slot: Slot| slot.find(genome.materials.get(&slot)?);
         let materials: f32 =
             [Slot::Walls, Slot::Roof].into_iter().filter_map(stock).map(|own| -own.usualness.ln()).sum();
-        ODDNESS * (size + additions + changes + materials)
+        let style = self.suitable_styles(archetype).into_iter().find(|(name, _)| *name == genome.style);
+        let style = style.map_or(0.0, |(_, usualness)| -usualness.ln());
+        let strictness = if archetype.has_set_form() && self.photo.is_none() { SET_FORM } else { 1.0 };
+        ODDNESS * (size + strictness * (additions + changes) + style + materials)
     }
 
-    /// Each with its weight.
+    /// Minarets beside anything but a mosque, a castle's towers on a house with plain windows, or a dome on timber.
+    fn has_foreign_addition(&self, genome: &Genome) -> bool {
+        let range = self.style(genome).treatment(VolumeKind::Range);
+        let is_foreign = |towers: Towers| match towers.build {
+            TowerBuild::Minaret => genome.archetype != Archetype::Mosque,
+            TowerBuild::Belfry => range.framed,
+            TowerBuild::Rooms | TowerBuild::Turret => range.has_plain_windows(),
+        };
+        genome.towers.is_some_and(is_foreign) || (genome.cupola.is_some() && range.framed)
+    }
+
+    /// The loss for a kind and a style that are far in meaning from the prompt.
+    pub(super) fn remoteness(&self, genome: &Genome) -> f32 {
+        self.affinities.kind_loss(genome.archetype) + self.style_loss(genome.archetype, &genome.style)
+    }
+
+    fn style_loss(&self, archetype: Archetype, style: &str) -> f32 {
+        self.affinities.style_loss(style, self.suitable_styles(archetype).into_iter().map(|(name, _)| name))
+    }
+
+    /// Each with its weight: by how usual it is, and how near to the prompt.
     pub(super) fn style_choices(&self, archetype: Archetype) -> Vec<(&str, f32)> {
+        let weighted =
+            |(name, usualness): (_, f32)| (name, usualness * (-self.style_loss(archetype, name) / STYLE_SPREAD).exp());
+        self.suitable_styles(archetype).into_iter().map(weighted).collect()
+    }
+
+    /// Those that were asked for, or else the archetype's and the builder's own, each with how usual it is.
+    fn suitable_styles(&self, archetype: Archetype) -> Vec<(&str, f32)> {
         let suited = |name: &str| archetype.styles().iter().position(|own| *own == name);
-        let weighted = |name| (name, suited(name).map_or(0.5, |rank| 1.0 / (rank + 1) as f32));
+        let unlisted =
+            |name: &str| if self.styles.get(name).is_ok_and(|style| style.is_built_in) { UNSUITED } else { OWN };
+        let weighted = |name| (name, suited(name).map_or_else(|| unlisted(name), |rank| 1.0 / (rank + 1) as f32));
         match self.requirements.styles() {
             [] => archetype
                 .styles()

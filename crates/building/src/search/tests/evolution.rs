@@ -8,7 +8,7 @@ fn outcome(search: &Search) -> Vec<(Genome, f32)> {
 
 #[test]
 fn the_scorer_decides_what_the_words_leave_open_and_a_restored_search_goes_on_alike() {
-    let (requirements, styles) = (read(SMALL), Styles::built_in());
+    let (requirements, styles) = (read("a tiny Early English cottage"), Styles::built_in());
     let [mut whole, mut resumed] = [(); 2].map(|()| Search::new(space(&requirements, &styles, None), 1));
     let first = whole.step(0, &LikesRed).unwrap().best;
     for step in 1..3 {
@@ -62,13 +62,46 @@ fn every_material_in_stock_exists() {
     }
 }
 
+/// As if the prompt were like only those descriptions that hold `word`.
+fn near(word: &str, requirements: &Requirements) -> Affinities {
+    let compare = |texts: &[&str]| Ok::<_, ()>(texts.iter().map(|text| f32::from(text.contains(word)) / 2.0).collect());
+    Affinities::measure(requirements, compare).unwrap()
+}
+
+#[test]
+fn the_style_that_is_nearest_in_meaning_is_tried_most_unless_the_words_name_another() {
+    let styles = Styles::built_in();
+    for (text, word, style) in [
+        ("a house in Bruges", "flemish", "flemish"),
+        ("a house in Bath", "georgian", "georgian"),
+        ("a half-timbered house in Bruges", "flemish", "timber-frame"),
+    ] {
+        let requirements = read(text);
+        let affinities = near(word, &requirements);
+        let first = Search::new(SearchSpace { affinities, ..space(&requirements, &styles, None) }, 0).propose(0);
+        assert!(first.iter().filter(|genome| genome.style == style).count() >= 6, "{text}");
+    }
+}
+
+#[test]
+fn a_style_that_is_known_by_its_materials_keeps_all_but_those_that_are_named() {
+    let (requirements, styles) = (read("a half-timbered house with a slate roof"), Styles::built_in());
+    let space = space(&requirements, &styles, None);
+    for index in 0..50 {
+        let materials = space.plan(&space.random(0, index, 12)).materials;
+        assert_eq!(Vec::from_iter(materials.given().map(|(key, _)| key)), ["roof"]);
+    }
+}
+
 #[test]
 fn the_kind_that_is_nearest_in_meaning_is_tried_first_unless_the_words_name_another() {
     let styles = Styles::built_in();
-    let affinities = Vec::from_iter(kind_descriptions().into_iter().map(|text| f32::from(text.contains("barn")) / 3.0));
     for (text, kind) in [("somewhere for cows", "barn"), ("a cottage for a cowherd", "cottage")] {
         let requirements = read(text);
-        let search = Search::new(SearchSpace { affinities: &affinities, ..space(&requirements, &styles, None) }, 0);
+        let search = Search::new(
+            SearchSpace { affinities: near("barn", &requirements), ..space(&requirements, &styles, None) },
+            0,
+        );
         assert_eq!(search.propose(0)[0].kind(), kind);
     }
 }

@@ -21,7 +21,14 @@ fn read(text: &str) -> Requirements {
 }
 
 fn space<'a>(requirements: &'a Requirements, styles: &'a Styles, photo: Option<&'a Photo>) -> SearchSpace<'a> {
-    SearchSpace { requirements, photo, affinities: &[], styles, own_styles: &[], version: DataVersion::DEFAULT }
+    SearchSpace {
+        requirements,
+        photo,
+        affinities: Affinities::default(),
+        styles,
+        own_styles: &[],
+        version: DataVersion::DEFAULT,
+    }
 }
 
 /// The more of a picture is brick red, the better.

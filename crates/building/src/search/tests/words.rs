@@ -29,6 +29,11 @@ fn what_is_understood_is_said() {
         ("a tower in my chapel style", "tower; my-chapel style"),
         ("a castle with a keep, and a steep hipped roof", "castle; a keep; a steep roof; a hipped roof"),
         ("a wizard’s tower, not brick", "wizard tower; walls: not brick"),
+        ("a Palladian villa with six columns", "villa; a portico; classical style"),
+        ("a bank without columns", "bank; no portico"),
+        ("a Roman Catholic church", "church"),
+        ("a half-timbered inn", "inn; timber-frame style"),
+        ("a lighthouse", "lighthouse"),
         ("something with two towers", "2 towers"),
         ("a place to keep 窓 in 1450", ""),
     ] {
@@ -36,6 +41,12 @@ fn what_is_understood_is_said() {
         failures.extend((found != understood).then(|| format!("{text}: {found}")));
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+#[test]
+fn a_builders_style_wins_over_a_word_for_a_built_in_one() {
+    let read = Requirements::read("a baroque hall", &["baroque".into()], &FixedChoices::default()).unwrap();
+    assert_eq!(read.styles(), ["baroque"]);
 }
 
 #[test]

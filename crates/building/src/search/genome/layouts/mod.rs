@@ -1,13 +1,18 @@
 //! The volumes of each archetype that is not a template as it stands. The main body comes first.
 
+mod domed;
+mod towered;
+
 use std::f64::consts::TAU;
 
 use lancet_blocks::Direction::{self, East, North, South, West};
 
-use crate::plan::VolumeKind::{Aisle, Bastion, Bay, Hall, Keep, Porch, Range, Turret};
-use crate::plan::{Ceiling, Feature, Footprint, Outline, Roof, RoofShape, Volume, Wish};
+pub use self::domed::{basilica, mosque, rotunda};
+pub use self::towered::{beacon, lighthouse, pagoda, town_hall};
+use crate::plan::VolumeKind::{Aisle, Bastion, Bay, Drum, Hall, Keep, Porch, Range};
+use crate::plan::{Ceiling, Feature, Footprint, Outline, Place, Roof, RoofShape, Volume, Wish};
 use crate::template::Template;
-use crate::template::sketch::{Sketch, block, flat, gabled, matching, odd, outlined, spire, turret};
+use crate::template::sketch::{Sketch, block, flat, gabled, matching, odd, outlined};
 
 /// From floor to floor in a range.
 pub const STOREY: i32 = 6;
@@ -16,8 +21,8 @@ fn door(side: Direction) -> Wish {
     Wish::on(side, Feature::Door)
 }
 
-fn dome() -> Roof {
-    Roof::new(RoofShape::Domed).pitched(1.5)
+fn dome(pitch: f32) -> Roof {
+    Roof::new(RoofShape::Domed).pitched(pitch)
 }
 
 /// A square `across` wide, centred on the main body.
@@ -66,7 +71,8 @@ pub fn cathedral(sketch: &Sketch) -> Vec<Volume> {
         let across = sketch.width + 2 * (sketch.width / 3);
         let at = [x + sketch.centred(across), sketch.centred(across)];
         let eaves = sketch.height + sketch.width + 6;
-        volumes.push(outlined(block("drum", Keep, at, [across; 2], eaves, dome()), Outline::Octagon));
+        let drum = Volume { base: sketch.height, ..block("drum", Drum, at, [across; 2], eaves, dome(1.3)) };
+        volumes.extend([outlined(drum, Outline::Round), Volume { eaves: sketch.height + 1, roof: flat(), ..crossing }]);
     } else if sketch.has("crossing-tower", 1.0) {
         crossing.name = "crossing tower".into();
         volumes.push(crossing);
@@ -103,19 +109,22 @@ pub fn abbey(sketch: &Sketch) -> Vec<Volume> {
 
 pub fn cottage(sketch: &Sketch) -> Vec<Volume> {
     let Sketch { length, width, height, .. } = *sketch;
-    let wing = if length >= 23 && sketch.has("wing", 0.7) { odd((width - 2).min(length / 2 - 2)).max(7) } else { 0 };
+    let wing = if length >= 23 && sketch.has("wing", 0.3) { odd(width.min(length / 2 - 2)).max(7) } else { 0 };
     let mut volumes = vec![block("cottage", Range, [wing, 0], [length - wing, width], height, gabled(East))];
     if wing > 0 {
         volumes.push(block("wing", Range, [0, 0], [wing, width + 4], height, gabled(South)));
-        if sketch.has("bay-window", 0.3) {
+        if sketch.has("bay-window", 0.0) {
             volumes.push(block("bay window", Bay, [(wing - 5) / 2, width + 2], [5, 5], height.min(6), flat()));
         }
     }
-    if sketch.has("porch", if wing > 0 { 0.0 } else { 0.8 }) {
+    if sketch.has("porch", if wing > 0 { 0.0 } else { 1.0 }) {
         let at = [wing + (length - wing - 7) / 2, width - 2];
-        volumes.push(block("porch", Porch, at, [7, 6], height.min(6), gabled(South).pitched(1.0)).wishing(door(South)));
+        volumes.push(
+            block("porch", Porch, at, [7, 6], height.min(6), gabled(South).pitched(1.0))
+                .wishing(door(South).sized(1, 2)),
+        );
     } else {
-        volumes[0].wishes.push(door(South));
+        volumes[0].wishes.push(door(South).sized(1, 2));
     }
     volumes
 }
@@ -213,99 +222,26 @@ pub fn keep(sketch: &Sketch) -> Vec<Volume> {
     volumes
 }
 
-/// A square hall for a dome to stand on, with an arm on each side.
-pub fn basilica(sketch: &Sketch) -> Vec<Volume> {
+/// A hall with a portico right across each end.
+pub fn temple(sketch: &Sketch) -> Vec<Volume> {
     let Sketch { length, width, height, .. } = *sketch;
-    let boarded = |volume: Volume| Volume { ceiling: Some(Ceiling::Boarded), ..volume };
-    let mut volumes = vec![boarded(block("hall", Hall, [0, 0], [length, width], height, flat()))];
-    let (at, size) = central(sketch, odd(length.min(width) * sketch.pick("arm", &[4, 5, 6]) / 10).max(9));
-    if sketch.has("arms", 0.7) {
-        let (reach, share) = sketch.pick("reach", &[(4, 9), (9, 8), (17, 6), (17, 8)]);
-        let eaves = (height * share / 10).max(8);
-        let arm = |name, at, size, ridge| block(name, Hall, at, size, eaves, gabled(ridge).pitched(0.5));
-        volumes.extend([
-            arm("south arm", [at[0], width], [size[0], reach], South).wishing(door(South)),
-            arm("north arm", [at[0], -reach], [size[0], reach], South),
-            arm("west arm", [-reach, at[1]], [reach, size[1]], East),
-            arm("east arm", [length, at[1]], [reach, size[1]], East),
-        ]);
-    } else {
-        volumes[0].wishes.push(door(South));
-    }
-    volumes
+    let cella = block("hall", Hall, [0, 0], [length, width], height, gabled(South).pitched(0.5));
+    let portico = |side| Wish::on(side, Feature::Portico).sized(length as u32, height as u32);
+    let wishes = vec![door(South), portico(South), portico(North)];
+    vec![Volume { wishes, ceiling: Some(Ceiling::Boarded), ..cella }]
 }
 
-pub fn rotunda(sketch: &Sketch) -> Vec<Volume> {
-    let Sketch { length, width, height, .. } = *sketch;
-    let eight_sided = |volume| outlined(Volume { ceiling: Some(Ceiling::Boarded), ..volume }, Outline::Octagon);
-    let has_drum = length.min(width) >= 25 && sketch.has("drum", 0.9);
-    let roof = if has_drum { flat() } else { dome() };
-    let mut volumes = vec![eight_sided(block("rotunda", Hall, [0, 0], [length, width], height, roof))];
-    if has_drum {
-        let (at, size) = central(sketch, length.min(width) - sketch.pick("drum", &[6, 8]));
-        let drum = block("drum", Keep, at, size, height + sketch.pick("drum height", &[8, 9]), dome());
-        volumes.push(eight_sided(Volume { base: height, ..drum }));
-    }
-    if sketch.has("wings", 0.15) {
-        let depth = matching((width / 3).max(9), width);
-        let eaves = ((height - 8) / STOREY * STOREY + 2).max(STOREY + 2).min(height);
-        for (name, x) in [("west wing", -21), ("east wing", length - 2)] {
-            volumes.push(block(name, Range, [x, sketch.centred(depth)], [23, depth], eaves, gabled(East)));
-        }
-    }
-    if length >= 23 && sketch.has("porch", 0.4) {
-        let across = matching(9, length);
-        let at = [(length - across) / 2, width - 2];
-        volumes.push(block("porch", Porch, at, [across, 7], 7, gabled(South).pitched(1.0)).wishing(door(South)));
-    } else {
-        volumes[0].wishes.push(door(South));
-    }
-    volumes
-}
-
-/// A tower of stages that step in: a lighthouse, a watchtower or, with a roof over each stage, a pagoda.
-pub fn beacon(sketch: &Sketch) -> Vec<Volume> {
-    let Sketch { length, width, height, .. } = *sketch;
-    let across = length.min(width);
-    let has_tiers = sketch.has("tiers", 0.0);
-    let outline = match has_tiers {
-        true => Outline::Rectangle,
-        false => sketch.pick("outline", &[Outline::Round, Outline::Octagon, Outline::Octagon, Outline::Rectangle]),
+/// Stands a portico before the main door, in place of any porch there.
+pub fn add_portico(volumes: &mut Vec<Volume>, front: Direction) {
+    let is_porch = |volume: &Volume| matches!(volume.name.as_str(), "porch" | "frontispiece");
+    let has_door = |volume: &Volume| {
+        volume.wishes.iter().any(|wish| wish.feature == Feature::Door && wish.place == Place::Side(front))
     };
-    let wanted = if has_tiers { (height / 9).max(2) } else { sketch.pick("stages", &[1, 2, 3]) };
-    let stages = wanted.min((across - 7) / 2).min(height / 8).max(1);
-    let has_lantern = !has_tiers && across - 2 * stages >= 9 && sketch.has("lantern", 0.5);
-    let cone = Roof::new(if outline == Outline::Round { RoofShape::Conical } else { RoofShape::Pyramidal });
-    // Slits under a corbelled gallery, or windows all the way up. A round wall has little room for windows.
-    let is_plain = outline == Outline::Round || sketch.pick("plain", &[true, false]);
-    let [shaft, top] = if is_plain { [Turret, Bastion] } else { [Keep; 2] };
-    let mut volumes = Vec::new();
-    for stage in 0..stages {
-        let (at, size) = central(sketch, across - 2 * stage);
-        let (kind, roof) = match (has_tiers, stage + 1 == stages && !has_lantern) {
-            (true, _) => (Range, cone.pitched(1.0)),
-            (false, true) => (top, sketch.pick("cap", &[flat(), cone.pitched(2.5), cone.pitched(2.5)])),
-            (false, false) => (if stage + 1 == stages { top } else { shaft }, flat()),
-        };
-        let name = if stage == 0 { "tower" } else { "stage" };
-        let volume = block(name, kind, at, size, height * (stage + 1) / stages, roof);
-        volumes.push(outlined(Volume { base: height * stage / stages, ..volume }, outline));
-    }
-    if has_lantern {
-        let (at, size) = central(sketch, (across - 2 * stages - 2).clamp(7, 13));
-        let lantern = Volume { base: height, ..block("lantern", Bay, at, size, height + 8, dome()) };
-        volumes.push(outlined(lantern, if outline == Outline::Rectangle { outline } else { Outline::Octagon }));
-    }
-    if !has_tiers && sketch.has("turret", if has_lantern { 0.0 } else { 0.4 }) {
-        let centre = [length - stages, width / 2];
-        volumes.push(Volume { kind: Some(Turret), ..turret(centre, 7, height + 8, spire(4.0)) });
-    }
-    if sketch.has("wing", 0.3) {
-        let depth = matching(11, width).min(width);
-        volumes.push(block("wing", Range, [-17, sketch.centred(depth)], [21, depth], STOREY + 2, gabled(East)));
-    }
-    volumes[0].wishes.push(door(South));
-    volumes
+    volumes.retain(|volume| !is_porch(volume) || !has_door(volume));
+    let entered = volumes.iter().position(has_door);
+    let wishes = &mut volumes[entered.unwrap_or(0)].wishes;
+    wishes.extend(entered.is_none().then(|| door(front)));
+    wishes.push(Wish::on(front, Feature::Portico));
 }
 
 /// A ring of storeys round an open floor.
