@@ -114,10 +114,10 @@ impl<'a> Portico<'a> {
         }
     }
 
-    /// It is of walling, with a carved lozenge if it has room for one.
+    /// It is of walling, with a carved tablet if it has room for one.
     fn tympanum(&self, along: i32, y: i32) -> Role {
-        let from_middle = along.abs() + (y - self.top - self.half / 5).abs();
-        if self.half >= 10 && from_middle <= 1 { Role::Carving } else { Role::Walls }
+        let is_in_tablet = along.abs() <= self.half / 5 && (1..=self.half / 5).contains(&(y - self.top));
+        if self.half >= 10 && is_in_tablet { Role::Carving } else { Role::Walls }
     }
 
     /// One column of the pediment, or of the roof behind it. It rises by half a block in each column.

@@ -96,7 +96,7 @@ pub fn house(sketch: &Sketch) -> Vec<Volume> {
     let mut middle = length / 2;
     if has_wings {
         let forward = sketch.pick("wings", &[4, 6, 6]);
-        let is_paired = sketch.pick("pair", &[true, true, false]);
+        let is_paired = sketch.has("symmetry", 0.0) || sketch.pick("pair", &[true, true, false]);
         let wings = [("west wing", 0), ("east wing", length - wing)];
         volumes[0] =
             block("house", Range, [wing, 0], [length - wing * (1 + i32::from(is_paired)), width], height, gabled(East));

@@ -133,7 +133,7 @@ const ENTRIES: [Entry; 24] = [
         sizes: Sizes::Of(Template::House),
         draw: |sketch| Template::House.draw(sketch),
         options: &[],
-        styles: &["tudor", "oxford", "timber-frame", "georgian", "flemish", "early-english", "japanese"],
+        styles: &["tudor", "oxford", "timber-frame", "georgian", "flemish", "early-english"],
         chances: [0.15, 0.03, 0.5],
     },
     Entry {
@@ -149,7 +149,7 @@ const ENTRIES: [Entry; 24] = [
         sizes: Sizes::Own([[11, 27, 60], [7, 11, 21], [6, 8, 20]]),
         draw: layouts::cottage,
         options: &["wing", "porch", "bay-window"],
-        styles: &["cob", "timber-frame", "tudor", "early-english", "japanese"],
+        styles: &["cob", "timber-frame", "tudor", "early-english"],
         chances: [0.03, 0.01, 0.01],
     },
     Entry {
@@ -337,6 +337,7 @@ impl Archetype {
         matches!(
             self,
             Self::Cottage
+                | Self::Barn
                 | Self::Rotunda
                 | Self::TownHall
                 | Self::Temple

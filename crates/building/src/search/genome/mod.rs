@@ -105,15 +105,20 @@ impl Genome {
         });
         let mut switches = self.switches.clone();
         switches.extend(self.towers.iter().flat_map(|_| OWN_TOWERS.map(|option| (option.into(), false))));
-        let is_undivided = self.storeys.is_none() && self.towers.is_none();
-        switches.insert("peristyle".into(), style.is_classical() && !style.is_learned() && is_undivided);
+        if style.is_classical() {
+            let has_peristyle = !style.is_learned() && self.storeys.is_none() && self.towers.is_none();
+            for (option, usual) in [("peristyle", has_peristyle), ("symmetry", true), ("bay-windows", false)] {
+                switches.entry(option.into()).or_insert(usual);
+            }
+        }
         let sketch = Sketch { length, width, height, switches: &switches, seed: self.variant.into() };
         let mut volumes = self.archetype.draw(&sketch);
         if sketch.has("portico", if style.is_classical() { self.archetype.chance_of_portico() } else { 0.0 }) {
             layouts::add_portico(&mut volumes, self.archetype.front());
         }
 
-        volumes.iter_mut().for_each(|volume| adapt_roof(volume, style));
+        let is_alone = volumes.len() == 1;
+        volumes.iter_mut().for_each(|volume| adapt_roof(volume, style, is_alone));
         volumes.iter_mut().for_each(|volume| self.finish_wing(volume, height));
         let ridge = hull::top(&volumes[0], style) as i32;
         self.towers.into_iter().for_each(|towers| towers.add_to(&mut volumes, self.archetype, ridge));
@@ -185,14 +190,15 @@ impl Genome {
     }
 }
 
-/// The archetypes are drawn with Gothic roofs. A classical turret has a dome, and flared eaves run all round.
-fn adapt_roof(volume: &mut Volume, style: &Style) {
+/// The archetypes are drawn with Gothic roofs. A classical turret has a dome. Flared eaves run all round a volume that
+/// stands alone, but hips would leave a notch between two wings.
+fn adapt_roof(volume: &mut Volume, style: &Style, is_alone: bool) {
     let is_flared = volume.kind.is_some_and(|kind| style.treatment(kind).flared);
     match volume.roof.shape {
         RoofShape::Spire if style.is_classical() && volume.kind == Some(VolumeKind::Turret) => {
             volume.roof = Roof::new(RoofShape::Domed);
         }
-        RoofShape::Gabled if is_flared => {
+        RoofShape::Gabled if is_flared && is_alone => {
             volume.roof = Roof::new(RoofShape::Hipped);
             volume.wishes.retain(|wish| wish.feature != Feature::Louvre);
         }

@@ -20,7 +20,7 @@ const fn named(phrases: &'static str, archetypes: &'static [Archetype], implies:
     BuildingType { phrases, archetypes, implies }
 }
 
-const BUILDING_TYPES: [BuildingType; 43] = [
+const BUILDING_TYPES: [BuildingType; 44] = [
     named("chapel|oratory|chantry", &[Chapel], ""),
     named("church|kirk", &[Church], ""),
     named("cathedral|minster", &[Cathedral], ""),
@@ -44,6 +44,7 @@ const BUILDING_TYPES: [BuildingType; 43] = [
     named("cottage|bungalow|hut|hovel|croft", &[Cottage], "no tower"),
     named("cabin|chalet|shack", &[Cottage], "no tower, wooden"),
     named("townhouse|town house|canal house|merchant house", &[Terrace], "very short"),
+    named("townhouses|town houses|canal houses|merchant houses", &[Terrace], "long"),
     named("terrace|terraced house|row of house|row house|row of town house|row of townhouse|street", &[Terrace], ""),
     named("palace|palazzo|hotel|parliament|embassy", &[Palace], ""),
     named("chateau|château|schloss", &[Palace], "round towers, conical roofs, steep roof"),

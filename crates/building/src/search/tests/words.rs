@@ -117,6 +117,13 @@ fn every_candidate_obeys_the_words() {
 }
 
 #[test]
+fn town_houses_stand_in_a_row_and_a_classical_house_is_symmetric() {
+    let count = |plan: &Plan, name: &str| plan.volumes.iter().filter(|volume| volume.name.ends_with(name)).count();
+    assert!(first_plans("some town houses").iter().all(|plan| count(plan, "house") >= 3));
+    assert!(first_plans("a Georgian house").iter().all(|plan| count(plan, "wing") == 2));
+}
+
+#[test]
 fn a_height_in_words_is_that_of_the_whole_building() {
     let styles = Styles::built_in();
     for plan in first_plans("a tower 60 blocks tall") {
