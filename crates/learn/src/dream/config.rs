@@ -123,6 +123,9 @@ pub struct GuideConfig {
     /// The share of a picture's patches that it looks at.
     #[serde(default = "one")]
     pub patches: f32,
+    /// Whether it takes the other patches for plain background, and not for holes.
+    #[serde(default)]
+    pub backdrop: bool,
     #[serde(default)]
     pub tokens: TokenSchedule,
     #[serde(default)]

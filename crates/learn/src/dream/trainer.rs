@@ -115,6 +115,7 @@ impl<'a> DreamTrainer<'a> {
                 sides,
                 progress: progress.0,
                 patches: guide.patches,
+                backdrop: guide.backdrop,
                 tokens: guide.tokens.clone(),
                 grain: views.grain,
                 flow: guide.flow,

@@ -72,8 +72,7 @@ impl ImageEncoder {
         let side = tower.config.image_size;
         let bytes = resize(square, side as u32, side as u32, FilterType::CatmullRom).into_raw();
         let picture = floats(bytes.into_iter().map(f32::from).collect(), [1, side, side, 3], &tower.device()) / 255.0;
-        let tokens = tower.tokens(picture.permute([0, 3, 1, 2]), &mut GuidanceOptions::full());
-        Embedding::unit(to_vec(tower.pool(tower.stack.forward(tokens))))
+        Embedding::unit(to_vec(tower.embed(picture.permute([0, 3, 1, 2]))))
     }
 
     pub fn towards(&self, target: &Embedding) -> CosineGuide<'_> {
@@ -90,13 +89,11 @@ pub struct CosineGuide<'a> {
 impl Guide for CosineGuide<'_> {
     fn evaluate(&self, pictures: Tensor<4>, options: &mut GuidanceOptions) -> GuidanceOutput {
         let pictures = pictures.autodiff().require_grad();
-        let distances = |tokens| {
-            let embeddings = self.tower.pool(tokens);
+        let distances = |embeddings: Tensor<2>| {
             let cosines = (embeddings.clone() * self.target.clone()).sum_dim(1) / embeddings.square().sum_dim(1).sqrt();
             -cosines.reshape([-1]) + 1.0
         };
-        let tokens = self.tower.tokens(pictures.clone(), options);
-        let (losses, surrogate) = self.tower.stack.forward_backward(tokens, options, distances);
+        let (losses, surrogate) = self.tower.forward_backward(pictures.clone(), options, distances);
         let gradient = pictures.grad(&(surrogate * LOSS_SCALE).backward()).expect("the loss depends on the pictures");
         GuidanceOutput { losses, gradient: gradient / LOSS_SCALE }
     }

@@ -83,6 +83,9 @@ pub struct GuidanceOptions {
     pub progress: f32,
     /// The share of the patches to evaluate. The time taken is in proportion.
     pub patches: f32,
+    /// Whether the patches that are left out count as plain background, which the others attend to. If not, the picture
+    /// has holes there.
+    pub backdrop: bool,
     /// Only the fused engine merges tokens. A GPU takes them all at once, and would wait for the clustering.
     pub tokens: TokenSchedule,
     /// The standard deviation of the noise on each of the model's own pixels.
@@ -90,6 +93,12 @@ pub struct GuidanceOptions {
     pub flow: GradientScales,
     /// One for each view.
     pub rngs: Vec<Rng>,
+}
+
+/// Each is `[views, patches]`.
+pub(super) struct PatchChoice {
+    pub chosen: Tensor<2, Int>,
+    pub left_out: Tensor<2, Int>,
 }
 
 impl GuidanceOptions {
@@ -102,6 +111,7 @@ impl GuidanceOptions {
             sides,
             progress: 1.0,
             patches: 1.0,
+            backdrop: false,
             tokens: TokenSchedule::default(),
             grain: 0.0,
             flow: GradientScales::default(),
@@ -109,12 +119,13 @@ impl GuidanceOptions {
         }
     }
 
-    /// `[views, chosen]`: which of the `across` × `across` patches to evaluate, or `None` for all. Those that show the
-    /// subject come first, and the rest are chosen at random.
-    pub(super) fn choose(&mut self, across: usize) -> Option<Tensor<2, Int>> {
-        let cover = self.cover.clone().filter(|_| self.patches < 1.0)?;
-        let [views, _, side, _] = cover.dims();
+    /// Which of the `across` × `across` patches to evaluate, or `None` for all. Those that show the subject come first,
+    /// and the rest are chosen at random.
+    pub(super) fn choose(&mut self, across: usize) -> Option<PatchChoice> {
         let all = across * across;
+        let count = ((self.patches * all as f32).round() as usize).max(1);
+        let cover = self.cover.clone().filter(|_| count < all)?;
+        let [views, _, side, _] = cover.dims();
         let device = cover.device();
         let is_within = |index: usize| f32::from(index % side * across / side == index / side);
         let sums = floats((0..across * side).map(is_within).collect(), [1, across, side], &device);
@@ -123,7 +134,8 @@ impl GuidanceOptions {
         let jitter = floats(jitter.collect(), [views, all], &device) * 0.5;
         let priorities =
             (covered.reshape([views, all]) / (FULL_COVER * (side * side) as f32 / all as f32)).clamp_max(1.0) + jitter;
-        Some(priorities.argsort_descending(1).narrow(1, 0, ((self.patches * all as f32).round() as usize).max(1)))
+        let order = priorities.argsort_descending(1);
+        Some(PatchChoice { chosen: order.clone().narrow(1, 0, count), left_out: order.narrow(1, count, all - count) })
     }
 }
 
@@ -138,10 +150,10 @@ mod tests {
     fn the_subject_is_looked_at_before_the_background() {
         let cover = (0..100).map(|pixel| f32::from(pixel % 10 >= 8 && pixel / 10 < 5)).collect();
         let cover = Some(floats(cover, [1, 1, 10, 10], &Device::flex()));
-        let chosen = to_indexes(
-            GuidanceOptions { cover, patches: 0.25, ..GuidanceOptions::full() }.choose(4).unwrap().reshape([-1]),
-        );
+        let choice = GuidanceOptions { cover, patches: 0.25, ..GuidanceOptions::full() }.choose(4).unwrap();
+        let [chosen, left_out] = [choice.chosen, choice.left_out].map(|patches| to_indexes(patches.reshape([-1])));
         assert!(chosen.len() == 4 && chosen.contains(&3) && chosen.contains(&7), "{chosen:?}");
+        assert!((0..16).all(|patch| chosen.contains(&patch) != left_out.contains(&patch)), "{left_out:?}");
     }
 
     #[test]

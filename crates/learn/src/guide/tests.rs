@@ -7,9 +7,11 @@ use serde::Deserialize;
 
 use super::config::DualEncoderConfig;
 use super::source::read_json;
+use super::stack::{Backdrop, EncoderEngine};
 use super::tokeniser::Tokeniser;
+use super::transformer::Encoder;
 use super::*;
-use crate::nn::{DeviceChoice, Engine, floats, relative_error, to_vec};
+use crate::nn::{DeviceChoice, Engine, floats, indexes, relative_error, to_vec};
 
 /// The most error in a text's embedding (relative), the loss (absolute) and the gradient (relative), for each precision.
 struct Limits {
@@ -18,11 +20,11 @@ struct Limits {
     bytes: [f32; 3],
 }
 
-/// Measured: 4e-7, 2e-7 and 2e-6 when exact; 3e-7, 9e-5 and 1.3e-3 in half precision; 0.014, 0.005 and 0.027 in bytes.
+/// Measured: 5e-7, 2e-7 and 2e-6 when exact; 3e-7, 9e-5 and 1.3e-3 in half precision; 0.014, 0.005 and 0.027 in bytes.
 /// Sums of `f32` get a factor of ten, as their order differs between backends and processors. Rounding the weights is
 /// nearly the same everywhere, and gets two or three.
 const TINY: Limits = Limits { exact: [4e-6, 2e-6, 2e-5], half: [4e-6, 3e-4, 4e-3], bytes: [0.03, 0.01, 0.05] };
-/// Twelve layers amplify every rounding. Measured: 9e-7, 1e-7 and 2e-4; 7e-7, 2e-6 and 0.03; 0.03, 7e-4 and 0.41.
+/// Twelve layers amplify every rounding. Measured: 9e-7, 1e-7 and 2e-4; 7e-7, 2e-6 and 0.03; 0.03, 0.0015 and 0.42.
 /// A wrong detail puts the exact gradient out by 1e-2 or more, and an unrelated gradient is out by 1.4.
 const REAL: Limits = Limits { exact: [1e-5, 2e-6, 1e-3], half: [1e-5, 1e-4, 0.05], bytes: [0.06, 0.005, 0.55] };
 
@@ -89,7 +91,7 @@ fn check(model: &str, reference: &str, limits: &Limits) {
 
 #[test]
 fn the_engines_agree_on_scaled_gradients_for_some_patches_of_a_batch() {
-    for (model, width) in [("tiny-siglip", 16), ("tiny-clip", 12)] {
+    for (model, width, backdrop) in [("tiny-siglip", 16, false), ("tiny-siglip", 16, true), ("tiny-clip", 12, true)] {
         let target = Embedding::unit((0..width).map(|index| index as f32 - 6.0).collect());
         let gradient = |engine, flow, views: std::ops::Range<usize>| {
             let of_views =
@@ -98,6 +100,7 @@ fn the_engines_agree_on_scaled_gradients_for_some_patches_of_a_batch() {
             let mut options = GuidanceOptions {
                 cover: Some(of_views(1)),
                 patches: 0.6,
+                backdrop,
                 grain: 0.1,
                 flow,
                 rngs,
@@ -136,6 +139,29 @@ fn merged_tokens_count_for_their_patches_and_give_the_gradient_of_their_loss() {
         [0.01, -0.01].map(|way| evaluate(picture.clone() + gradient.clone() * (way / length), &[0.8, 0.4]).0);
     let slope = (ahead - behind) / 0.02;
     assert!((slope / length - 1.0).abs() < 0.02, "{slope} and {length}");
+}
+
+#[test]
+fn tokens_come_out_as_in_the_whole_picture_if_the_rest_of_it_is_the_backdrop() {
+    let config = tiny_vision().encoder;
+    let device = Device::flex();
+    let encoder = Encoder::new(&config, false, &device);
+    let whole = pattern([1, 6, config.hidden_size], &device);
+    let [chosen, left_out] = [[4, 0, 3], [5, 1, 2]].map(|rows| indexes(rows, &device));
+    for engine in [Engine::Tensors, Engine::Fused] {
+        let stack = EncoderEngine::new(encoder.clone(), &on_cpu(engine, true));
+        let expected = to_vec(stack.forward(whole.clone()).select(1, chosen.clone()));
+        let error = |backdrop| {
+            let tokens = whole.clone().select(1, chosen.clone()).autodiff().require_grad();
+            let (output, _) =
+                stack.forward_backward(tokens, backdrop, &GuidanceOptions::full(), |output| output.reshape([-1]));
+            relative_error(&to_vec(output), &expected)
+        };
+        let backdrop = Backdrop { tokens: &|| whole.clone(), rows: left_out.clone().unsqueeze() };
+        let [with, without] = [error(Some(backdrop)), error(None)];
+        // Measured: 1.2e-7 and 0.30.
+        assert!(with < 1e-6 && without > 0.1, "{engine:?}: {with} and {without}");
+    }
 }
 
 fn tiny_vision() -> VisionConfig {

@@ -6,7 +6,7 @@
 use burn::module::{Module, Param};
 use burn::nn::{LayerNorm, LayerNormConfig, Linear, LinearConfig};
 use burn::tensor::activation::{gelu, sigmoid, softmax};
-use burn::tensor::{DType, Device, Tensor};
+use burn::tensor::{DType, Device, Int, Tensor};
 use rayon::prelude::*;
 
 use super::GradientScales;
@@ -36,12 +36,49 @@ impl Encoder {
         Self { layers: self.layers.into_iter().map(cast).collect() }
     }
 
-    pub fn forward(&self, tokens: Tensor<3>, flow: GradientScales) -> Tensor<3> {
-        self.layers.iter().fold(tokens, |tokens, layer| layer.forward(tokens, flow))
+    /// Each view also attends to its `[views, tokens]` rows of what is `cached` for each layer.
+    pub fn forward(
+        &self,
+        tokens: Tensor<3>,
+        flow: GradientScales,
+        cached: Option<(&[KeyValues], Tensor<2, Int>)>,
+    ) -> Tensor<3> {
+        self.layers.iter().enumerate().fold(tokens, |tokens, (index, layer)| {
+            layer.forward(tokens, flow, cached.as_ref().map(|(cache, rows)| cache[index].select(rows))).0
+        })
+    }
+
+    /// Those of one view, for each layer.
+    pub fn key_values(&self, mut tokens: Tensor<3>) -> Vec<KeyValues> {
+        let through = |layer: &EncoderLayer| {
+            let attended;
+            (tokens, attended) = layer.forward(tokens.clone(), GradientScales::default(), None);
+            attended
+        };
+        self.layers.iter().map(through).collect()
     }
 
     pub fn fuse(self, precision: Precision) -> Vec<fused::FusedLayer> {
         self.layers.into_par_iter().map(|layer| layer.fuse(precision)).collect()
+    }
+}
+
+/// The keys and the values that a layer attends to.
+pub struct KeyValues([Tensor<3>; 2]);
+
+impl KeyValues {
+    /// From those of one view to some `[views, tokens]` `rows` of them.
+    fn select(&self, rows: &Tensor<2, Int>) -> Self {
+        let [views, count] = rows.dims();
+        Self(self.0.clone().map(|all| {
+            let [.., width] = all.dims();
+            all.select(1, rows.clone().reshape([-1])).reshape([views, count, width])
+        }))
+    }
+
+    fn followed_by(self, Self([more_keys, more_values]): Self) -> Self {
+        let Self([keys, values]) = self;
+        Self([Tensor::cat(vec![keys, more_keys], 1), Tensor::cat(vec![values, more_values], 1)])
     }
 }
 
@@ -66,12 +103,13 @@ impl EncoderLayer {
         }
     }
 
-    fn forward(&self, tokens: Tensor<3>, flow: GradientScales) -> Tensor<3> {
+    fn forward(&self, tokens: Tensor<3>, flow: GradientScales, cached: Option<KeyValues>) -> (Tensor<3>, KeyValues) {
         let dtype = self.mlp.fc1.weight.val().dtype();
-        let attended = self.self_attn.forward(self.layer_norm1.forward(tokens.clone()).cast(dtype), flow);
-        let tokens = tokens + attended.cast(DType::F32);
+        let (gathered, attended) =
+            self.self_attn.forward(self.layer_norm1.forward(tokens.clone()).cast(dtype), flow, cached);
+        let tokens = tokens + gathered.cast(DType::F32);
         let change = self.mlp.forward(self.layer_norm2.forward(tokens.clone()).cast(dtype));
-        tokens + scale_gradient(change.cast(DType::F32), flow.mlp)
+        (tokens + scale_gradient(change.cast(DType::F32), flow.mlp), attended)
     }
 
     fn fuse(self, precision: Precision) -> fused::FusedLayer {
@@ -119,18 +157,25 @@ struct SelfAttention {
 
 impl SelfAttention {
     /// It is written out because burn's own gives different answers on libtorch with and without autodiff.
-    fn forward(&self, tokens: Tensor<3>, flow: GradientScales) -> Tensor<3> {
+    fn forward(&self, tokens: Tensor<3>, flow: GradientScales, cached: Option<KeyValues>) -> (Tensor<3>, KeyValues) {
         let [views, count, width] = tokens.dims();
         let head_width = width / self.heads;
-        let [queries, keys, values] = [&self.q_proj, &self.k_proj, &self.v_proj]
-            .map(|layer| layer.forward(tokens.clone()).reshape([views, count, self.heads, head_width]).swap_dims(1, 2));
+        let own = KeyValues([&self.k_proj, &self.v_proj].map(|layer| layer.forward(tokens.clone())));
+        let attended = cached.into_iter().fold(own, KeyValues::followed_by);
+        let by_head = |all: Tensor<3>| {
+            let [_, count, _] = all.dims();
+            all.reshape([views, count, self.heads, head_width]).swap_dims(1, 2)
+        };
+        let queries = by_head(self.q_proj.forward(tokens.clone()));
+        let [keys, values] = attended.0.clone().map(by_head);
         let mut scores =
             scale_gradient((queries / (head_width as f32).sqrt()).matmul(keys.transpose()), flow.attention);
         if self.is_causal {
             let later = Tensor::<2>::full([count, count], -1e30, &tokens.device()).triu(1);
             scores = scores + later.unsqueeze();
         }
-        self.out_proj.forward(softmax(scores, 3).matmul(values).swap_dims(1, 2).reshape([views, count, width]))
+        let gathered = softmax(scores, 3).matmul(values).swap_dims(1, 2).reshape([views, count, width]);
+        (self.out_proj.forward(gathered), attended)
     }
 }
 

@@ -7,12 +7,17 @@ use burn::tensor::module::linear;
 use burn::tensor::{Device, Int, Tensor};
 
 use super::config::{Family, VisionConfig};
+use super::options::PatchChoice;
 use super::pool::{AttentionPool, AttentionPoolWeights};
-use super::stack::EncoderEngine;
+use super::stack::{Backdrop, EncoderEngine};
 use super::transformer::{Encoder, norm};
 use super::weights::KeyMapping;
 use super::{GuidanceOptions, GuideSetup, resample};
 use crate::nn::{Noise, contiguous, floats};
+
+/// The brightness of the backdrop, and the noise on its pixels. It need not match a view's own background.
+const BACKDROP_GREY: f32 = 0.6;
+const BACKDROP_GRAIN: f32 = 0.04;
 
 pub const KEY_MAPPING: KeyMapping = KeyMapping {
     renamed: &[
@@ -66,7 +71,7 @@ pub struct VisionTower {
     /// `[1, 1, width]`
     class: Option<Tensor<3>>,
     first_norm: Option<LayerNorm>,
-    pub stack: EncoderEngine,
+    stack: EncoderEngine,
     last_norm: LayerNorm,
     pool: Option<AttentionPool>,
     projection: Option<Linear>,
@@ -105,8 +110,35 @@ impl VisionTower {
         self.kernel.device()
     }
 
-    /// `[views, tokens, width]`: CLIP's class token, and one for each patch that `options` chooses.
-    pub fn tokens(&self, pictures: Tensor<4>, options: &mut GuidanceOptions) -> Tensor<3> {
+    /// Returns the `[views]` `losses` of the pictures' embeddings, and a surrogate loss that has the gradient of their
+    /// sum.
+    pub fn forward_backward(
+        &self,
+        pictures: Tensor<4>,
+        options: &mut GuidanceOptions,
+        losses: impl Fn(Tensor<2>) -> Tensor<1>,
+    ) -> (Tensor<1>, Tensor<1>) {
+        let choice = options.choose(self.config.image_size / self.config.patch_size);
+        let tokens = self.tokens(pictures, choice.as_ref().map(|choice| choice.chosen.clone()), options);
+        let blank = || {
+            let side = self.config.image_size;
+            let picture = Tensor::full([1, 3, side, side], BACKDROP_GREY, &self.device());
+            self.tokens(picture, None, &mut GuidanceOptions { grain: BACKDROP_GRAIN, ..GuidanceOptions::full() })
+        };
+        let backdrop = choice.filter(|_| options.backdrop).map(|PatchChoice { left_out, .. }| Backdrop {
+            tokens: &blank,
+            rows: left_out + i64::from(self.class.is_some()),
+        });
+        self.stack.forward_backward(tokens, backdrop, options, |tokens| losses(self.pool(tokens)))
+    }
+
+    /// `[views, embedding]`, of whole pictures. No gradient can be taken through this.
+    pub fn embed(&self, pictures: Tensor<4>) -> Tensor<2> {
+        self.pool(self.stack.forward(self.tokens(pictures, None, &mut GuidanceOptions::full())))
+    }
+
+    /// `[views, tokens, width]`: CLIP's class token, and one for each patch, or for each that is `chosen`.
+    fn tokens(&self, pictures: Tensor<4>, chosen: Option<Tensor<2, Int>>, options: &mut GuidanceOptions) -> Tensor<3> {
         let VisionConfig { image_size, patch_size: patch, .. } = self.config;
         let [views, ..] = pictures.dims();
         let [area, width] = self.kernel.dims();
@@ -115,7 +147,7 @@ impl VisionTower {
         let patches = planes.reshape([views, 3, across, patch, across, patch]).permute([0, 2, 4, 1, 3, 5]);
         let mut patches = patches.reshape([views * across * across, area]);
         let mut offsets = self.offsets.clone().unsqueeze();
-        if let Some(chosen) = options.choose(across) {
+        if let Some(chosen) = chosen {
             let firsts = Tensor::<1, Int>::arange(0..views as i64, &self.device()) * (across * across) as i64;
             patches = patches.select(0, (chosen.clone() + firsts.unsqueeze_dim(1)).reshape([-1]));
             offsets =
@@ -133,7 +165,7 @@ impl VisionTower {
     }
 
     /// From the layers' `[views, tokens, width]` output to `[views, embedding]`.
-    pub fn pool(&self, tokens: Tensor<3>) -> Tensor<2> {
+    fn pool(&self, tokens: Tensor<3>) -> Tensor<2> {
         let pooled = match &self.pool {
             Some(pool) => pool.forward(self.last_norm.forward(tokens)),
             None => self.last_norm.forward(tokens.narrow(1, 0, 1)),

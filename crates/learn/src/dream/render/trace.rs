@@ -140,11 +140,12 @@ impl<'a> Rendering<'a> {
         let SoftVolume { size, opacity, light, paint } = &self.volume;
         let [opacity, light, paint] = [opacity, light, paint].map(|values| vec![0.0; values.len()]);
         let mut gradient = SoftVolume { size: *size, opacity, light, paint };
+        let channels = gradient.paint.len() / gradient.opacity.len();
         for (row, upstream) in rows.iter().zip(upstream.chunks(self.rows.len())) {
             let mut rest = &row.hits[..];
             for (&(_, count), upstream) in row.pixels.iter().zip(upstream) {
                 let (hits, later) = rest.split_at(count);
-                self.backward_ray(hits, upstream, &mut gradient);
+                self.backward_ray(hits, upstream, channels, &mut gradient);
                 rest = later;
             }
         }
@@ -153,10 +154,15 @@ impl<'a> Rendering<'a> {
 
     /// Walks a ray from its far end. `behind` is the loss's gradient for the light that passes the current cell; making
     /// the cell more opaque trades that for the cell's own colour.
-    fn backward_ray(&self, hits: &[RayHit], &[red, green, blue, through]: &Pixel, gradient: &mut SoftVolume) {
+    fn backward_ray(
+        &self,
+        hits: &[RayHit],
+        &[red, green, blue, through]: &Pixel,
+        channels: usize,
+        gradient: &mut SoftVolume,
+    ) {
         let cells = self.volume.opacity.len();
         let upstream = [red, green, blue];
-        let channels = self.volume.paint.len() / cells;
         let mut behind = through;
         for hit in hits.iter().rev() {
             let cell = hit.cell as usize;

@@ -1,8 +1,10 @@
-//! Arithmetic on one row, written so that the compiler turns it into vector instructions.
+//! Arithmetic on rows, written so that the compiler turns it into vector instructions.
 //!
 //! Everything is inlined, and so takes the instructions of the [`Simd::run`](super::simd::Simd::run) round it.
 
+use std::array::from_fn;
 use std::f32::consts::{FRAC_2_PI, LN_2, LOG2_E};
+use std::hint::black_box;
 
 pub const LANES: usize = 16;
 /// Adding this to a small number leaves the nearest integer in the low bits.
@@ -20,7 +22,7 @@ fn fold(a: &[f32], b: &[f32], start: f32, term: impl Fn(f32, f32) -> f32, join: 
         }
     }
     // Without this, the final reduction leads the compiler to use narrow vectors for the loop as well.
-    let lanes = std::hint::black_box(lanes);
+    let lanes = black_box(lanes);
     a_rest.iter().zip(b_rest).map(|(&a, &b)| term(a, b)).chain(lanes).fold(start, join)
 }
 
@@ -60,25 +62,44 @@ fn exp(x: f32) -> f32 {
     series * f32::from_bits(((doublings + 127) << 23).cast_unsigned())
 }
 
-/// The softmax of `scale × row`.
+/// The softmax of `scale` times each column of `rows`, which start `stride` apart. That is a multiple of [`LANES`].
 #[inline(always)]
-pub fn softmax(row: &mut [f32], scale: f32) {
-    let most = fold(row, row, f32::MIN, |a, _| a, larger);
-    for value in &mut *row {
-        *value = exp((*value - most) * scale);
-    }
-    let share = sum(row).recip();
-    for value in row {
-        *value *= share;
+pub fn softmax_columns(rows: &mut [f32], stride: usize, scale: f32) {
+    let vectors = rows.as_chunks_mut::<LANES>().0;
+    let across = stride / LANES;
+    for first in 0..across {
+        let mut most = [f32::MIN; LANES];
+        for scores in vectors[first..].iter().step_by(across) {
+            most = from_fn(|lane| larger(most[lane], scores[lane]));
+        }
+        let mut totals = [0.0; LANES];
+        let most = black_box(most);
+        for scores in vectors[first..].iter_mut().step_by(across) {
+            for lane in 0..LANES {
+                scores[lane] = exp((scores[lane] - most[lane]) * scale);
+                totals[lane] += scores[lane];
+            }
+        }
+        let shares = black_box(totals).map(f32::recip);
+        for scores in vectors[first..].iter_mut().step_by(across) {
+            *scores = from_fn(|lane| scores[lane] * shares[lane]);
+        }
     }
 }
 
-/// Takes a `gradient` back through the [`softmax`] that gave `probabilities`.
+/// Takes a `gradient` back through the [`softmax_columns`] that gave `probabilities`.
 #[inline(always)]
-pub fn softmax_backward(gradient: &mut [f32], probabilities: &[f32], scale: f32) {
-    let mean = dot(gradient, probabilities);
-    for (gradient, probability) in gradient.iter_mut().zip(probabilities) {
-        *gradient = (*gradient - mean) * probability * scale;
+pub fn softmax_columns_backward(gradient: &mut [f32], probabilities: &[f32], stride: usize, scale: f32) {
+    let mut means = vec![0.0; stride];
+    for (gradient, probabilities) in gradient.chunks_exact(stride).zip(probabilities.chunks_exact(stride)) {
+        for ((mean, gradient), probability) in means.iter_mut().zip(gradient).zip(probabilities) {
+            *mean += gradient * probability;
+        }
+    }
+    for (gradient, probabilities) in gradient.chunks_exact_mut(stride).zip(probabilities.chunks_exact(stride)) {
+        for ((gradient, mean), probability) in gradient.iter_mut().zip(&means).zip(probabilities) {
+            *gradient = (*gradient - mean) * probability * scale;
+        }
     }
 }
 
@@ -137,18 +158,37 @@ impl Gelu {
 /// A Hadamard transform among values that lie whole vectors apart. Doing it twice multiplies by what it returns.
 #[inline(always)]
 pub fn hadamard(row: &mut [f32]) -> f32 {
-    let mut half = LANES;
-    while row.len().is_multiple_of(2 * half) {
-        for pair in row.as_chunks_mut::<LANES>().0.chunks_exact_mut(2 * half / LANES) {
-            let (low, high) = pair.split_at_mut(half / LANES);
-            for (low, high) in low.iter_mut().zip(high) {
-                let a = *low;
-                let b = *high;
-                *low = std::array::from_fn(|lane| a[lane] + b[lane]);
-                *high = std::array::from_fn(|lane| a[lane] - b[lane]);
+    let (vectors, rest) = row.as_chunks_mut::<LANES>();
+    let order = if rest.is_empty() { 1 << vectors.len().trailing_zeros() } else { 1 };
+    let mut apart = 1;
+    // Two stages at a time halve the passes over memory.
+    while 4 * apart <= order {
+        for group in vectors.chunks_exact_mut(4 * apart) {
+            let (low, high) = group.split_at_mut(2 * apart);
+            let ((a, b), (c, d)) = (low.split_at_mut(apart), high.split_at_mut(apart));
+            for ((a, b), (c, d)) in a.iter_mut().zip(b).zip(c.iter_mut().zip(d)) {
+                let mut held = [*a, *b, *c, *d];
+                for lane in 0..LANES {
+                    let [a, b, c, d] = held.each_ref().map(|vector| vector[lane]);
+                    held[0][lane] = (a + b) + (c + d);
+                    held[1][lane] = (a - b) + (c - d);
+                    held[2][lane] = (a + b) - (c + d);
+                    held[3][lane] = (a - b) - (c - d);
+                }
+                [*a, *b, *c, *d] = held;
             }
         }
-        half *= 2;
+        apart *= 4;
     }
-    (half / LANES) as f32
+    if apart < order {
+        for group in vectors.chunks_exact_mut(2 * apart) {
+            let (low, high) = group.split_at_mut(apart);
+            for (low, high) in low.iter_mut().zip(high) {
+                let [a, b] = [*low, *high];
+                *low = from_fn(|lane| a[lane] + b[lane]);
+                *high = from_fn(|lane| a[lane] - b[lane]);
+            }
+        }
+    }
+    order as f32
 }

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::simd::{Strided, add_product};
 
-/// Rows are padded with zeros to a multiple of this, so that each starts on a line of the cache.
+/// Rows are padded to a multiple of this, so that each starts on a line of the cache.
 const PADDING: usize = 16;
 /// The fewest values that are worth giving to another thread.
 const MIN_PER_THREAD: usize = 1 << 15;
@@ -36,9 +36,21 @@ impl Matrix {
 
     /// From `values` in rows.
     pub fn new(values: &[f32], columns: usize) -> Self {
-        let mut matrix = Self::zeros(values.len() / columns, columns);
-        matrix.rows_mut().zip(values.chunks(columns)).for_each(|(row, values)| row.copy_from_slice(values));
-        matrix
+        Self::from_rows(&Vec::from_iter(values.chunks_exact(columns)))
+    }
+
+    /// From `rows`, which are of one width.
+    pub fn from_rows(rows: &[&[f32]]) -> Self {
+        let columns = rows[0].len();
+        let mut lines = Vec::with_capacity(rows.len() * columns.div_ceil(PADDING));
+        for row in rows {
+            let (whole, rest) = row.as_chunks();
+            lines.extend(whole.iter().copied().map(CacheLine));
+            if !rest.is_empty() {
+                lines.push(CacheLine(std::array::from_fn(|lane| rest.get(lane).copied().unwrap_or(0.0))));
+            }
+        }
+        Self { columns, lines }
     }
 
     pub fn to_vec(&self) -> Vec<f32> {
@@ -85,7 +97,7 @@ impl Matrix {
 
     /// In rows of [`Self::stride`] values.
     #[inline(always)]
-    fn padded(&self) -> &[f32] {
+    pub fn padded(&self) -> &[f32] {
         cast_slice(&self.lines)
     }
 
@@ -95,9 +107,7 @@ impl Matrix {
     }
 
     pub fn columns(&self, range: Range<usize>) -> Self {
-        let mut part = Self::zeros(self.height(), range.len());
-        part.rows_mut().zip(self.rows()).for_each(|(part, row)| part.copy_from_slice(&row[range.clone()]));
-        part
+        Self::from_rows(&Vec::from_iter(self.rows().map(|row| &row[range.clone()])))
     }
 
     /// The rows at `indexes`, each times its factor.

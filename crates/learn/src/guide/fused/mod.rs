@@ -3,6 +3,7 @@
 //! It is nearly all of a dream's work. Frozen weights can be laid out once and need no gradient, and each step between
 //! two products takes one pass over memory, where a tensor library takes several.
 
+mod attention;
 mod bytes;
 mod dense;
 mod lanes;
@@ -18,5 +19,5 @@ pub use dense::{Affine, Dense, Precision};
 pub use lanes::Gelu;
 pub use layer::FusedLayer;
 pub use matrix::Matrix;
-pub use pass::Pass;
+pub use pass::{KvCache, Pass};
 pub use simd::Simd;

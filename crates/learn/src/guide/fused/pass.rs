@@ -5,6 +5,7 @@
 
 use rayon::prelude::*;
 
+use super::attention::KeyValues;
 use super::layer::{Activations, FusedLayer};
 use super::matrix::Matrix;
 use super::merging::Merge;
@@ -15,6 +16,16 @@ use crate::guide::{GradientScales, TokenSchedule};
 pub struct Pass<'a> {
     layers: &'a [FusedLayer],
     trails: Vec<Trail>,
+}
+
+/// The keys and values of one picture, for each layer and head.
+pub struct KvCache(Vec<Vec<KeyValues>>);
+
+impl KvCache {
+    pub fn new(layers: &[FusedLayer], mut tokens: Matrix) -> Self {
+        let sizes = vec![1.0; tokens.height()];
+        Self(layers.iter().map(|layer| layer.forward(&mut tokens, &sizes, None).into_key_values()).collect())
+    }
 }
 
 /// Of one picture.
@@ -28,12 +39,22 @@ struct Trail {
 }
 
 impl<'a> Pass<'a> {
-    /// Takes the tokens of some `pictures` through the `layers`. Those that were merged come out equal.
-    pub fn forward(layers: &'a [FusedLayer], pictures: &mut [Matrix], schedule: &TokenSchedule) -> Self {
+    /// Takes the tokens of some `pictures` through the `layers`. Those that were merged come out equal. Each picture also
+    /// attends to some rows of what is `cached`: they are listed for one picture after another.
+    pub fn forward(
+        layers: &'a [FusedLayer],
+        pictures: &mut [Matrix],
+        schedule: &TokenSchedule,
+        cached: Option<(&KvCache, &[usize])>,
+    ) -> Self {
         let mut trails = Vec::from_iter(pictures.iter().map(|tokens| Trail::new(tokens.height())));
+        let rows_each = cached.map_or(0, |(_, rows)| rows.len() / pictures.len());
         for (index, layer) in layers.iter().enumerate() {
             let share = schedule.at(index as f32 / (layers.len() - 1).max(1) as f32);
-            pictures.par_iter_mut().zip(&mut trails).for_each(|(tokens, trail)| trail.forward(layer, tokens, share));
+            pictures.par_iter_mut().zip(&mut trails).enumerate().for_each(|(picture, (tokens, trail))| {
+                let own = cached.map(|(cache, rows)| (&cache.0[index][..], &rows[picture * rows_each..][..rows_each]));
+                trail.forward(layer, tokens, share, own);
+            });
         }
         for (tokens, Trail { groups, .. }) in pictures.iter_mut().zip(&trails) {
             *tokens = tokens.gathered(groups, &vec![1.0; groups.len()]);
@@ -59,7 +80,13 @@ impl Trail {
     }
 
     /// With no more than a `share` of the tokens that went in.
-    fn forward(&mut self, layer: &FusedLayer, tokens: &mut Matrix, share: f32) {
+    fn forward(
+        &mut self,
+        layer: &FusedLayer,
+        tokens: &mut Matrix,
+        share: f32,
+        cached: Option<(&[KeyValues], &[usize])>,
+    ) {
         // A tile of rows takes as long when it is not full.
         let count = ((share * self.groups.len() as f32).round() as usize).max(1).next_multiple_of(TILE_ROWS);
         let merge = (count < self.sizes.len()).then(|| Merge::of(tokens, &self.sizes, count, layer.simd));
@@ -68,7 +95,7 @@ impl Trail {
             self.sizes.clone_from(&merge.sizes);
             self.groups.iter_mut().for_each(|group| *group = merge.group_of(*group));
         }
-        self.layers.push((merge, layer.forward(tokens, &self.sizes)));
+        self.layers.push((merge, layer.forward(tokens, &self.sizes, cached)));
     }
 
     fn backward(&mut self, layer: &FusedLayer, gradient: &mut Matrix, flow: GradientScales) {

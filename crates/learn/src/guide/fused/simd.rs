@@ -54,11 +54,11 @@ impl Simd {
         }
     }
 
-    /// `sums[row][column] = Σ rows[row][k] × panel[k / 4][column][k % 4]`. The bytes of `panel` must be under 128.
-    /// The cache is asked for `upcoming` along the way.
+    /// `sums[row][column] = Σ rows[row][k] × panel[k / 4][column][k % 4]`, for [`TILE_ROWS`] rows that lie end to end.
+    /// The bytes of `panel` must be under 128. The cache is asked for `upcoming` along the way.
     #[cfg_attr(target_arch = "x86_64", expect(unsafe_code))]
     #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
-    pub fn byte_tile(self, rows: &[[PackedBytes; TILE_ROWS]], panel: &[PanelRow], upcoming: &[PanelRow]) -> ByteTile {
+    pub fn byte_tile(self, rows: &[PackedBytes], panel: &[PanelRow], upcoming: &[PanelRow]) -> ByteTile {
         match self.0 {
             InstructionSet::Portable => portable_tile(rows, panel),
             // SAFETY: as in `run`.
@@ -70,6 +70,17 @@ impl Simd {
         }
     }
 }
+
+/// Runs a loop with the vector instructions of `simd`.
+macro_rules! vectorised {
+    ($simd:expr, $work:expr) => {
+        $simd.run(
+            #[inline(always)]
+            || $work,
+        )
+    };
+}
+pub(super) use vectorised;
 
 /// A borrowed matrix whose entry at `row` and `column` is `values[row * strides[0] + column * strides[1]]`.
 #[derive(Clone, Copy)]
@@ -121,16 +132,21 @@ pub fn add_product(sums: &mut [f32], stride: usize, left: Strided, right: Stride
 pub const TILE_ROWS: usize = 7;
 pub const TILE_COLUMNS: usize = 48;
 
-/// Four signed bytes, the first in the lowest bits.
+/// Four signed bytes.
 pub type PackedBytes = i32;
 pub type PanelRow = [[u8; 4]; TILE_COLUMNS];
 pub type ByteTile = [[i32; TILE_COLUMNS]; TILE_ROWS];
 
-fn portable_tile(rows: &[[PackedBytes; TILE_ROWS]], panel: &[PanelRow]) -> ByteTile {
+#[inline(always)]
+fn split_rows(rows: &[PackedBytes], depth: usize) -> [&[PackedBytes]; TILE_ROWS] {
+    std::array::from_fn(|row| &rows[row * depth..][..depth])
+}
+
+fn portable_tile(rows: &[PackedBytes], panel: &[PanelRow]) -> ByteTile {
     let mut sums = [[0; TILE_COLUMNS]; TILE_ROWS];
-    for (quads, weights) in rows.iter().zip(panel) {
-        for (sums, quad) in sums.iter_mut().zip(quads) {
-            let quad = quad.to_le_bytes().map(|byte| i32::from(byte.cast_signed()));
+    for (sums, row) in sums.iter_mut().zip(split_rows(rows, panel.len())) {
+        for (quad, weights) in row.iter().zip(panel) {
+            let quad = quad.to_ne_bytes().map(|byte| i32::from(byte.cast_signed()));
             for (sum, weights) in sums.iter_mut().zip(weights) {
                 *sum += quad.iter().zip(weights).map(|(&a, &b)| a * i32::from(b)).sum::<i32>();
             }
@@ -145,7 +161,7 @@ mod x86 {
 
     use bytemuck::cast;
 
-    use super::{ByteTile, PackedBytes, PanelRow, TILE_ROWS};
+    use super::{ByteTile, PackedBytes, PanelRow, TILE_ROWS, split_rows};
 
     pub fn has_avx2() -> bool {
         is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma")
@@ -176,14 +192,19 @@ mod x86 {
     }
 
     #[target_feature(enable = "avx512bw,avx512vl,avx512vnni")]
-    pub fn avx512_tile(rows: &[[PackedBytes; TILE_ROWS]], panel: &[PanelRow], upcoming: &[PanelRow]) -> ByteTile {
-        prefetch(upcoming);
+    pub fn avx512_tile(rows: &[PackedBytes], panel: &[PanelRow], upcoming: &[PanelRow]) -> ByteTile {
+        let rows = split_rows(rows, panel.len());
+        let upcoming = upcoming.as_flattened().as_chunks::<16>().0;
         let mut sums = [[_mm512_setzero_si512(); 3]; TILE_ROWS];
-        for (quads, &weights) in rows.iter().zip(panel) {
-            let weights: [__m512i; 3] = cast(weights);
-            for (sums, &quad) in sums.iter_mut().zip(quads) {
+        for k in 0..panel.len() {
+            // One line at a time, as a burst of them would hold up the loads of this panel.
+            if let Some(line) = upcoming.get(k) {
+                _mm_prefetch::<_MM_HINT_T1>(line.as_ptr().cast());
+            }
+            let weights: [__m512i; 3] = cast(panel[k]);
+            for (sums, row) in sums.iter_mut().zip(rows) {
                 for (sum, weights) in sums.iter_mut().zip(weights) {
-                    *sum = _mm512_dpbusd_epi32(*sum, weights, _mm512_set1_epi32(quad));
+                    *sum = _mm512_dpbusd_epi32(*sum, weights, _mm512_set1_epi32(row[k]));
                 }
             }
         }
@@ -193,16 +214,17 @@ mod x86 {
     /// There are sixteen registers, so it goes eight columns at a time. The sums of pairs are 16 bits wide, and would
     /// saturate if the weights had all eight.
     #[target_feature(enable = "avx2,fma")]
-    pub fn avx2_tile(rows: &[[PackedBytes; TILE_ROWS]], panel: &[PanelRow], upcoming: &[PanelRow]) -> ByteTile {
+    pub fn avx2_tile(rows: &[PackedBytes], panel: &[PanelRow], upcoming: &[PanelRow]) -> ByteTile {
         prefetch(upcoming);
         let mut tile = [[_mm256_setzero_si256(); 6]; TILE_ROWS];
+        let rows = split_rows(rows, panel.len());
         let ones = _mm256_set1_epi16(1);
         for strip in 0..6 {
             let mut sums = [_mm256_setzero_si256(); TILE_ROWS];
-            for (quads, weights) in rows.iter().zip(panel) {
-                let weights: __m256i = cast(weights.as_chunks::<8>().0[strip]);
-                for (sum, &quad) in sums.iter_mut().zip(quads) {
-                    let pairs = _mm256_maddubs_epi16(weights, _mm256_set1_epi32(quad));
+            for k in 0..panel.len() {
+                let weights: __m256i = cast(panel[k].as_chunks::<8>().0[strip]);
+                for (sum, row) in sums.iter_mut().zip(rows) {
+                    let pairs = _mm256_maddubs_epi16(weights, _mm256_set1_epi32(row[k]));
                     *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(pairs, ones));
                 }
             }
