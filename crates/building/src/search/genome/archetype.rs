@@ -173,7 +173,7 @@ const ENTRIES: [Entry; 24] = [
         sizes: Sizes::Own([[17, 45, 300], [9, 19, 41], [6, 10, 30]]),
         draw: layouts::barn,
         options: &["porch", "aisles", "louvre"],
-        styles: &["early-english", "timber-frame", "tudor"],
+        styles: &["early-english", "tudor"],
         chances: [0.03, 0.03, 0.0],
     },
     Entry {
@@ -337,6 +337,7 @@ impl Archetype {
         matches!(
             self,
             Self::Cottage
+                | Self::Terrace
                 | Self::Barn
                 | Self::Rotunda
                 | Self::TownHall
