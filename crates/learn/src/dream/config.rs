@@ -179,6 +179,9 @@ pub struct LossWeights {
     pub coverage: f32,
     /// Against half-transparent pixels.
     pub haze: f32,
+    /// What `haze` starts at, if that is not its full weight.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub early_haze: Option<f32>,
     /// Against neighbours that differ in opacity.
     pub roughness: f32,
     /// Against neighbours that differ in block.
@@ -189,6 +192,12 @@ pub struct LossWeights {
     /// For the losses of the constraints.
     #[serde(default = "one")]
     pub rules: f32,
+}
+
+impl LossWeights {
+    pub(super) fn haze_at(&self, progress: RunFraction) -> f32 {
+        self.early_haze.map_or(self.haze, |early| early + (self.haze - early) * progress.clearing())
+    }
 }
 
 fn one() -> f32 {
@@ -235,11 +244,12 @@ impl DreamConfig {
         let [least, most] = self.views.background;
         within("the start of views.background", least, 0.0..=1.0)?;
         within("the end of views.background", most, least..=1.0)?;
-        let LossWeights { guide, coverage, haze, roughness, speckle, strays, rules } = self.weights;
+        let LossWeights { guide, coverage, haze, early_haze, roughness, speckle, strays, rules } = self.weights;
         let weights = [
             ("weights.guide", guide),
             ("weights.coverage", coverage),
             ("weights.haze", haze),
+            ("weights.early_haze", early_haze.unwrap_or(haze)),
             ("weights.roughness", roughness),
             ("weights.speckle", speckle),
             ("weights.strays", strays),

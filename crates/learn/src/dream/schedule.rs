@@ -25,6 +25,12 @@ impl RunFraction {
         1.0 + 5.0 * self.0.powi(2)
     }
 
+    /// How far the weight of haze has gone from its early value to its full one. The loss fills in whatever is more than
+    /// half covered, so at full weight it closes a shape before its openings have formed.
+    pub fn clearing(self) -> f32 {
+        self.ramp(0.25, 0.6)
+    }
+
     /// How far each cell has gone from a haze to air or solid.
     pub fn air_hardness(self) -> f32 {
         self.ramp(0.75, 0.85)

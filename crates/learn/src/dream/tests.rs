@@ -77,6 +77,18 @@ fn every_field_follows_its_guide_on_either_engine() {
 }
 
 #[test]
+fn a_light_early_weight_leaves_more_haze_at_first_and_clears_it_by_the_end() {
+    let [steady, eased] = [None, Some(0.0)].map(|early_haze| {
+        let mut config = small_config("carve", 8, "stone");
+        config.weights.haze = 20.0;
+        config.weights.early_haze = early_haze;
+        let (_, losses) = dream(&config, &resolve(&config, "", None).unwrap());
+        [10..20, 50..60].map(|steps| losses[steps].iter().map(|losses| losses["haze"]).sum::<f32>())
+    });
+    assert!(eased[0] > steady[0] && eased[1] < eased[0], "{eased:?} beside {steady:?}");
+}
+
+#[test]
 fn a_view_that_overflows_is_counted_and_does_no_harm() {
     struct Overflowing;
     impl Guide for Overflowing {

@@ -4,6 +4,7 @@ use burn::tensor::Tensor;
 use lancet_blocks::{Size, longest};
 
 use super::DreamConfig;
+use super::schedule::RunFraction;
 use crate::guide::{GuidanceOptions, GuidanceOutput, Guide, clip_and_normalise};
 
 pub struct ViewLoss {
@@ -43,7 +44,7 @@ impl ViewLoss {
         let [least, most] = config.views.background.map(|share| 1.0 - (1.0 - share) * height * (width + length) / 2.0);
         let mean = |values: Tensor<4>| values.reshape([views as isize, -1]).mean_dim(1);
         let excess = mean(clear.clone()) - mean(clear.clone()).clamp(least, most);
-        let own = (cover.clone() - clear.clone()) * weights.haze
+        let own = (cover.clone() - clear.clone()) * weights.haze_at(RunFraction(options.progress))
             + excess.clone().sign().reshape([views, 1, 1, 1]) * weights.coverage;
         let through = (colour.clone() * backgrounds).sum_dim(1) + own / (side * side) as f32;
         Self {
