@@ -4,7 +4,7 @@ use lancet_blocks::BlockState;
 use lancet_parts::Token;
 
 use super::works::Works;
-use crate::geometry::{cell, sides};
+use crate::geometry::cell;
 use crate::piece::{Piece, Role};
 use crate::plan::VolumeKind;
 use crate::site::Body;
@@ -19,7 +19,7 @@ pub fn glaze(works: &mut Works, body: &Body) {
     let lamp = works.canvas.exact(BlockState::new("glowstone"));
     let rows = body.base + MURETTE..body.eaves - 1;
     for &at in &body.ground.spots {
-        let is_skin = sides(at).into_iter().any(|near| !body.ground.contains(near));
+        let is_skin = body.ground.is_skin(at);
         let [x, z] = body.ground.offset(at).map(f32::abs);
         let from_core = body.ground.core - body.ground.depth(at);
         for y in rows.clone().filter(|&y| works.site.owner(cell(at, y)) == Some(body.rank)) {

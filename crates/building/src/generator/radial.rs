@@ -45,10 +45,6 @@ impl Ray {
     }
 }
 
-fn is_skin(body: &Body, at: Spot) -> bool {
-    body.ground.contains(at) && sides(at).into_iter().any(|near| !body.ground.contains(near))
-}
-
 /// Gives two opposite corners of each window.
 pub fn cut_windows(works: &mut Works, body: &Body) -> Vec<[Cell; 2]> {
     if !body.is_radial() || body.kind.is_solid() {
@@ -91,7 +87,8 @@ impl Window<'_> {
     /// Whether it lies just behind the skin of the opening.
     fn is_glazed(&self, at: Spot) -> bool {
         let body = self.body;
-        !is_skin(body, at) && self.opening().any(|(near, _)| is_skin(body, near) && sides(at).contains(&near))
+        !body.ground.is_skin(at)
+            && self.opening().any(|(near, _)| body.ground.is_skin(near) && sides(at).contains(&near))
     }
 
     /// Whether there is whole wall in it and round it, and nothing against that.
@@ -111,8 +108,8 @@ impl Window<'_> {
             works.canvas.get(at).is_some_and(|piece| matches!(piece.role(), Some(Role::Roof | Role::Timber)))
         };
         let cells = || self.opening().flat_map(|(at, _)| rows.clone().map(move |y| cell(at, y)));
-        let mut skin = self.columns.iter().filter(|&&(at, _)| is_skin(body, at));
-        self.opening().any(|(at, _)| is_skin(body, at))
+        let mut skin = self.columns.iter().filter(|&&(at, _)| body.ground.is_skin(at));
+        self.opening().any(|(at, _)| body.ground.is_skin(at))
             && skin.all(|&(at, _)| (rows.start - 1..=rows.end).all(|y| is_whole(cell(at, y))))
             && cells().all(|at| is_clear(at) && !is_foreign(at))
             && !cells().filter(|&at| self.is_glazed(spot(at))).flat_map(touching).any(is_foreign)
@@ -121,8 +118,8 @@ impl Window<'_> {
     /// The skin is cut away, whole blocks of glass close it behind, and the rest of the wall is hollowed out.
     fn cut(&self, works: &mut Works, rows: &Range<i32>) -> [Cell; 2] {
         let body = self.body;
-        let is_slit = self.opening().filter(|&(at, _)| is_skin(body, at)).count() == 1;
-        for (at, _) in self.opening().filter(|&(at, _)| is_skin(body, at) && !is_slit) {
+        let is_slit = self.opening().filter(|&(at, _)| body.ground.is_skin(at)).count() == 1;
+        for (at, _) in self.opening().filter(|&(at, _)| body.ground.is_skin(at) && !is_slit) {
             [rows.start - 1, rows.end].into_iter().for_each(|y| works.dress(body, cell(at, y)));
         }
         let backing =
@@ -131,7 +128,7 @@ impl Window<'_> {
         for (at, beyond) in self.opening() {
             for y in rows.clone() {
                 let is_haunch = self.is_arched && y == rows.end - 1 && beyond > -1.0;
-                let piece = match is_skin(body, at) {
+                let piece = match body.ground.is_skin(at) {
                     true if is_haunch => body.piece(Role::Dressings, Token::SlabTop),
                     true => Piece::Open,
                     false if self.is_glazed(at) => backing,

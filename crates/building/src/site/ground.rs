@@ -1,6 +1,6 @@
 //! A footprint in blocks, and how deep in it each one lies.
 
-use crate::geometry::{Raster, Spot, square};
+use crate::geometry::{Raster, Spot, sides, square};
 use crate::plan::Footprint;
 
 /// How far outside the footprint depths are known.
@@ -49,6 +49,11 @@ impl Ground {
 
     pub fn contains(&self, at: Spot) -> bool {
         self.depth(at) >= 0
+    }
+
+    /// Whether it is inside, with a side that faces out.
+    pub fn is_skin(&self, at: Spot) -> bool {
+        self.contains(at) && sides(at).into_iter().any(|near| !self.contains(near))
     }
 
     /// The side of the largest square in it, rounded down to an odd number.
